@@ -1,8 +1,10 @@
 //! `compare` and its gate, on results whose times we chose.
 
 mod made_up;
+mod program;
 
 use made_up::*;
+use program::*;
 use results::{Outcome, Record, Results};
 
 /// Thirty cases, of which the first takes `factor` times as long.
@@ -13,24 +15,24 @@ fn thirty(backend: &str, factor: f64) -> Results {
     )
 }
 
-fn gate(before: &Results, after: &Results) -> Ended {
-    Folder::with(&[before, after]).run("compare a.json b.json --fail-if-slower 5%")
+fn gate(before: &Results, after: &Results) -> Ran {
+    saved(&[before, after]).run("compare a.json b.json --fail-if-slower 5%")
 }
 
 #[test]
 fn the_gate_trips_only_beyond_its_margin() {
     for (factor, code) in [(1.0, 0), (0.5, 0), (1.04, 0), (1.06, 3)] {
-        assert_eq!(gate(&thirty("a", 1.0), &thirty("a", factor)).code, code, "{factor}");
+        assert_eq!(gate(&thirty("a", 1.0), &thirty("a", factor)).code, Some(code), "{factor}");
     }
 }
 
 #[test]
 fn a_slowdown_without_the_gate_is_reported_and_exits_0() {
-    let folder = Folder::with(&[&thirty("a", 1.0), &thirty("a", 1.25)]);
-    let rows = rows(&folder.out("compare a.json b.json --format csv"));
+    let sandbox = saved(&[&thirty("a", 1.0), &thirty("a", 1.25)]);
+    let rows = rows(&sandbox.out("compare a.json b.json --format csv"));
     assert_near(&rows[0]["ratio"], 0.8);
     assert_eq!([&rows[0]["verdict"], &rows[1]["verdict"]], ["slower", "equivalent"]);
-    assert_line(&folder.out("compare a.json b.json"), "of 30 cases: 1 slower and 29 equivalent");
+    assert_line(&sandbox.out("compare a.json b.json"), "of 30 cases: 1 slower and 29 equivalent");
 }
 
 #[test]
@@ -42,10 +44,10 @@ fn the_gate_allows_for_the_number_of_cases() {
         results.cases.truncate(count);
         results
     };
-    assert_eq!(gate(&run(100.0, 1), &run(110.0, 1)).code, 3);
+    assert_eq!(gate(&run(100.0, 1), &run(110.0, 1)).code, Some(3));
     let among_many = gate(&run(100.0, 30), &run(110.0, 30));
-    assert_eq!(among_many.code, 0);
-    assert_line(&among_many.out, "too uncertain to fail the gate: 1 case");
+    assert_eq!(among_many.code, Some(0));
+    assert_line(&among_many.stdout, "too uncertain to fail the gate: 1 case");
 }
 
 #[test]
@@ -54,73 +56,73 @@ fn a_slower_clock_on_the_same_processor_is_no_slowdown() {
     after.cases[0] = changed(after.cases[0].clone(), |measured| {
         measured.samples.iter_mut().flat_map(|s| &mut s.quiet_ns).for_each(|ns| *ns += *ns / 10);
     });
-    assert_eq!(gate(&thirty("a", 1.0), &after).code, 0);
+    assert_eq!(gate(&thirty("a", 1.0), &after).code, Some(0));
     after.machine.processor = "6502".into();
-    let ended = gate(&thirty("a", 1.0), &after);
-    assert_eq!(ended.code, 3);
-    assert_line(&ended.out, "processor Z80 6502");
+    let ran = gate(&thirty("a", 1.0), &after);
+    assert_eq!(ran.code, Some(3));
+    assert_line(&ran.stdout, "processor Z80 6502");
 }
 
 #[test]
 fn a_case_that_turned_wrong_exits_1_even_beside_a_slowdown() {
     let mut after = thirty("a", 2.0);
     after.cases[1] = Record::new(gcm(2, "a"), Outcome::Wrong { reason: "bad tag".into() });
-    let ended = gate(&thirty("a", 1.0), &after);
-    assert_eq!(ended.code, 1);
-    assert_line(&ended.out, "measured wrong bad tag");
-    assert_eq!(gate(&after, &after).code, 0);
+    let ran = gate(&thirty("a", 1.0), &after);
+    assert_eq!(ran.code, Some(1));
+    assert_line(&ran.stdout, "measured wrong bad tag");
+    assert_eq!(gate(&after, &after).code, Some(0));
 }
 
 #[test]
 fn single_backends_are_compared_whatever_their_labels() {
     let mut after = thirty("new", 1.1);
     after.backends[0].version = "2.0".into();
-    let ended = gate(&thirty("old", 1.0), &after);
-    assert_eq!(ended.code, 3);
-    assert_line(&ended.out, "backend old: 1.0 new: 2.0");
+    let ran = gate(&thirty("old", 1.0), &after);
+    assert_eq!(ran.code, Some(3));
+    assert_line(&ran.stdout, "backend old: 1.0 new: 2.0");
 }
 
 #[test]
 fn the_gate_does_not_pass_on_a_few_of_the_cases_or_none() {
     let first = |count| run_of(thirty("a", 1.0).cases.into_iter().take(count));
-    let folder = Folder::with(&[&first(30), &first(29)]);
-    let ended = folder.run("compare a.json b.json --fail-if-slower 5% --format csv");
-    assert_eq!((ended.code, ended.err.trim()), (0, "warning: Measured only before: 1 case."));
-    let unmatched = rows(&folder.out("compare a.json b.json --table unmatched --format csv"));
+    let sandbox = saved(&[&first(30), &first(29)]);
+    let ran = sandbox.run("compare a.json b.json --fail-if-slower 5% --format csv");
+    assert_eq!((ran.code, ran.stderr.trim()), (Some(0), "warning: Measured only before: 1 case."));
+    let unmatched = rows(&sandbox.out("compare a.json b.json --table unmatched --format csv"));
     assert_eq!(
         ["bytes", "before", "after"].map(|name| &unmatched[0][name]),
         ["30", "measured", ""]
     );
 
     let few = gate(&first(30), &first(3));
-    assert!(few.code == 2 && few.err.contains("only 3 of the 30"), "{}", few.err);
+    assert!(few.code == Some(2) && few.stderr.contains("only 3 of the 30"), "{}", few.stderr);
     let none = gate(&first(30), &run_of([timed(gcm(99, "a"), 100.0)]));
-    assert!(none.code == 2 && none.err.contains("No case"), "{}", none.err);
+    assert!(none.code == Some(2) && none.stderr.contains("No case"), "{}", none.stderr);
 }
 
 #[test]
 fn the_gate_does_not_pass_on_figures_without_intervals() {
     let once = |record| changed(record, |measured| measured.samples.truncate(1));
     let after = run_of(thirty("a", 3.0).cases.into_iter().map(once));
-    assert_eq!(gate(&thirty("a", 1.0), &after).code, 2);
+    assert_eq!(gate(&thirty("a", 1.0), &after).code, Some(2));
 }
 
 #[test]
 fn figures_from_two_methods_are_never_set_side_by_side() {
     let before = thirty("a", 1.0);
-    let folder = Folder::with(&[&before, &Results { method: before.method + 1, ..before.clone() }]);
+    let sandbox = saved(&[&before, &Results { method: before.method + 1, ..before.clone() }]);
     for command in ["compare a.json b.json", "report a.json b.json"] {
-        let ended = folder.run(command);
-        assert_eq!((ended.code, &*ended.out), (2, ""));
-        assert!(ended.err.contains("different methods"), "{}", ended.err);
+        let ran = sandbox.run(command);
+        assert_eq!((ran.code, &*ran.stdout), (Some(2), ""));
+        assert!(ran.stderr.contains("different methods"), "{}", ran.stderr);
     }
 }
 
 #[test]
 fn a_margin_must_be_a_percentage() {
-    let folder = Folder::with(&[&thirty("a", 1.0)]);
+    let sandbox = saved(&[&thirty("a", 1.0)]);
     for margin in ["0.05", "-5%", "nan%", "fast"] {
-        let ended = folder.run(&format!("compare a.json a.json --fail-if-slower {margin}"));
-        assert!(ended.code == 2 && ended.err.contains("like 5%"), "{margin}: {}", ended.err);
+        let ran = sandbox.run(&format!("compare a.json a.json --fail-if-slower {margin}"));
+        assert!(ran.code == Some(2) && ran.stderr.contains("like 5%"), "{margin}: {}", ran.stderr);
     }
 }

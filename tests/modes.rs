@@ -1,17 +1,17 @@
 //! `cipherbench modes`, through the built-in workers.
 
-mod made_up;
+mod program;
 
 use std::io::Cursor;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use itertools::Itertools;
-use made_up::{Folder, assert_line, rows};
+use program::*;
 use results::{Leak, ModeEffects, Results};
 
 fn effects<const N: usize>(ids: [&str; N]) -> [ModeEffects; N] {
-    let json = Folder::with(&[]).out(&format!("modes {} --format json", ids.join(",")));
+    let json = Sandbox::new().out(&format!("modes {} --format json", ids.join(",")));
     let modes = Results::from_json(&json).unwrap().modes;
     modes.iter().map(|row| row.effects().unwrap().clone()).collect_array().unwrap()
 }
@@ -27,9 +27,9 @@ fn pictures(html: &str) -> Vec<RgbImage> {
 
 /// What the page shows as the original of this file.
 fn as_shown(file: &[u8]) -> RgbImage {
-    let folder = Folder::with(&[]);
-    std::fs::write(folder.path("picture.png"), file).unwrap();
-    pictures(&folder.out("modes aes-128-ctr --image picture.png --format html")).remove(0)
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("picture.png"), file).unwrap();
+    pictures(&sandbox.out("modes aes-128-ctr --image picture.png --format html")).remove(0)
 }
 
 fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
@@ -87,7 +87,7 @@ fn damage_spreads_as_appendix_d_of_sp_800_38a_says_for_both_block_sizes() {
 
 #[test]
 fn only_ecb_shows_repeats_and_only_gcm_detects_damage() {
-    let rows = rows(&Folder::with(&[]).out("modes --format csv"));
+    let rows = rows(&Sandbox::new().out("modes --format csv"));
     let column = |name: &str| rows.iter().map(|row| &row[name]).join(" ");
     assert_eq!(column("algorithm").replace("aes-128-", ""), "ecb cbc cfb ofb ctr xts gcm");
     assert_eq!(column("repeats_visible"), "true false false false false false false");
@@ -119,20 +119,20 @@ fn a_repeated_nonce_gives_away_the_xor_in_gcm_a_prefix_in_cbc_and_nothing_in_gcm
 
 #[test]
 fn a_stored_experiment_gives_the_same_report_and_holds_no_picture() {
-    let folder = Folder::with(&[]);
-    std::fs::write(folder.path("p.png"), encoded(halves(), ImageFormat::Png)).unwrap();
-    let text = folder.out("modes aes-128-cbc chacha20-poly1305 --image p.png -o m.json -o m.html");
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("p.png"), encoded(halves(), ImageFormat::Png)).unwrap();
+    let text = sandbox.out("modes aes-128-cbc chacha20-poly1305 --image p.png -o m.json -o m.html");
     assert_line(&text, "aes-128-cbc ....................#1..................");
     assert!(text.lines().all(|line| line.chars().count() <= 100));
-    assert_eq!(folder.out("report m.json"), text);
-    assert_eq!(rows(&folder.out("report m.json --format csv"))[1]["flip_detected"], "true");
-    assert!(pictures(&folder.out("report m.json --format html")).is_empty());
-    assert!(folder.read("m.json").len() < 8000);
+    assert_eq!(sandbox.out("report m.json"), text);
+    assert_eq!(rows(&sandbox.out("report m.json --format csv"))[1]["flip_detected"], "true");
+    assert!(pictures(&sandbox.out("report m.json --format html")).is_empty());
+    assert!(sandbox.read("m.json").len() < 8000);
 }
 
 #[test]
 fn the_picture_shows_through_ecb_alone_and_gcm_gives_none_after_damage() {
-    let html = Folder::with(&[]).out("modes aes-128-ecb,aes-128-ctr,aes-128-gcm --format html");
+    let html = Sandbox::new().out("modes aes-128-ecb,aes-128-ctr,aes-128-gcm --format html");
     let [original, ecb, ctr, _gcm, _, _, damaged_ctr] = pictures(&html).try_into().unwrap();
     let colours = |picture: &RgbImage| picture.pixels().unique().count();
     assert!(colours(&ecb) < 500 && colours(&ctr) > 20_000);
@@ -175,7 +175,7 @@ fn a_phone_picture_is_turned_upright() {
 fn a_picture_that_cannot_be_used_gets_a_plain_message_and_nothing_is_written() {
     let png = encoded(halves(), ImageFormat::Png);
     let jpeg = encoded(halves().resize(640, 640, image::imageops::Nearest), ImageFormat::Jpeg);
-    let folder = Folder::with(&[]);
+    let sandbox = Sandbox::new();
     for (file, message) in [
         (&jpeg[..jpeg.len() / 2], "damaged or cut short"),
         (&png[..png.len() / 2], "damaged or cut short"),
@@ -183,19 +183,22 @@ fn a_picture_that_cannot_be_used_gets_a_plain_message_and_nothing_is_written() {
         (b"", "not a PNG, JPEG or BMP"),
         (&bmp_with_palette(10_001), "limit of 100 megapixels"),
     ] {
-        std::fs::write(folder.path("p.png"), file).unwrap();
-        let ended = folder.run("modes --image p.png -o m.html");
-        assert!(ended.code == 2 && ended.err.contains(message), "{}", ended.err);
-        assert!(!folder.path("m.html").exists());
+        std::fs::write(sandbox.path("p.png"), file).unwrap();
+        let ran = sandbox.run("modes --image p.png -o m.html");
+        ran.assert_refused(message);
+        assert!(!sandbox.path("m.html").exists());
     }
 }
 
 #[test]
 fn what_has_no_mode_is_refused_and_what_a_backend_lacks_is_shown_as_missing() {
-    let folder = Folder::with(&[]);
-    let hash = folder.run("modes sha256");
-    assert!(hash.code == 2 && hash.err.contains("no symmetric cipher"));
-    let lacking = folder.run("modes aes-128-cbc --backend ring --format csv");
-    let row = &rows(&lacking.out)[0];
-    assert_eq!((lacking.code, &*row["status"], &*row["flip_detected"]), (1, "unsupported", ""));
+    let sandbox = Sandbox::new();
+    let hash = sandbox.run("modes sha256");
+    assert!(hash.code == Some(2) && hash.stderr.contains("no symmetric cipher"));
+    let lacking = sandbox.run("modes aes-128-cbc --backend ring --format csv");
+    let row = &rows(&lacking.stdout)[0];
+    assert_eq!(
+        (lacking.code, &*row["status"], &*row["flip_detected"]),
+        (Some(1), "unsupported", "")
+    );
 }

@@ -1,11 +1,11 @@
 //! `cipherbench recommend`, mostly on made-up times, and `list algorithms`.
 
 mod made_up;
-
-use std::collections::HashMap;
+mod program;
 
 use itertools::Itertools;
-use made_up::{Folder, assert_line, assert_near, changed, rows, run_of, spread, timed};
+use made_up::*;
+use program::*;
 use results::Operation::{self, *};
 use results::{Case, Outcome, Record};
 
@@ -17,36 +17,38 @@ fn both(id: &str, bytes: u64, ns: f64) -> [Record; 2] {
     [Encrypt, Decrypt].map(|operation| one(id, operation, bytes, ns))
 }
 
-fn folder(cases: impl IntoIterator<Item: IntoIterator<Item = Record>>) -> Folder {
-    Folder::with(&[&run_of(cases.into_iter().flatten())])
+fn sandbox(cases: impl IntoIterator<Item: IntoIterator<Item = Record>>) -> Sandbox {
+    saved(&[&run_of(cases.into_iter().flatten())])
 }
 
-fn advice(folder: &Folder, arguments: &str) -> Vec<HashMap<String, String>> {
-    rows(&folder.out(&format!("recommend {arguments} --from a.json --format csv")))
+fn advice(sandbox: &Sandbox, arguments: &str) -> Vec<Row> {
+    rows(&sandbox.out(&format!("recommend {arguments} --from a.json --format csv")))
 }
 
-fn order(folder: &Folder, arguments: &str) -> String {
-    advice(folder, arguments).iter().map(|row| &row["algorithm"]).join(" ")
+fn order(sandbox: &Sandbox, arguments: &str) -> String {
+    advice(sandbox, arguments).iter().map(|row| &row["algorithm"]).join(" ")
 }
 
 #[test]
 fn there_is_one_choice_with_its_reason_its_lead_and_sourced_rules() {
-    let folder = folder([both("aes-256-gcm", 1024, 400.0), both("chacha20-poly1305", 1024, 800.0)]);
-    let text = folder.out("recommend messages --from a.json");
+    let sandbox =
+        sandbox([both("aes-256-gcm", 1024, 400.0), both("chacha20-poly1305", 1024, 800.0)]);
+    let text = sandbox.out("recommend messages --from a.json");
     assert_line(&text, "Use aes-256-gcm on ring");
     assert_line(&text, "fastest of 2 candidates, at 2.00× the speed of chacha20-poly1305 on ring");
     assert_line(&text, "Never use a nonce twice");
     assert_line(&text, "[NIST SP 800-38D (2007)]");
     assert!(text.lines().all(|line| line.chars().count() <= 100));
-    let rows = advice(&folder, "messages");
+    let rows = advice(&sandbox, "messages");
     assert_near(&rows[0]["bytes_per_second"], 2.56e9);
     assert_eq!([&rows[0]["verdict"], &rows[1]["verdict"]], ["baseline", "slower"]);
 }
 
 #[test]
 fn the_choice_follows_the_measurements() {
-    let folder = folder([both("aes-256-gcm", 1024, 900.0), both("chacha20-poly1305", 1024, 800.0)]);
-    assert_eq!(order(&folder, "messages"), "chacha20-poly1305 aes-256-gcm");
+    let sandbox =
+        sandbox([both("aes-256-gcm", 1024, 900.0), both("chacha20-poly1305", 1024, 800.0)]);
+    assert_eq!(order(&sandbox, "messages"), "chacha20-poly1305 aes-256-gcm");
 }
 
 #[test]
@@ -58,17 +60,17 @@ fn nothing_weak_or_without_integrity_is_chosen_however_fast() {
         [one("md5", Hash, 1024, 1.0), one("sha256", Hash, 1024, 900.0)],
         [one("rsa-2048-pss-sha256", Verify, 32, 1.0), one("ed25519", Verify, 32, 900.0)],
     ];
-    let folder = folder(ciphers.into_iter().chain(others));
-    assert_eq!(order(&folder, "messages"), "aes-128-ccm");
-    assert_eq!(order(&folder, "files"), "aes-128-ccm");
-    assert_eq!(order(&folder, "hash"), "sha256");
-    assert_eq!(order(&folder, "signature"), "ed25519");
+    let sandbox = sandbox(ciphers.into_iter().chain(others));
+    assert_eq!(order(&sandbox, "messages"), "aes-128-ccm");
+    assert_eq!(order(&sandbox, "files"), "aes-128-ccm");
+    assert_eq!(order(&sandbox, "hash"), "sha256");
+    assert_eq!(order(&sandbox, "signature"), "ed25519");
 }
 
 #[test]
 fn a_tie_is_called_one_and_goes_to_the_more_widely_standardised() {
-    let folder = folder([both("aes-128-ocb", 1024, 400.0), both("aes-128-gcm", 1024, 402.0)]);
-    let rows = advice(&folder, "messages");
+    let sandbox = sandbox([both("aes-128-ocb", 1024, 400.0), both("aes-128-gcm", 1024, 402.0)]);
+    let rows = advice(&sandbox, "messages");
     assert_eq!([&rows[0]["algorithm"], &rows[1]["verdict"]], ["aes-128-gcm", "equivalent"]);
     assert!(rows[0]["reason"].contains("a tie with aes-128-ocb"));
 }
@@ -77,7 +79,7 @@ fn a_tie_is_called_one_and_goes_to_the_more_widely_standardised() {
 fn a_wide_gap_that_is_unsure_is_no_tie() {
     let once = |record| changed(record, |measurement| measurement.samples.truncate(1));
     let cases = [both("chacha20-poly1305", 1024, 400.0), both("aes-128-gcm", 1024, 1600.0)];
-    let rows = advice(&folder(cases.map(|pair| pair.map(once))), "messages");
+    let rows = advice(&sandbox(cases.map(|pair| pair.map(once))), "messages");
     assert_eq!([&rows[0]["algorithm"], &rows[1]["verdict"]], ["chacha20-poly1305", "inconclusive"]);
     assert!(rows[0]["reason"].contains("to be sure"));
 }
@@ -85,20 +87,20 @@ fn a_wide_gap_that_is_unsure_is_no_tie() {
 #[test]
 fn noise_that_hides_a_small_gap_makes_a_tie() {
     let noisy = spread(Case::new("blake3", Hash, 16384, "ring"), 980.0, 0.2);
-    let folder = folder([[noisy, one("sha256", Hash, 16384, 1000.0)]]);
-    assert_eq!(order(&folder, "hash"), "sha256 blake3");
+    let sandbox = sandbox([[noisy, one("sha256", Hash, 16384, 1000.0)]]);
+    assert_eq!(order(&sandbox, "hash"), "sha256 blake3");
 }
 
 #[test]
 fn a_mix_weighs_the_time_of_each_size() {
-    let folder = folder([
+    let sandbox = sandbox([
         both("aes-128-gcm", 64, 300.0),
         both("aes-128-gcm", 1500, 500.0),
         both("chacha20-poly1305", 64, 100.0),
         both("chacha20-poly1305", 1500, 1000.0),
     ]);
-    assert_eq!(order(&folder, "messages --size 64,1500"), "aes-128-gcm chacha20-poly1305");
-    let rows = advice(&folder, "messages --size 64:9,1500:1");
+    assert_eq!(order(&sandbox, "messages --size 64,1500"), "aes-128-gcm chacha20-poly1305");
+    let rows = advice(&sandbox, "messages --size 64:9,1500:1");
     assert_eq!(rows[0]["algorithm"], "chacha20-poly1305");
     // Ten messages hold 2,076 bytes and take 1,900 ns.
     assert_near(&rows[0]["bytes_per_second"], 2076.0 / 1900e-9);
@@ -110,9 +112,9 @@ fn cores_come_from_the_observed_figure_however_the_rate_is_written() {
     let stalled = |record| {
         changed(record, |m| m.samples.iter_mut().for_each(|s| s.observed_ns = vec![2_000_000]))
     };
-    let folder = folder([both("aes-128-gcm", 1000, 1000.0).map(stalled)]);
+    let sandbox = sandbox([both("aes-128-gcm", 1000, 1000.0).map(stalled)]);
     for rate in ["10Gbit/s", "10gbps", "1.25GB/s", "1250000/s", "1.25M/s"] {
-        let rows = advice(&folder, &format!("messages --size 1000 --rate {rate}"));
+        let rows = advice(&sandbox, &format!("messages --size 1000 --rate {rate}"));
         assert_near(&rows[0]["cores_needed"], 2.5);
         assert_near(&rows[0]["bytes_per_second"], 1e9);
     }
@@ -120,24 +122,24 @@ fn cores_come_from_the_observed_figure_however_the_rate_is_written() {
 
 #[test]
 fn policies_keep_to_their_rule_sets() {
-    let folder = folder([
+    let sandbox = sandbox([
         both("chacha20-poly1305", 1024, 100.0),
         both("aes-128-gcm", 1024, 200.0),
         both("sm4-gcm", 1024, 300.0),
         [one("ed25519", Sign, 32, 100.0), one("ml-dsa-65", Sign, 32, 900.0)],
     ]);
-    assert_eq!(order(&folder, "messages --policy NIST"), "aes-128-gcm");
-    assert_eq!(order(&folder, "messages --policy shangmi"), "sm4-gcm");
-    assert_eq!(order(&folder, "signature --policy post-quantum,nist"), "ml-dsa-65");
-    let text = folder.out("recommend messages --policy nist --from a.json");
+    assert_eq!(order(&sandbox, "messages --policy NIST"), "aes-128-gcm");
+    assert_eq!(order(&sandbox, "messages --policy shangmi"), "sm4-gcm");
+    assert_eq!(order(&sandbox, "signature --policy post-quantum,nist"), "ml-dsa-65");
+    let text = sandbox.out("recommend messages --policy nist --from a.json");
     assert_line(&text, "algorithms, not of validated modules");
 }
 
 #[test]
 fn a_kem_is_charged_half_of_its_three_steps_against_one_side_of_an_agreement() {
     let kem = [Keygen, Encapsulate, Decapsulate].map(|step| one("ml-kem-768", step, 0, 1000.0));
-    let folder = folder([kem.to_vec(), vec![one("x25519", Exchange, 0, 1200.0)]]);
-    let rows = advice(&folder, "key-exchange");
+    let sandbox = sandbox([kem.to_vec(), vec![one("x25519", Exchange, 0, 1200.0)]]);
+    let rows = advice(&sandbox, "key-exchange");
     assert_eq!([&rows[0]["algorithm"], &rows[0]["bytes_per_second"]], ["x25519", ""]);
     assert_near(&rows[1]["calls_per_second"], 1e9 / 1500.0);
 }
@@ -145,8 +147,8 @@ fn a_kem_is_charged_half_of_its_three_steps_against_one_side_of_an_agreement() {
 #[test]
 fn a_file_with_one_direction_or_another_size_serves_and_says_so() {
     let chacha = one("chacha20-poly1305", Encrypt, 1400, 100.0);
-    let folder = folder([both("aes-128-gcm", 1400, 200.0).to_vec(), vec![chacha]]);
-    let text = folder.out("recommend messages --from a.json");
+    let sandbox = sandbox([both("aes-128-gcm", 1400, 200.0).to_vec(), vec![chacha]]);
+    let text = sandbox.out("recommend messages --from a.json");
     assert_line(&text, "Use chacha20-poly1305");
     assert_line(&text, "warning: Not every candidate has a figure for decrypt");
     assert_line(&text, "nearest size is 1400 B");
@@ -155,7 +157,7 @@ fn a_file_with_one_direction_or_another_size_serves_and_says_so() {
 #[test]
 fn a_backend_flag_keeps_to_that_stack() {
     let on = |backend, ns| [timed(Case::new("sha256", Hash, 16384, backend), ns)];
-    let rows = advice(&folder([on("ring", 100.0), on("go", 200.0)]), "hash --backend go");
+    let rows = advice(&sandbox([on("ring", 100.0), on("go", 200.0)]), "hash --backend go");
     assert_eq!(rows.iter().map(|row| &row["backend"]).collect_vec(), ["go"]);
 }
 
@@ -164,14 +166,14 @@ fn a_library_that_was_wrong_at_any_size_is_not_chosen() {
     let wrong = Outcome::Wrong { reason: "bad output".into() };
     let wrong = Record::new(Case::new("sha512", Hash, 64, "ring"), wrong);
     let cases = [wrong, one("sha512", Hash, 16384, 1.0), one("sha256", Hash, 16384, 900.0)];
-    let ended = folder([cases]).run("recommend hash --from a.json");
-    assert_line(&ended.out, "Use sha256");
-    assert_eq!(ended.code, 1);
+    let ran = sandbox([cases]).run("recommend hash --from a.json");
+    assert_line(&ran.stdout, "Use sha256");
+    assert_eq!(ran.code, Some(1));
 }
 
 #[test]
 fn when_nothing_qualifies_the_last_condition_is_named() {
-    let folder = folder([both("aes-128-gcm", 1024, 100.0)]);
+    let sandbox = sandbox([both("aes-128-gcm", 1024, 100.0)]);
     for (arguments, condition) in [
         ("mac --policy shangmi", "meets --policy shangmi"),
         ("signature --policy post-quantum --policy shangmi", "meets --policy shangmi"),
@@ -179,25 +181,29 @@ fn when_nothing_qualifies_the_last_condition_is_named() {
         ("disk --backend ring", "figure on ring"),
         ("messages --size 64 --from a.json", "at 64 B (there are figures for 1 KiB)"),
     ] {
-        let ended = folder.run(&format!("recommend {arguments}"));
-        assert!(ended.code == 1 && ended.err.contains(condition), "{arguments}: {}", ended.err);
+        let ran = sandbox.run(&format!("recommend {arguments}"));
+        assert!(
+            ran.code == Some(1) && ran.stderr.contains(condition),
+            "{arguments}: {}",
+            ran.stderr
+        );
     }
 }
 
 #[test]
 fn disks_are_measured_at_a_sector_size_and_the_double_key_is_explained() {
-    let folder = Folder::with(&[]);
-    let text = folder.out("recommend disk --backend aws-lc -o r.json");
+    let sandbox = Sandbox::new();
+    let text = sandbox.out("recommend disk --backend aws-lc -o r.json");
     assert!(text.split_whitespace().join(" ").contains("aes-256-xts takes 512 bits"));
-    let cases = rows(&folder.out("report r.json --format csv"));
+    let cases = rows(&sandbox.out("report r.json --format csv"));
     assert!(!cases.is_empty());
     assert!(cases.iter().all(|row| row["bytes"] == "4096" && row["algorithm"].ends_with("xts")));
-    assert_eq!(folder.out("recommend disk --backend aws-lc --from r.json"), text);
+    assert_eq!(sandbox.out("recommend disk --backend aws-lc --from r.json"), text);
 }
 
 #[test]
 fn flags_that_make_no_sense_are_refused() {
-    let folder = Folder::with(&[]);
+    let sandbox = Sandbox::new();
     for (arguments, message) in [
         ("messages --size 64:0", "not a weight"),
         ("messages --size 64:nan", "not a weight"),
@@ -211,15 +217,15 @@ fn flags_that_make_no_sense_are_refused() {
         ("key-exchange --rate 1GB/s", "as a count"),
         ("mesages", "messages"),
     ] {
-        let ended = folder.run(&format!("recommend {arguments}"));
-        assert!(ended.code == 2 && ended.err.contains(message), "{arguments}: {}", ended.err);
+        let ran = sandbox.run(&format!("recommend {arguments}"));
+        ran.assert_refused(message);
     }
 }
 
 #[test]
 fn the_list_gives_sizes_strength_and_status() {
-    let folder = Folder::with(&[]);
-    let csv = folder.out("list algorithms --format csv");
+    let sandbox = Sandbox::new();
+    let csv = sandbox.out("list algorithms --format csv");
     assert!(csv.starts_with("id,kind,status,"));
     let rows = rows(&csv);
     let facts = |id: &str| {
@@ -233,5 +239,5 @@ fn the_list_gives_sizes_strength_and_status() {
     assert_eq!(facts("des-ede3-cbc"), "64 48 112 legacy true");
     assert_eq!(facts("aes-256-gcm"), "128 14 256 recommended true");
     assert!(facts("sm1").ends_with("false"));
-    assert!(folder.out("list algorithms").lines().all(|line| line.chars().count() <= 100));
+    assert!(sandbox.out("list algorithms").lines().all(|line| line.chars().count() <= 100));
 }

@@ -1,12 +1,14 @@
 //! What `report` says about results whose times we chose.
 
 mod made_up;
+mod program;
 
 use made_up::*;
+use program::*;
 use results::{Case, Counted, CpuTime, Operation, Outcome, Record, Scope};
 
 fn shown(cases: impl IntoIterator<Item = Record>, flags: &str) -> String {
-    Folder::with(&[&run_of(cases)]).out(format!("report a.json {flags}").trim())
+    saved(&[&run_of(cases)]).out(format!("report a.json {flags}").trim())
 }
 
 #[test]
@@ -48,9 +50,9 @@ fn a_named_baseline_gives_ratios_and_verdicts() {
     let cases = || [timed(gcm(64, "old"), 300.0), timed(gcm(64, "new"), 200.0)];
     assert_line(&shown(cases(), "--baseline OLD"), "aes-128-gcm new 1.50× faster");
     assert_line(&shown(cases(), "--baseline old --format md"), "of 1 case: 1 faster");
-    let ended = Folder::with(&[&run_of(cases())]).run("report a.json --baseline other");
-    assert_eq!(ended.code, 2);
-    assert!(ended.err.contains("a.json") && ended.err.contains("old, new"), "{}", ended.err);
+    let ran = saved(&[&run_of(cases())]).run("report a.json --baseline other");
+    assert_eq!(ran.code, Some(2));
+    assert!(ran.stderr.contains("a.json") && ran.stderr.contains("old, new"), "{}", ran.stderr);
 }
 
 #[test]
@@ -108,12 +110,12 @@ fn resources_are_given_per_byte_too_and_a_missing_one_has_its_reason() {
     });
     let mut results = run_of([case]);
     results.machine.missing.cycle_counter = Some("the kernel has none".into());
-    let folder = Folder::with(&[&results]);
-    let text = folder.out("report a.json");
+    let sandbox = saved(&[&results]);
+    let text = sandbox.out("report a.json");
     assert_line(&text, "500 ns 400 ns 100 ns 1,500 1.50 5.00 µJ 5.00 J");
     assert_line(&text, "No cycle counter: the kernel has none");
     assert!(text.contains("probe"));
-    let rows = rows(&folder.out("report a.json --table resources --format csv"));
+    let rows = rows(&sandbox.out("report a.json --table resources --format csv"));
     assert_near(&rows[0]["joules_per_gigabyte"], 5.0);
 }
 
@@ -144,10 +146,10 @@ fn faults_are_each_shown_with_a_debug_warning_and_exit_1() {
         Record::new(gcm(64, "c"), Outcome::Failed { reason: "it hung".into() }),
     ]);
     results.tool.profile = "debug".into();
-    let ended = Folder::with(&[&results]).run("report a.json");
-    assert_eq!(ended.code, 1);
+    let ran = saved(&[&results]).run("report a.json");
+    assert_eq!(ran.code, Some(1));
     for words in ["b wrong byte 7 differs", "c failed it hung", "warning: DEBUG BUILD"] {
-        assert_line(&ended.out, words);
+        assert_line(&ran.stdout, words);
     }
 }
 
@@ -161,15 +163,15 @@ fn a_large_run_folds_to_the_best_backend_and_stays_within_100_columns() {
             cases.extend([64, 1024, 16384].map(|bytes| timed(case(bytes), ns)));
         }
     }
-    let folder = Folder::with(&[&run_of(cases), &everything(&"long-name".repeat(30))]);
+    let sandbox = saved(&[&run_of(cases), &everything(&"long-name".repeat(30))]);
     let lines_of_slow = |text: &str| text.lines().filter(|line| line.contains(" slow ")).count();
-    let folded = folder.out("report a.json");
+    let folded = sandbox.out("report a.json");
     assert_eq!((lines_of_slow(&folded), folded.contains("--table cases")), (0, true));
-    assert_eq!(lines_of_slow(&folder.out("report a.json --table cases")), 25);
+    assert_eq!(lines_of_slow(&sandbox.out("report a.json --table cases")), 25);
     for command in
         ["report a.json", "report b.json", "report a.json b.json", "compare b.json b.json"]
     {
-        let text = folder.out(command);
+        let text = sandbox.out(command);
         assert_eq!(text.lines().find(|line| line.chars().count() > 100), None, "{command}");
     }
 }
@@ -177,32 +179,32 @@ fn a_large_run_folds_to_the_best_backend_and_stays_within_100_columns() {
 #[test]
 fn machines_stand_side_by_side_and_equal_labels_are_told_apart() {
     let files = [1000.0, 500.0].map(|ns| run_of([timed(gcm(1000, "a"), ns)]));
-    let folder = Folder::with(&[&files[0], &files[1]]);
-    assert_line(&folder.out("report a.json b.json"), "1.00 GB/s ±1% 2.00 GB/s ±1% 2.00× faster");
-    let rows = rows(&folder.out("report a.json b.json --format csv"));
+    let sandbox = saved(&[&files[0], &files[1]]);
+    assert_line(&sandbox.out("report a.json b.json"), "1.00 GB/s ±1% 2.00 GB/s ±1% 2.00× faster");
+    let rows = rows(&sandbox.out("report a.json b.json --format csv"));
     assert_eq!([&rows[0]["machine"], &rows[1]["machine"]], ["box", "box (2)"]);
 }
 
 #[test]
 fn a_file_that_cannot_be_used_is_named_with_the_cause() {
-    let folder = Folder::with(&[&everything("a")]);
-    let good = folder.read("a.json");
+    let sandbox = saved(&[&everything("a")]);
+    let good = sandbox.read("a.json");
     let newer = good.replacen("\"version\":1", "\"version\":99", 1);
     for (text, cause) in [(&good[..500], "cut short"), ("[1]", "not a results"), (&newer, "newer")]
     {
-        std::fs::write(folder.path("bad.json"), text).unwrap();
-        let ended = folder.run("report bad.json -o out.html");
-        assert_eq!((ended.code, folder.path("out.html").exists()), (2, false));
-        assert!(ended.err.contains("bad.json") && ended.err.contains(cause), "{}", ended.err);
+        std::fs::write(sandbox.path("bad.json"), text).unwrap();
+        let ran = sandbox.run("report bad.json -o out.html");
+        assert_eq!((ran.code, sandbox.path("out.html").exists()), (Some(2), false));
+        assert!(ran.stderr.contains("bad.json") && ran.stderr.contains(cause), "{}", ran.stderr);
     }
 }
 
 #[test]
 fn a_file_saved_again_by_an_editor_gives_the_same_report() {
-    let folder = Folder::with(&[&everything("a")]);
-    let sorted: serde_json::Value = serde_json::from_str(&folder.read("a.json")).unwrap();
+    let sandbox = saved(&[&everything("a")]);
+    let sorted: serde_json::Value = serde_json::from_str(&sandbox.read("a.json")).unwrap();
     let saved = format!("\u{feff}{sorted:#}\n").replace('\n', "\r\n");
-    std::fs::write(folder.path("saved.json"), saved).unwrap();
-    let page = |name| folder.out(&format!("report {name} --format html"));
+    std::fs::write(sandbox.path("saved.json"), saved).unwrap();
+    let page = |name| sandbox.out(&format!("report {name} --format html"));
     assert_eq!(page("saved.json"), page("a.json"));
 }

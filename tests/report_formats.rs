@@ -1,23 +1,25 @@
 //! Every format, in the programs that people open it with, and with hostile text in it.
 
 mod made_up;
+mod program;
 
 use std::fs;
 
 use made_up::*;
+use program::*;
 
 const COMMANDS: [&str; 3] = ["report a.json", "report a.json a.json", "compare a.json a.json"];
 
-fn hostile() -> Folder {
-    Folder::with(&[&everything(HOSTILE)])
+fn hostile() -> Sandbox {
+    saved(&[&everything(HOSTILE)])
 }
 
 #[test]
 fn no_format_has_a_terminal_escape_or_a_number_that_is_not_finite() {
-    let folder = Folder::with(&[&everything(HOSTILE), &run_of([])]);
+    let sandbox = saved(&[&everything(HOSTILE), &run_of([])]);
     for command in COMMANDS.into_iter().chain(["report b.json"]) {
         for format in ["table", "csv", "md", "tex", "html"] {
-            let text = folder.out(&format!("{command} --format {format}"));
+            let text = sandbox.out(&format!("{command} --format {format}"));
             assert!(!text.contains(['\x1b', '\u{202e}']), "{command} as {format}");
             let mut words = text.split(|c: char| !c.is_alphabetic());
             assert!(!words.any(|word| word == "NaN" || word == "inf"), "{command} as {format}");
@@ -48,22 +50,22 @@ fn markdown_shows_hostile_text_as_it_is() {
 
 #[test]
 fn the_latex_compiles_and_keeps_hostile_text_as_text() {
-    let folder = hostile();
+    let sandbox = hostile();
     for command in COMMANDS {
-        folder.out(&format!("{command} -o paper.tex"));
+        sandbox.out(&format!("{command} -o paper.tex"));
         let flags = "-halt-on-error -interaction=nonstopmode -no-shell-escape paper.tex";
-        let Some(ended) = folder.start("pdflatex", flags) else { return };
-        assert_eq!(ended.code, 0, "{command}: {}", ended.out);
-        assert!(folder.read("paper.tex").contains(r"\textbackslash{}input\{e\} \$f\$ \%\&\#\_"));
+        let Some(ran) = sandbox.start("pdflatex", flags) else { return };
+        assert_eq!(ran.code, Some(0), "{command}: {}", ran.stdout);
+        assert!(sandbox.read("paper.tex").contains(r"\textbackslash{}input\{e\} \$f\$ \%\&\#\_"));
     }
 }
 
 #[test]
 fn each_kind_of_plot_is_written_in_each_format() {
-    let folder = hostile();
+    let sandbox = hostile();
     for (format, magic) in [("svg", &b"<svg"[..]), ("png", b"\x89PNG"), ("pdf", b"%PDF")] {
-        folder.out(&format!("report a.json --plots new/{format} --plot-format {format}"));
-        let files = fs::read_dir(folder.path(&format!("new/{format}"))).unwrap();
+        sandbox.out(&format!("report a.json --plots new/{format} --plot-format {format}"));
+        let files = fs::read_dir(sandbox.path(&format!("new/{format}"))).unwrap();
         let files: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
         assert!(files.iter().all(|path| fs::read(path).unwrap().starts_with(magic)));
         for kind in
@@ -73,7 +75,7 @@ fn each_kind_of_plot_is_written_in_each_format() {
             assert!(names.any(|name| name.starts_with(kind)), "no {kind} in {files:?}");
         }
     }
-    let plot = folder.read("new/svg/throughput-aeads-encrypt.svg");
+    let plot = sandbox.read("new/svg/throughput-aeads-encrypt.svg");
     assert!(plot.contains("&lt;/svg&gt;&lt;img") && plot.contains("$f$"), "{plot}");
 }
 
@@ -81,9 +83,9 @@ fn each_kind_of_plot_is_written_in_each_format() {
 fn a_plot_of_many_cases_shows_a_few_and_says_so() {
     let backends = (1..=250).map(|number| (format!("b{number}"), 100.0 + f64::from(number)));
     let cases = backends.flat_map(|(name, ns)| [64, 1024].map(|size| timed(gcm(size, &name), ns)));
-    let folder = Folder::with(&[&run_of(cases)]);
-    folder.out("report a.json --plots .");
-    let plot = folder.read("throughput-aeads-encrypt.svg");
+    let sandbox = saved(&[&run_of(cases)]);
+    sandbox.out("report a.json --plots .");
+    let plot = sandbox.read("throughput-aeads-encrypt.svg");
     assert_eq!(plot.matches("aes-128-gcm on b").count(), 8);
     assert!(plot.contains("The fastest 8 of 250"));
 }
@@ -102,9 +104,10 @@ addEventListener("load", () => {
 </script>"#;
 
 /// Opens the page with `more` added to it. Gives the page afterwards, and the console's lines.
-fn visit(folder: &Folder, more: &str) -> Option<(String, Vec<String>)> {
-    fs::write(folder.path("page.html"), folder.out("report a.json --format html") + more).unwrap();
-    let is_root = folder.start("id", "-u").is_some_and(|ended| ended.out.trim() == "0");
+fn visit(sandbox: &Sandbox, more: &str) -> Option<(String, Vec<String>)> {
+    fs::write(sandbox.path("page.html"), sandbox.out("report a.json --format html") + more)
+        .unwrap();
+    let is_root = sandbox.start("id", "-u").is_some_and(|ran| ran.stdout.trim() == "0");
     let flags = format!(
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
          --disable-component-update --disable-sync --user-data-dir=profile{} \
@@ -112,9 +115,9 @@ fn visit(folder: &Folder, more: &str) -> Option<(String, Vec<String>)> {
         if is_root { " --no-sandbox" } else { "" }
     );
     let browser = std::env::var("CHROMIUM").unwrap_or("chromium".into());
-    let ended = folder.start(&browser, &flags)?;
-    let console = ended.err.lines().filter(|line| line.contains(":CONSOLE"));
-    Some((ended.out, console.map(String::from).collect()))
+    let ran = sandbox.start(&browser, &flags)?;
+    let console = ran.stderr.lines().filter(|line| line.contains(":CONSOLE"));
+    Some((ran.stdout, console.map(String::from).collect()))
 }
 
 #[test]
@@ -124,11 +127,11 @@ fn the_page_sorts_a_table_in_a_browser_without_errors_or_requests() {
     let cases = speeds.into_iter().flat_map(|(backend, speed)| {
         [64, 9000].map(|bytes| timed(gcm(bytes, backend), bytes as f64 / speed))
     });
-    let folder = Folder::with(&[&run_of(cases)]);
-    let Some((page, console)) = visit(&folder, VISITOR) else { return };
+    let sandbox = saved(&[&run_of(cases)]);
+    let Some((page, console)) = visit(&sandbox, VISITOR) else { return };
     assert!(page.contains("saw ca= =ac 0 0"), "{page}");
     assert_eq!(console, [""; 0]);
 
-    let (_, console) = visit(&folder, "<img src=absent.png>").unwrap();
+    let (_, console) = visit(&sandbox, "<img src=absent.png>").unwrap();
     assert!(!console.is_empty(), "a request would have gone unnoticed");
 }

@@ -1,10 +1,12 @@
 //! The verdict on each kind of claim, for times that we chose.
 
 mod made_up;
+mod program;
 
 use std::path::Path;
 
 use made_up::*;
+use program::*;
 use results::study::StudyFile;
 use results::{Case, Counted, CpuTime, Operation, Outcome, Record, Results, Scope};
 
@@ -25,8 +27,8 @@ fn replayed(claim: &str, cases: impl IntoIterator<Item = Record>) -> Results {
 }
 
 fn here(claim: &str, cases: impl IntoIterator<Item = Record>) -> String {
-    let folder = Folder::with(&[&replayed(claim, cases)]);
-    rows(&folder.out("report a.json --table claims --format csv"))[0]["here"].clone()
+    let sandbox = saved(&[&replayed(claim, cases)]);
+    rows(&sandbox.out("report a.json --table claims --format csv"))[0]["here"].clone()
 }
 
 /// The times of one algorithm at 1,000, 2,000 and more bytes.
@@ -129,7 +131,7 @@ fn several_cores_show_as_more_cpu_time_than_elapsed_time() {
         let case = changed(timed(gcm(64, "ring"), 100.0), |measured| measured.resources.cpu = cpu);
         let mut results = replayed("has = 'uses-several-cores'", [case]);
         results.machine.cores = 2;
-        let csv = Folder::with(&[&results]).out("report a.json --table claims --format csv");
+        let csv = saved(&[&results]).out("report a.json --table claims --format csv");
         assert_eq!(rows(&csv)[0]["here"], verdict);
     }
 }
@@ -137,7 +139,7 @@ fn several_cores_show_as_more_cpu_time_than_elapsed_time() {
 #[test]
 fn each_machine_gets_its_own_verdict() {
     let [won, lost] = [50.0, 500.0].map(|ns| replayed(GCM_WINS, race(&[ns], &[100.0])));
-    let csv = Folder::with(&[&won, &lost]).out("report a.json b.json --table claims --format csv");
+    let csv = saved(&[&won, &lost]).out("report a.json b.json --table claims --format csv");
     let verdicts: Vec<_> =
         rows(&csv).iter().map(|r| format!("{}: {}", r["machine"], r["here"])).collect();
     assert_eq!(verdicts, ["box: holds", "box (2): contradicted"]);
@@ -150,8 +152,8 @@ fn a_study_s_words_stay_text() {
     (study.title, study.credit, study.notes) =
         (HOSTILE.into(), HOSTILE.into(), vec![HOSTILE.into()]);
     (study.claims[0].text, study.experiments[0].name) = (HOSTILE.into(), HOSTILE.into());
-    let folder = Folder::with(&[&results]);
-    assert!(!folder.out("report a.json --format html").contains("<img"));
-    assert!(!folder.out("report a.json --format tex").contains("\\input{e}"));
-    assert!(!folder.out("report a.json").contains('\x1b'));
+    let sandbox = saved(&[&results]);
+    assert!(!sandbox.out("report a.json --format html").contains("<img"));
+    assert!(!sandbox.out("report a.json --format tex").contains("\\input{e}"));
+    assert!(!sandbox.out("report a.json").contains('\x1b'));
 }

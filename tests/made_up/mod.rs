@@ -1,11 +1,9 @@
-//! Results files with times of our choosing, and a folder in which to run the program on them.
+//! Results files with times of our choosing.
 #![allow(dead_code, reason = "each test program uses a part")]
 
-use std::collections::HashMap;
-use std::path::PathBuf;
-use std::process::{Command, Output};
-
 use results::{Backend, Case, Machine, Measurement, Operation, Outcome, Record, Results, Sample};
+
+use crate::program::Sandbox;
 
 /// Markup of every format, a formula, a terminal escape and characters that LaTeX has no font for.
 pub(crate) const HOSTILE: &str = "=1+1 </svg><img src=x onerror=alert(1)> [a](b) | `c` *d* \
@@ -86,71 +84,11 @@ pub(crate) fn everything(text: &str) -> Results {
     results
 }
 
-pub(crate) struct Folder(tempfile::TempDir);
-
-pub(crate) struct Ended {
-    pub code: i32,
-    pub out: String,
-    pub err: String,
-}
-
-impl Folder {
-    /// Saves the files as `a.json`, `b.json` and so on.
-    pub(crate) fn with(files: &[&Results]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        for (letter, results) in ('a'..).zip(files) {
-            std::fs::write(folder.path(&format!("{letter}.json")), results.to_json()).unwrap();
-        }
-        folder
+/// A sandbox that holds the files as `a.json`, `b.json` and so on.
+pub(crate) fn saved(files: &[&Results]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (letter, results) in ('a'..).zip(files) {
+        std::fs::write(sandbox.path(&format!("{letter}.json")), results.to_json()).unwrap();
     }
-
-    pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub(crate) fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub(crate) fn run(&self, arguments: &str) -> Ended {
-        self.start(env!("CARGO_BIN_EXE_cipherbench"), arguments).unwrap()
-    }
-
-    /// The stdout of a command that must succeed.
-    pub(crate) fn out(&self, arguments: &str) -> String {
-        let ended = self.run(arguments);
-        assert_eq!(ended.code, 0, "{arguments}: {}", ended.err);
-        ended.out
-    }
-
-    /// Runs another program, or says that the test is skipped for want of it.
-    pub(crate) fn start(&self, program: &str, arguments: &str) -> Option<Ended> {
-        let output = Command::new(program).args(arguments.split(' ')).current_dir(&self.0).output();
-        let Ok(Output { status, stdout, stderr }) = output else {
-            assert!(std::env::var_os("CI").is_none(), "{program} must be installed in CI");
-            eprintln!("skipped: {program} is not installed");
-            return None;
-        };
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-        Some(Ended { code: status.code().unwrap(), out: text(stdout), err: text(stderr) })
-    }
-}
-
-pub(crate) fn rows(csv: &str) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
-}
-
-#[track_caller]
-pub(crate) fn assert_near(cell: &str, expected: f64) {
-    assert!(
-        (cell.parse::<f64>().unwrap() / expected - 1.0).abs() < 1e-3,
-        "{cell} is not {expected}"
-    );
-}
-
-/// Asserts that some line has these words in this order, however they are spaced.
-#[track_caller]
-pub(crate) fn assert_line(text: &str, words: &str) {
-    let has = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ").contains(words);
-    assert!(text.lines().any(has), "no line has {words:?} in:\n{text}");
+    sandbox
 }

@@ -28,6 +28,10 @@ impl Sandbox {
         self.0.path().join(name)
     }
 
+    pub(crate) fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
@@ -40,6 +44,20 @@ impl Sandbox {
         let ran = Ran::from(self.command(line).output().unwrap());
         self.assert_tidy();
         ran
+    }
+
+    /// The stdout of a command that must succeed.
+    #[track_caller]
+    pub(crate) fn out(&self, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.code, Some(0), "{line}: {}", ran.stderr);
+        ran.stdout
+    }
+
+    /// Runs another program, unless it is missing.
+    pub(crate) fn start(&self, program: &str, line: &str) -> Option<Ran> {
+        let output = Command::new(program).args(line.split(' ')).current_dir(&self.0).output();
+        have(output.is_ok(), program).then(|| output.unwrap().into())
     }
 
     pub(crate) fn csv(&self, line: &str) -> Ran {
@@ -83,7 +101,7 @@ impl Ran {
     #[track_caller]
     pub(crate) fn rows(&self, code: i32) -> Vec<Row> {
         assert_eq!(self.code, Some(code), "{}\n{}", self.stdout, self.stderr);
-        csv::Reader::from_reader(self.stdout.as_bytes()).deserialize().map(Result::unwrap).collect()
+        rows(&self.stdout)
     }
 
     #[track_caller]
@@ -91,6 +109,23 @@ impl Ran {
         assert_eq!((self.code, self.stdout.as_str()), (Some(2), ""), "{}", self.stderr);
         assert!(self.stderr.contains(cause), "no {cause:?} in {}", self.stderr);
     }
+}
+
+pub(crate) fn rows(csv: &str) -> Vec<Row> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+#[track_caller]
+pub(crate) fn assert_near(cell: &str, expected: f64) {
+    let error = cell.parse::<f64>().unwrap() / expected - 1.0;
+    assert!(error.abs() < 1e-3, "{cell} is not {expected}");
+}
+
+/// Asserts that some line has these words in this order, however they are spaced.
+#[track_caller]
+pub(crate) fn assert_line(text: &str, words: &str) {
+    let has = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ").contains(words);
+    assert!(text.lines().any(has), "no line has {words:?} in:\n{text}");
 }
 
 #[track_caller]
