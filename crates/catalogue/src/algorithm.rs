@@ -49,7 +49,8 @@ pub struct Algorithm {
     #[serde(default)]
     pub random_time: Vec<Operation>,
     pub origin: String,
-    /// Who has standardised it and still stands by it: `nist`, `ietf`, `ieee`, `shangmi`.
+    /// Who has standardised it and still stands by it: `nist`, `ieee`, `shangmi`, or `ietf`,
+    /// for which an informational RFC counts too.
     #[serde(default)]
     pub standards: Vec<String>,
     pub status: Status,
