@@ -1,7 +1,7 @@
 //! `cipherbench list`
 
 use ::report::{Block, Cell, Document, Section, Table};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use measure::{DEFAULT_TIMEOUT, Lab};
 use results::BackendSpec;
 
@@ -34,6 +34,11 @@ enum What {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     args.output.check_for(&["list"], &[])?;
+    ensure!(
+        matches!(args.what, What::Backends) || args.backends.specs().is_empty(),
+        "--backend is only for `list backends`\n  \
+         `cipherbench check --backend NAME` shows what a backend has"
+    );
     let document = match args.what {
         What::Algorithms => ::report::of_catalogue(),
         What::Backends => backends(args.backends.specs())?,

@@ -89,6 +89,7 @@ fn noise_that_hides_a_small_gap_makes_a_tie() {
     let noisy = spread(Case::new("blake3", Hash, 16384, "ring"), 980.0, 0.2);
     let sandbox = sandbox([[noisy, one("sha256", Hash, 16384, 1000.0)]]);
     assert_eq!(order(&sandbox, "hash"), "sha256 blake3");
+    assert!(advice(&sandbox, "hash")[0]["reason"].starts_with("Within the noise, it is a tie"));
 }
 
 #[test]
@@ -172,6 +173,39 @@ fn a_library_that_was_wrong_at_any_size_is_not_chosen() {
 }
 
 #[test]
+fn a_library_that_was_wrong_in_an_operation_that_is_not_judged_is_not_chosen() {
+    let mut forgiving = both("aes-128-gcm", 1024, 1.0);
+    forgiving[1].outcome = Outcome::Wrong { reason: "it accepted a forged tag".into() };
+    let sandbox = sandbox([forgiving, both("chacha20-poly1305", 1024, 900.0)]);
+    let ran = sandbox.run("recommend messages --op encrypt --from a.json");
+    assert_line(&ran.stdout, "Use chacha20-poly1305");
+}
+
+#[test]
+fn a_kem_that_lacks_a_step_is_left_out_and_never_estimated() {
+    let kem = [Encapsulate, Decapsulate].map(|step| one("ml-kem-768", step, 0, 100.0));
+    let sandbox = sandbox([kem.to_vec(), vec![one("x25519", Exchange, 0, 1200.0)]]);
+    assert_eq!(order(&sandbox, "key-exchange"), "x25519");
+    let text = sandbox.out("recommend key-exchange --from a.json");
+    assert_line(&text, "lack of some size or operation: ml-kem-768");
+}
+
+#[test]
+fn figures_of_streamed_messages_are_said_to_be_so() {
+    let case = Case { chunk_bytes: Some(64), ..Case::new("sha256", Hash, 16384, "ring") };
+    let text = sandbox([[timed(case, 100.0)]]).out("recommend hash --from a.json");
+    assert_line(&text, "not those of a plain call: in pieces of 64 B");
+}
+
+#[test]
+fn the_choice_is_not_called_fastest_while_any_candidate_may_beat_it() {
+    let once = changed(one("sha3-256", Hash, 16384, 200.0), |m| m.samples.truncate(1));
+    let cases = [one("sha256", Hash, 16384, 100.0), one("sha512", Hash, 16384, 150.0), once];
+    let reason = &advice(&sandbox([cases]), "hash")[0]["reason"];
+    assert!(reason.contains("sha3-256 on ring, but the times vary"), "{reason}");
+}
+
+#[test]
 fn when_nothing_qualifies_the_last_condition_is_named() {
     let sandbox = sandbox([both("aes-128-gcm", 1024, 100.0)]);
     for (arguments, condition) in [
@@ -240,4 +274,9 @@ fn the_list_gives_sizes_strength_and_status() {
     assert_eq!(facts("aes-256-gcm"), "128 14 256 recommended true");
     assert!(facts("sm1").ends_with("false"));
     assert!(sandbox.out("list algorithms").lines().all(|line| line.chars().count() <= 100));
+}
+
+#[test]
+fn the_list_of_algorithms_does_not_pretend_to_filter_by_backend() {
+    Sandbox::new().run("list algorithms --backend ring").assert_refused("only for `list backends`");
 }

@@ -132,6 +132,11 @@ impl Cell {
         finite.map_or_else(Self::default, |value| Self::of(Value::Number(value), unit.show(value)))
     }
 
+    /// A size from the catalogue, where 0 stands for none.
+    pub(crate) fn size_if_any(bytes: usize) -> Self {
+        Self::size((bytes > 0).then_some(bytes as u64))
+    }
+
     /// The size of a message, a key or the like.
     pub fn size(bytes: impl Into<Option<u64>>) -> Self {
         let cell = |bytes| Self::of(Value::Count(bytes), results::units::size(bytes));

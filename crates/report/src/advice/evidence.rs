@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use catalogue::Algorithm;
 use itertools::Itertools;
 use results::units::size;
-use results::{BackendSpec, Case, Measurement, Operation, Outcome, Record, Results, Scope};
+use results::{BackendSpec, Case, Measurement, Operation, Outcome, Record, Results};
 
 use super::need::{Mix, Need, Shortlist};
+use crate::run::facets;
 use crate::text::listed;
 
 pub(super) struct Evidence {
@@ -29,11 +30,12 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
             .is_some_and(|algorithm| need.work(algorithm).iter().any(|w| w.0 == row.case.operation))
             && is_wanted(&need.backends, results, &row.case.backend)
     });
-    let (faulty, rows): (Vec<_>, Vec<_>) = rows.partition(|row| row.outcome.is_fault());
     let pair = |row: &Record| (row.case.algorithm.clone(), row.case.backend.clone());
-    let faulty: HashSet<_> = faulty.into_iter().map(pair).collect();
+    // In any operation: a library that accepts forged tags is not one to encrypt with either.
+    let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
+    let faulty: HashSet<_> = faulty.map(pair).collect();
     let is_sound = |row: &&Record| row.measurement().is_some() && !faulty.contains(&pair(row));
-    let rows = plainest(rows.into_iter().filter(is_sound).collect(), &mut warnings);
+    let rows = plainest(rows.filter(is_sound).collect(), &mut warnings);
     let mix = nearest_mix(need, &rows, &mut warnings);
 
     let sized = rows.iter().filter(|row| mix.sizes().contains(&row.case.bytes));
@@ -63,9 +65,12 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
             "Not every candidate has a figure for {lacking}, so none is judged on it."
         ));
     }
-    list.require(measured(need, &mix, &rows), |algorithm| {
-        records.iter().any(|record| record.case.algorithm == algorithm.id)
-    });
+    let is_ranked = |id: &String| records.iter().any(|record| record.case.algorithm == *id);
+    let partial = listed(rows.iter().map(|row| &row.case.algorithm).filter(|id| !is_ranked(id)), 4);
+    if !partial.is_empty() {
+        warnings.push(format!("Left out for lack of some size or operation: {partial}."));
+    }
+    list.require(measured(need, &mix, &rows), |algorithm| is_ranked(&algorithm.id));
     Evidence { records, mix, operations: operations.into_iter().unique().collect(), warnings }
 }
 
@@ -91,10 +96,9 @@ fn plainest<'r>(mut rows: Vec<&'r Record>, warnings: &mut Vec<String>) -> Vec<&'
     let way = |row: &Record| (row.case.scope, row.case.chunk_bytes, row.case.aad_bytes);
     let Some(plainest) = rows.iter().map(|row| way(row)).min() else { return rows };
     let (kept, other): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| way(row) == plainest);
-    let (scope, ..) = plainest;
-    if scope != Scope::Call {
-        warnings
-            .push(format!("The figures are at `{scope}` scope, which times more than the call."));
+    let conditions = facets::conditions(&kept[0].case);
+    if !conditions.is_empty() {
+        warnings.push(format!("The figures are not those of a plain call: {conditions}."));
     }
     let labels: HashSet<_> = kept.iter().map(|row| &row.case.backend).collect();
     let left = other.iter().map(|row| &row.case.backend).filter(|label| !labels.contains(label));
@@ -120,7 +124,8 @@ fn nearest_mix(need: &Need, rows: &[&Record], warnings: &mut Vec<String>) -> Mix
 }
 
 /// The work without the operations that some measured algorithm lacks, so that a file from a
-/// one-sided run still ranks them all. The weights keep their sum.
+/// one-sided run still ranks them all. That serves only for a mean of operations: of steps that
+/// add up, such as a KEM's, none can be left out.
 fn shared_work(
     work: Vec<(Operation, f64)>,
     rows: Vec<&Record>,
@@ -131,13 +136,12 @@ fn shared_work(
     let (shared, rest): (Vec<_>, Vec<_>) = work
         .iter()
         .partition(|(operation, _)| by_algorithm.values().all(|has| has.contains(operation)));
-    if shared.is_empty() {
+    let sum = |work: &[(Operation, f64)]| work.iter().map(|(_, weight)| weight).sum::<f64>();
+    if shared.is_empty() || sum(&work) > 1.0 {
         return work;
     }
     lacking.extend(rest.iter().map(|&(operation, _)| operation));
-    let sum = |work: &[(Operation, f64)]| work.iter().map(|(_, weight)| weight).sum::<f64>();
-    let scale = sum(&work) / sum(&shared);
-    shared.into_iter().map(|(operation, weight)| (operation, weight * scale)).collect()
+    shared.iter().map(|&(operation, weight)| (operation, weight / sum(&shared))).collect()
 }
 
 /// The last condition, in words that say what to change.

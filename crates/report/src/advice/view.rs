@@ -75,9 +75,13 @@ impl Recommendation<'_> {
     fn why_first(&self) -> String {
         let (choice, others) = self.ranked.split_first().expect("there is a choice");
         let name = |other: &Candidate| format!("{} on {}", other.algorithm.id, other.backend);
-        let Some(next) = others.first() else { return "It is the only candidate.".into() };
+        // A noisy candidate further down may be the real winner.
+        let next = others.iter().find_or_first(|other| other.ratio.verdict != Verdict::Slower);
+        let Some(next) = next else { return "It is the only candidate.".into() };
         let tied = others.iter().filter(|other| other.is_tied()).collect_vec();
-        let tie = format!("It is a tie with {}.", listed(tied.iter().map(|other| name(other)), 3));
+        let is_sure = tied.iter().all(|other| other.ratio.verdict == Verdict::Equivalent);
+        let how = if is_sure { "It is" } else { "Within the noise, it is" };
+        let tie = format!("{how} a tie with {}.", listed(tied.iter().map(|other| name(other)), 3));
         let is_lesser =
             |other: &&Candidate| other.algorithm.standing() < choice.algorithm.standing();
         let lead = Unit::Ratio.show(1.0 / next.ratio.value);
