@@ -32,7 +32,7 @@ pub(crate) struct Args {
     #[arg(value_name = "STUDY")]
     study: PathBuf,
     /// Analyse the published figures alone, and measure nothing
-    #[arg(long, conflicts_with_all = ["size", "file", "lists", "dry_run"])]
+    #[arg(long, conflicts_with_all = ["size", "file", "lists", "Measuring"])]
     published: bool,
     /// Message sizes in place of the study's; public-key algorithms keep theirs
     #[arg(long, value_delimiter = ',', allow_negative_numbers = true, value_parser = parse_size)]

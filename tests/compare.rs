@@ -95,7 +95,7 @@ fn the_gate_does_not_pass_on_a_few_of_the_cases_or_none() {
     );
 
     let few = gate(&first(30), &first(3));
-    assert!(few.code == Some(2) && few.stderr.contains("only 3 of the 30"), "{}", few.stderr);
+    assert!(few.code == Some(2) && few.stderr.contains("3 of the 30"), "{}", few.stderr);
     let none = gate(&first(30), &run_of([timed(gcm(99, "a"), 100.0)]));
     assert!(none.code == Some(2) && none.stderr.contains("No case"), "{}", none.stderr);
 }
@@ -124,5 +124,14 @@ fn a_margin_must_be_a_percentage() {
     for margin in ["0.05", "-5%", "nan%", "fast"] {
         let ran = sandbox.run(&format!("compare a.json a.json --fail-if-slower {margin}"));
         assert!(ran.code == Some(2) && ran.stderr.contains("like 5%"), "{margin}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn the_margin_is_quoted_as_it_was_given() {
+    let sandbox = saved(&[&thirty("a", 1.0)]);
+    for margin in ["7%", "12.5%", "0.01%"] {
+        let text = sandbox.out(&format!("compare a.json a.json --fail-if-slower {margin}"));
+        assert_line(&text, &format!("by more than {margin}."));
     }
 }

@@ -202,3 +202,16 @@ fn what_has_no_mode_is_refused_and_what_a_backend_lacks_is_shown_as_missing() {
         (Some(1), "unsupported", "")
     );
 }
+
+#[test]
+fn two_libraries_that_disagree_give_no_figure() {
+    // It passes the known answers, and errs only on something as long as the picture.
+    let line = format!("modes aes-128-ctr -o m.html {}", fake("wrong-large", "aes"));
+    let sandbox = Sandbox::new();
+    let row = &sandbox.csv(&line).rows(1)[0];
+    assert_eq!(row["status"], "wrong");
+    assert!(row["reason"].starts_with("fake and ") && row["reason"].contains("differently"));
+    let filled = row.iter().filter(|(_, cell)| !cell.is_empty()).map(|(name, _)| name);
+    assert_eq!(filled.sorted().join(" "), "algorithm backend reason status");
+    assert!(pictures(&sandbox.read("m.html")).is_empty());
+}

@@ -186,6 +186,22 @@ fn machines_stand_side_by_side_and_equal_labels_are_told_apart() {
 }
 
 #[test]
+fn machines_are_plotted_at_the_largest_size_that_they_share() {
+    let sizes = |sizes: &[u64]| run_of(sizes.iter().map(|&bytes| timed(gcm(bytes, "a"), 100.0)));
+    let page =
+        saved(&[&sizes(&[64, 1024]), &sizes(&[64])]).out("report a.json b.json --format html");
+    assert!(page.contains("Machines: AEADs, encrypt, 64 B"));
+}
+
+#[test]
+fn findings_name_strengths_only_where_they_differ() {
+    let sign = |id, ns| timed(Case::new(id, Operation::Sign, 32, "a"), ns);
+    let against = |id| shown([sign("ed25519", 100.0), sign(id, 200.0)], "--format md");
+    assert_line(&against("ml-dsa-65"), "ed25519 on a (128-bit strength) is fastest");
+    assert_line(&against("ml-dsa-44"), "ed25519 on a is fastest");
+}
+
+#[test]
 fn a_file_that_cannot_be_used_is_named_with_the_cause() {
     let sandbox = saved(&[&everything("a")]);
     let good = sandbox.read("a.json");

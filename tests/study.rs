@@ -227,6 +227,7 @@ fn an_unknown_name_and_a_file_past_the_limit_are_refused() {
     Sandbox::new().run("study aes-mode").assert_refused("did you mean `aes-modes`?");
     with_study(vec![b'#'; (1 << 20) + 1]).run("study mine.toml").assert_refused("limit of 1 MiB");
     Sandbox::new().run("study six-ciphers --published").assert_refused("no published figures");
+    Sandbox::new().run("study aes-modes --published --time 1s").assert_refused("cannot be used");
 }
 
 #[test]
@@ -235,7 +236,7 @@ fn a_file_as_an_editor_saves_it_gives_the_same_report() {
     let saved = format!("\u{feff}{}", saved.replace('\n', " \r\n\r\n"));
     let [clean, saved] =
         [MINE, &saved].map(|text| with_study(text).run("study mine.toml --published"));
-    assert!(clean.stdout.contains("GCM wins."));
+    assert!(clean.stdout.starts_with("Mine\n") && clean.stdout.contains("GCM wins."));
     assert_eq!(saved.stdout, clean.stdout, "{}", saved.stderr);
 }
 

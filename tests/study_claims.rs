@@ -136,6 +136,30 @@ fn several_cores_show_as_more_cpu_time_than_elapsed_time() {
     }
 }
 
+/// A case whose passes take 70 to 130 ns, as among neighbours, with one reading of its CPU time.
+fn among_neighbours(id: &str, cpu_ns: u64) -> Record {
+    let case = spread(Case::new(id, Operation::Encrypt, 64, "ring"), 100.0, 0.3);
+    let cpu = Some(CpuTime { calls: 1, total_ns: cpu_ns, system_ns: None });
+    changed(case, |measured| measured.resources.cpu = cpu)
+}
+
+#[test]
+fn a_cpu_reading_from_a_slow_moment_is_no_second_core() {
+    let mut results = replayed("lacks = 'uses-several-cores'", [among_neighbours(GCM, 130)]);
+    results.machine.cores = 2;
+    let rows = saved(&[&results]).csv("report a.json --table claims").rows(0);
+    assert_eq!(rows[0]["here"], "inconclusive");
+}
+
+#[test]
+fn a_gap_in_cpu_time_counts_only_beyond_the_swing_of_the_passes() {
+    let claim = format!("{GCM_WINS}\nmetric = 'cpu'");
+    for (cbc_ns, verdict) in [(130, "inconclusive"), (70, "inconclusive"), (300, "holds")] {
+        let cases = [among_neighbours(GCM, 100), among_neighbours(CBC, cbc_ns)];
+        assert_eq!(here(&claim, cases), verdict, "{cbc_ns}");
+    }
+}
+
 #[test]
 fn each_machine_gets_its_own_verdict() {
     let [won, lost] = [50.0, 500.0].map(|ns| replayed(GCM_WINS, race(&[ns], &[100.0])));

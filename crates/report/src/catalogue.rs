@@ -48,8 +48,8 @@ fn table(heading: &str, rows: &[&Algorithm]) -> Section {
             row.strength_bits.into(),
             row.quantum_resistant.into(),
             if row.unmeasurable.is_some() { status.noted("(not measurable)") } else { status },
-            bytes(row.public_key_bytes),
-            bytes(row.output_bytes),
+            Cell::size_if_any(row.public_key_bytes),
+            Cell::size_if_any(row.output_bytes),
         ]
     };
     let columns = [
@@ -102,10 +102,10 @@ fn data(all: &[Algorithm]) -> Table {
             Cell::text(row.status),
             bits(row.key_bytes),
             bits(row.block_bytes),
-            bytes(row.iv_bytes),
-            bytes(row.tag_bytes),
-            bytes(row.output_bytes),
-            bytes(row.public_key_bytes),
+            Cell::size_if_any(row.iv_bytes),
+            Cell::size_if_any(row.tag_bytes),
+            Cell::size_if_any(row.output_bytes),
+            Cell::size_if_any(row.public_key_bytes),
             row.rounds.into(),
             row.strength_bits.into(),
             row.quantum_resistant.into(),
@@ -125,8 +125,4 @@ fn source(row: &Algorithm) -> Option<&'static Source> {
 
 fn bits(bytes: usize) -> Cell {
     (bytes > 0).then_some(bytes * 8).into()
-}
-
-fn bytes(bytes: usize) -> Cell {
-    Cell::size((bytes > 0).then_some(bytes as u64))
 }

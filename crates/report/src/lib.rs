@@ -26,6 +26,6 @@ pub use draw::PlotFormat;
 pub use plan::of_plan;
 pub use plot::{Axis, Bar, BarSeries, Chart, Line, Plot, Point};
 pub use render::Format;
-pub use run::{RESULT_TABLES, of_results, totals_row};
+pub use run::{RESULT_TABLES, of_results};
 pub use table::{Cell, Table, Tone, Value};
 pub use unit::Unit;

@@ -93,7 +93,8 @@ impl Measurement {
         seen.map(f64::from).mean() / 1000.0
     }
 
-    pub(crate) fn observed_series(&self) -> Series {
+    /// The observed time of one call in each pass, with the pass's number.
+    pub fn observed_series(&self) -> Series {
         let value = |sample: &Sample| mean(&sample.observed_ns) / sample.calls as f64;
         self.samples.iter().map(|sample| (sample.pass, value(sample))).collect()
     }

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use results::{Case, Ratio, Results};
 
+use crate::Document;
 use crate::run::fleet::rule_between;
 use crate::run::row::{Row, Run};
 use crate::text::counted;
-use crate::{Document, Unit};
 
 mod view;
 
@@ -32,6 +32,13 @@ struct Pair {
     after: usize,
     ratio: Ratio,
     fails_gate: bool,
+}
+
+impl Pair {
+    /// Whether, by the estimate alone, a call takes longer by more than the margin.
+    fn is_beyond(&self, margin: Option<f64>) -> bool {
+        margin.is_some_and(|margin| self.ratio.value * (1.0 + margin) < 1.0)
+    }
 }
 
 /// What a comparison comes to, with a sentence for the log. The first that applies is given.
@@ -73,10 +80,10 @@ impl<'a> Comparison<'a> {
             matches.into_iter().map(|sides| ratio(&sides).ok_or(sides)).partition_result();
         let cautious = rule.among(pairs.len());
         for pair in &mut pairs {
-            let is_beyond = margin.is_some_and(|margin| pair.ratio.value * (1.0 + margin) < 1.0);
             let (old, new) = (before.rows[pair.before].record, after.rows[pair.after].record);
             let interval = || cautious.ratio(new, old)?.interval;
-            pair.fails_gate = is_beyond && interval().is_some_and(|(_, high)| high < 1.0);
+            pair.fails_gate =
+                pair.is_beyond(margin) && interval().is_some_and(|(_, high)| high < 1.0);
         }
         let matters = |row: &Row| row.is_measured() || row.record.outcome.is_fault();
         unmatched.retain(|&(old, new)| {
@@ -96,7 +103,8 @@ impl<'a> Comparison<'a> {
         let slower = self.pairs.iter().filter(|pair| pair.fails_gate).count();
         let judged = self.pairs.iter().filter(|pair| pair.ratio.interval.is_some()).count();
         let measured = self.before.rows.iter().filter(|row| row.is_measured()).count();
-        let margin = self.margin.map(|margin| Unit::Share.show(margin).replace(".0%", "%"));
+        // Single precision gives back the digits that were typed.
+        let margin = self.margin.map(|margin| format!("{}%", (margin * 100.0) as f32));
         match margin {
             _ if broken > 0 => {
                 Conclusion::Broken(format!("{} turned wrong or failed.", counted(broken, "case")))
@@ -110,8 +118,8 @@ impl<'a> Comparison<'a> {
                 "No case was measured in both files. Give both runs the same arguments.".into(),
             ),
             Some(_) if 2 * judged < measured => Conclusion::Unjudged(format!(
-                "The gate cannot pass: only {judged} of the {} measured before can be judged. \
-                 Give both runs the same arguments, and time enough for several passes.",
+                "The gate cannot pass: {judged} of the {} measured before can be judged, which is \
+                 under half. Give both runs the same arguments, and time enough for several passes.",
                 counted(measured, "case"),
             )),
             Some(margin) => Conclusion::Passed(format!(
@@ -125,9 +133,7 @@ impl<'a> Comparison<'a> {
     /// What a reader must know before trusting the conclusion.
     pub fn warnings(&self) -> Vec<String> {
         let measured = |row: Option<&Row>| row.is_some_and(Row::is_measured);
-        let is_past_margin = |pair: &&Pair| {
-            self.margin.is_some_and(|margin| pair.ratio.value * (1.0 + margin) < 1.0)
-        };
+        let is_doubtful = |pair: &&Pair| pair.is_beyond(self.margin) && !pair.fails_gate;
         let counts = [
             (self.unmatched().filter(|sides| measured(sides.0)).count(), "Measured only before"),
             (self.unmatched().filter(|sides| measured(sides.1)).count(), "Measured only after"),
@@ -136,7 +142,7 @@ impl<'a> Comparison<'a> {
                 "Wrong or failed after, and not measured before",
             ),
             (
-                self.pairs.iter().filter(is_past_margin).filter(|pair| !pair.fails_gate).count(),
+                self.pairs.iter().filter(is_doubtful).count(),
                 "Beyond the margin, but too uncertain to fail the gate",
             ),
         ];

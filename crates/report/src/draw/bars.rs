@@ -89,7 +89,7 @@ impl<'a> Frame<'a> {
         let labels_above = label > WIDEST_LABEL;
         let left = MARGIN + if labels_above { 0.0 } else { label + GAP };
         let right = WIDTH - MARGIN - if has_values { value + MARGIN } else { 2.0 * MARGIN };
-        let ticks = (((right - left) / 56.0) as usize).min(6);
+        let ticks = (((right - left) / 56.0) as usize).clamp(1, 6);
         let scale = Scale::new(axis, &values, &bounds.collect_vec(), ticks);
         Self { axis, scale, ends: (left, right), labels_above }
     }

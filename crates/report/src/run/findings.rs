@@ -80,12 +80,13 @@ fn standing(contest: &[&Row], at: &str) -> String {
         message => format!("{at} {message}, "),
     };
     let close = others.iter().filter(|row| row.verdict() != Some(Verdict::Slower)).collect_vec();
-    let (name, rivals) = (name(winner), listed(close.iter().map(|row| name(row)), 2));
+    let (name, rivals) =
+        (name(winner, contest), listed(close.iter().map(|row| name(row, contest)), 2));
     let figure = figure(winner);
     match others.first().and_then(|next| Some((next, next.summary.as_ref()?.ratio?))) {
         None => format!("{place}{name} runs at {figure}."),
         Some((next, ratio)) if close.is_empty() => {
-            let (lead, next) = (Unit::Ratio.show(1.0 / ratio), self::name(next));
+            let (lead, next) = (Unit::Ratio.show(1.0 / ratio), self::name(next, contest));
             format!("{place}{name} is fastest, at {figure}: {lead} the speed of {next}.")
         }
         Some(_) if close.iter().all(|row| row.verdict() == Some(Verdict::Equivalent)) => {
@@ -99,14 +100,15 @@ fn standing(contest: &[&Row], at: &str) -> String {
 fn safer(contest: &[&Row]) -> Option<String> {
     let status = contest[0].algorithm.filter(|_| contest[0].is_unsafe())?.status;
     let instead = contest.iter().find(|row| !row.is_unsafe()).map_or_else(String::new, |row| {
-        format!("; of those still fit for use, {} leads at {}", name(row), figure(row))
+        format!("; of those still fit for use, {} leads at {}", name(row, contest), figure(row))
     });
     Some(format!("{} is {status}{instead}.", contest[0].case.algorithm))
 }
 
-/// Public-key algorithms are named with their strength, since a weaker one wins too easily.
-fn name(row: &Row) -> String {
-    match row.algorithm.filter(|_| row.is_public_key()).and_then(|a| a.strength_bits) {
+/// Public-key algorithms of unequal strength are named with it, since the weaker wins too easily.
+fn name(row: &Row, contest: &[&Row]) -> String {
+    let strength = |row: &Row| row.algorithm.filter(|_| row.is_public_key())?.strength_bits;
+    match strength(row).filter(|_| !contest.iter().map(|row| strength(row)).all_equal()) {
         Some(bits) => format!("{} ({bits}-bit strength)", row.name()),
         None => row.name(),
     }

@@ -90,9 +90,15 @@ impl<'a> Fleet<'a> {
             let chart = plots::headline_bars(shown[0], names, series);
             Plot::new(title, plots::caption(&shown, note.trim()), chart)
         };
+        // The largest size of one machine alone would leave nothing to set beside it.
+        let is_shared = |row: &&Row| {
+            let own = self.rows.iter().filter_map(|rows| rows.get(row.case));
+            own.filter(|row| row.is_measured()).count() > 1
+        };
+        let shared = self.cases.iter().copied().filter(is_shared).collect_vec();
         plots::section(
             "Side by side",
-            plots::at_largest_size(&self.cases).into_iter().map(plot).collect(),
+            plots::at_largest_size(&shared).into_iter().map(plot).collect(),
         )
     }
 }

@@ -75,8 +75,9 @@ pub(crate) fn in_full(runs: &[Run]) -> Vec<Section> {
             .chain(columns.iter().map(|c| Cell::text(&c[at].1)))
             .collect_vec()
     };
+    let is_known = |(at, _): &(usize, _)| columns.iter().any(|column| !column[*at].1.is_empty());
     let machines = Table::new([""].into_iter().chain(runs.iter().map(|run| run.label.as_str())))
-        .with_rows(columns.first().into_iter().flatten().enumerate().map(fact));
+        .with_rows(columns.first().into_iter().flatten().enumerate().filter(is_known).map(fact));
     let backends = runs.iter().flat_map(|run| run.results.backends.iter().map(move |b| (run, b)));
     let versions =
         Table::new(["machine", "backend", "version"]).with_rows(backends.map(|(run, b)| {

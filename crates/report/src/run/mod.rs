@@ -18,8 +18,6 @@ pub(crate) mod trust;
 use itertools::Itertools;
 use results::Results;
 
-pub use totals::totals_row;
-
 use crate::study::{self, Replay};
 use crate::text::{counted, joined, listed};
 use crate::{Block, Document, Section, Shown, Table, modes};

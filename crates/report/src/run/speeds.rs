@@ -114,7 +114,6 @@ fn by_strength<'a>(rows: Vec<&'a Row<'a>>, standings: &Standings, detail: Detail
         let strength = row.algorithm.and_then(|algorithm| algorithm.strength_bits);
         (row.kind(), row.case.operation, row.case.bytes, strength)
     });
-    let size = |bytes: usize| Cell::size(Some(bytes as u64).filter(|&bytes| bytes > 0));
     let line = |row: &'a Row<'a>| {
         let algorithm = row.algorithm?;
         let cells = vec![
@@ -123,10 +122,10 @@ fn by_strength<'a>(rows: Vec<&'a Row<'a>>, standings: &Standings, detail: Detail
             Cell::number(row.summary.as_ref()?.calls_per_second, Unit::Plain),
             algorithm.strength_bits.into(),
             algorithm.quantum_resistant.into(),
-            size(algorithm.public_key_bytes),
+            Cell::size_if_any(algorithm.public_key_bytes),
             match algorithm.overhead_bytes {
-                0 => size(algorithm.output_bytes),
-                added => size(added).worded(format!("+{added} B")),
+                0 => Cell::size_if_any(algorithm.output_bytes),
+                added => Cell::size_if_any(added).worded(format!("+{added} B")),
             },
         ];
         Some((row, cells))

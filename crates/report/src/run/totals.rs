@@ -16,7 +16,7 @@ pub(crate) const KEY: &str = "Throughput is all bytes over all time; the average
     of each size's rate. The two costs are those of a line fitted to time against size.";
 
 /// A row of the `totals` table. `source` is `measured` or `published`; the case's size is not used.
-pub fn totals_row(source: &str, machine: &str, case: &Case, totals: &Totals) -> Vec<Cell> {
+pub(crate) fn row(source: &str, machine: &str, case: &Case, totals: &Totals) -> Vec<Cell> {
     let which =
         [source, &case.algorithm, &case.operation.to_string(), &case.backend].map(Cell::text);
     let setting = [
@@ -31,11 +31,11 @@ pub fn totals_row(source: &str, machine: &str, case: &Case, totals: &Totals) -> 
 }
 
 pub(super) fn data(rows: &[&Row]) -> Table {
-    let row = |(sizes, totals): (Vec<&Row>, Totals)| {
+    let measured = |(sizes, totals): (Vec<&Row>, Totals)| {
         let case = Case { input: input(&sizes), ..sizes[0].case.clone() };
-        totals_row("measured", &sizes[0].machine, &case, &totals)
+        row("measured", &sizes[0].machine, &case, &totals)
     };
-    with_columns(&[COLUMNS]).with_rows(over_sizes(rows).map(row))
+    with_columns(&[COLUMNS]).with_rows(over_sizes(rows).map(measured))
 }
 
 pub(super) fn section(rows: &[&Row]) -> Section {

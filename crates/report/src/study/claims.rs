@@ -115,11 +115,7 @@ fn tally(lead: &str, verdicts: &[Verdict]) -> String {
         (Verdict::Inconclusive, "inconclusive"),
         (Verdict::NotTestable, "not testable"),
     ];
-    let counts = verdicts.iter().map(Verdict::to_string).counts();
-    let count = |(verdict, word): &(Verdict, &str)| {
-        Some(format!("{} {word}", counts.get(&verdict.to_string())?))
-    };
-    match listed(words.iter().filter_map(count), 4) {
+    match listed(Verdict::counted(verdicts, words), 4) {
         counts if counts.is_empty() => counts,
         counts => format!("{lead}, of {}: {counts}.", counted(verdicts.len(), "claim")),
     }

@@ -8,7 +8,7 @@ use results::{Case, Scope, units};
 use super::plots;
 use super::source::{Entry, Series, Source, sheets};
 use crate::run::row::group_by;
-use crate::run::{totals, totals_row};
+use crate::run::totals;
 use crate::text::joined;
 use crate::{Block, Cell, Section, Shown, Table, Unit};
 
@@ -18,7 +18,7 @@ const NOT_PUBLISHED: [usize; 2] = [3, 4];
 /// The rows of the `totals` table for the published figures.
 pub(super) fn data<'a>(published: &'a Source<'a>) -> impl Iterator<Item = Vec<Cell>> {
     published.series().filter(|series| !series.first().round_trip).filter_map(|series| {
-        let mut row = totals_row("published", "", &series.first().case, &series.totals()?);
+        let mut row = totals::row("published", "", &series.first().case, &series.totals()?);
         NOT_PUBLISHED.into_iter().for_each(|at| row[at] = Cell::default());
         Some(row)
     })

@@ -22,13 +22,12 @@ pub(super) fn sections(study: &Study) -> [Section; 2] {
 }
 
 fn algorithms(rows: &[&Algorithm]) -> Table {
-    let size = |bytes: usize| Cell::size((bytes > 0).then_some(bytes as u64));
     let row = |row: &&Algorithm| {
         [
             Cell::text(&row.id),
-            size(row.key_bytes.max(row.public_key_bytes)),
-            size(row.block_bytes),
-            size(if row.kind == Kind::Hash { row.output_bytes } else { 0 }),
+            Cell::size_if_any(row.key_bytes.max(row.public_key_bytes)),
+            Cell::size_if_any(row.block_bytes),
+            Cell::size_if_any(if row.kind == Kind::Hash { row.output_bytes } else { 0 }),
             row.rounds.into(),
             row.strength_bits.into(),
             row.quantum_resistant.into(),

@@ -30,6 +30,25 @@ pub(super) enum Verdict {
     NotTestable,
 }
 
+impl Verdict {
+    /// That of a claim with these parts. One that is only partly tested cannot hold.
+    pub(super) fn of_all(parts: &[Self]) -> Self {
+        match parts.iter().min() {
+            Some(Self::Holds) if parts.contains(&Self::NotTestable) => Self::Inconclusive,
+            worst => worst.copied().unwrap_or(Self::NotTestable),
+        }
+    }
+
+    /// `3 for`, `1 against`: how often each verdict is given, in the word for it.
+    pub(super) fn counted(all: &[Self], words: [(Self, &str); 4]) -> Vec<String> {
+        let count = |(verdict, word)| {
+            let count = all.iter().filter(|&&own| own == verdict).count();
+            (count > 0).then(|| format!("{count} {word}"))
+        };
+        words.into_iter().filter_map(count).collect()
+    }
+}
+
 pub(super) struct Finding {
     pub verdict: Verdict,
     pub evidence: String,
@@ -182,26 +201,25 @@ impl Judge<'_> {
     }
 
     fn conclude(&self, all: &[Option<Decided>]) -> Option<Finding> {
-        let decided = || all.iter().flatten();
-        let worst =
-            decided().min_by(|a, b| a.verdict.cmp(&b.verdict).then(a.room.total_cmp(&b.room)))?;
-        let with = |verdict| decided().filter(|each| each.verdict == verdict).count();
-        let missing = all.len() - decided().count();
-        let counts = [
-            (with(Verdict::Holds), "for"),
-            (with(Verdict::Contradicted), "against"),
-            (with(Verdict::Inconclusive), "undecided"),
-            (missing, "not measured"),
+        let by_gravity =
+            |a: &&Decided, b: &&Decided| a.verdict.cmp(&b.verdict).then(a.room.total_cmp(&b.room));
+        let worst = all.iter().flatten().min_by(by_gravity)?;
+        let verdicts =
+            all.iter().map(|each| each.as_ref().map_or(Verdict::NotTestable, |each| each.verdict));
+        let verdicts = verdicts.collect_vec();
+        let words = [
+            (Verdict::Holds, "for"),
+            (Verdict::Contradicted, "against"),
+            (Verdict::Inconclusive, "undecided"),
+            (Verdict::NotTestable, "not measured"),
         ];
-        let counts = counts.iter().filter(|(count, _)| *count > 0);
-        let counts = counts.map(|(count, what)| format!("{count} {what}")).join(", ");
+        let counts = Verdict::counted(&verdicts, words).join(", ");
         let which = if worst.verdict == Verdict::Holds { "Closest" } else { "Worst" };
         let tally = match all.len() {
             1 => String::new(),
             count => format!("{}: {counts}. {which}:", counted(count, "comparison")),
         };
-        let verdict =
-            if missing > 0 { worst.verdict.min(Verdict::Inconclusive) } else { worst.verdict };
+        let verdict = Verdict::of_all(&verdicts);
         Some(Finding { verdict, evidence: joined([tally, self.wording(worst)?], " ") })
     }
 

@@ -24,8 +24,18 @@ pub(super) fn lead(claim: &Claim, ours: &Side, theirs: &Side, rule: Rule) -> Opt
         }
         _ => {
             let value = figure(claim, theirs, ours)?.0 / figure(claim, ours, theirs)?.0;
-            Some(Bar { value, interval: Some((value / ONE_READING, value * ONE_READING)) })
+            let doubt = doubt(claim.metric, ours[0]).zip(doubt(claim.metric, theirs[0]));
+            let doubt = doubt.map(|(ours, theirs)| ours.max(theirs));
+            Some(Bar { value, interval: doubt.map(|doubt| (value / doubt, value * doubt)) })
         }
+    }
+}
+
+/// The factor by which one reading of a cost may be off. What slows a call raises all but memory.
+fn doubt(metric: Metric, entry: &Entry) -> Option<f64> {
+    match metric {
+        Metric::Memory => Some(ONE_READING),
+        _ => entry.extremes_ns().map(|(fastest, slowest)| ONE_READING.max(slowest / fastest)),
     }
 }
 

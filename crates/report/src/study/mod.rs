@@ -42,7 +42,10 @@ impl<'a> Replay<'a> {
 
     pub(crate) fn sections(&self) -> Vec<Section> {
         let (study, sources) = (self.study, &self.sources[..]);
-        let title = Section::new(&study.title, [Block::Paragraph(study.credit.clone())]);
+        let title = match study.credit.as_str() {
+            "" => Section::new("", [Block::Paragraph(study.title.clone())]),
+            credit => Section::new(&study.title, [Block::Paragraph(credit.into())]),
+        };
         let mut sections = vec![
             title.shown(Shown::InTerminal),
             Section::new("", [Block::Paragraph(study.credit.clone())]).shown(Shown::OnPages),

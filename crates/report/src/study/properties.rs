@@ -6,11 +6,11 @@ use results::{ModeEffects, Results};
 
 use super::judge::{Finding, Verdict};
 use super::source::Entry;
-use crate::Unit;
 use crate::run::row::Run;
 use crate::text::counted;
+use crate::{Bar, Unit};
 
-/// CPU time over elapsed time that one thread cannot reach, even with the noise of both.
+/// CPU time over elapsed time that one thread cannot reach.
 const SEVERAL_CORES: f64 = 1.25;
 
 pub(super) fn of_modes(
@@ -23,13 +23,13 @@ pub(super) fn of_modes(
         let tried = results.modes.iter().find(|tried| tried.algorithm == *id);
         let Some(effects) = tried.and_then(|tried| tried.effects()) else {
             let why = tried.and_then(|tried| tried.outcome.reason()).unwrap_or("it was not tried");
-            return (None, format!("{id}: {why}."));
+            return (Verdict::NotTestable, format!("{id}: {why}."));
         };
         let (has, seen) = observe(property, effects);
-        (Some(has == expected), format!("{id}: {seen}."))
+        (agreement(has == expected), format!("{id}: {seen}."))
     };
-    let (agrees, seen): (Vec<_>, Vec<_>) = ids.iter().map(one).unzip();
-    Finding { verdict: verdict(&agrees), evidence: seen.join(" ") }
+    let (verdicts, seen): (Vec<_>, Vec<_>) = ids.iter().map(one).unzip();
+    Finding { verdict: Verdict::of_all(&verdicts), evidence: seen.join(" ") }
 }
 
 fn observe(property: Property, effects: &ModeEffects) -> (bool, String) {
@@ -64,30 +64,40 @@ fn observe(property: Property, effects: &ModeEffects) -> (bool, String) {
 }
 
 pub(super) fn of_cores(entries: &[&Entry], expected: bool, run: &Run) -> Finding {
-    let cores = |entry: &&Entry| {
-        let Some(row) = entry.row else {
-            return Some((entry.user_ns? + entry.system_ns?) / entry.time?.value);
-        };
-        let summary = row.summary.as_ref().filter(|_| run.results.machine.cores > 1)?;
-        Some(summary.cpu_ns_per_call? / summary.observed_ns_per_call)
-    };
-    let all = entries.iter().map(cores).collect_vec();
-    let Some((least, most)) = all.iter().flatten().minmax().into_option() else {
+    let all = entries.iter().map(|entry| cores(entry, run)).collect_vec();
+    let Some((least, most)) = all.iter().flatten().map(|bar| bar.value).minmax().into_option()
+    else {
         return Finding::not_testable("There are no CPU times from a machine with several cores.");
     };
-    let agrees =
-        all.iter().map(|cores| Some(((*cores)? > SEVERAL_CORES) == expected)).collect_vec();
-    let [least, most] = [least, most].map(|&ratio| Unit::Plain.show(ratio));
+    let one = |cores: &Option<Bar>| match cores.map(|cores| cores.interval) {
+        Some(Some((low, _))) if low > SEVERAL_CORES => agreement(expected),
+        Some(Some((_, high))) if high <= SEVERAL_CORES => agreement(!expected),
+        Some(_) => Verdict::Inconclusive,
+        None => Verdict::NotTestable,
+    };
+    let verdicts = all.iter().map(one).collect_vec();
+    let [least, most] = [least, most].map(|ratio| Unit::Plain.show(ratio));
     let cases = counted(all.iter().flatten().count(), "case");
-    let evidence = format!("In {cases}, CPU time is {least} to {most} times the elapsed time.");
-    Finding { verdict: verdict(&agrees), evidence }
+    let mut evidence = format!("In {cases}, CPU time is {least} to {most} times the elapsed time.");
+    let noisy = verdicts.iter().filter(|&&verdict| verdict == Verdict::Inconclusive).count();
+    if noisy > 0 {
+        evidence += &format!(" The times of {} vary too much to tell.", counted(noisy, "case"));
+    }
+    Finding { verdict: Verdict::of_all(&verdicts), evidence }
 }
 
-fn verdict(agrees: &[Option<bool>]) -> Verdict {
-    match () {
-        () if agrees.contains(&Some(false)) => Verdict::Contradicted,
-        () if agrees.iter().all(Option::is_none) => Verdict::NotTestable,
-        () if agrees.contains(&None) => Verdict::Inconclusive,
-        () => Verdict::Holds,
-    }
+/// CPU time over elapsed time.
+fn cores(entry: &Entry, run: &Run) -> Option<Bar> {
+    let Some(row) = entry.row else {
+        let value = (entry.user_ns? + entry.system_ns?) / entry.time?.value;
+        return Some(Bar { value, interval: Some((value, value)) });
+    };
+    let summary = row.summary.as_ref().filter(|_| run.results.machine.cores > 1)?;
+    let cpu = summary.cpu_ns_per_call?;
+    let interval = entry.extremes_ns().map(|(fastest, slowest)| (cpu / slowest, cpu / fastest));
+    Some(Bar { value: cpu / summary.observed_ns_per_call, interval })
+}
+
+fn agreement(agrees: bool) -> Verdict {
+    if agrees { Verdict::Holds } else { Verdict::Contradicted }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
+use itertools::{Itertools, MinMaxResult};
 use results::study::{Experiment, Figure, Study, Variants};
 use results::{Basis, Case, Operation, Rule, Totals};
 
@@ -153,6 +153,16 @@ impl<'a> Entry<'a> {
         match summary(self).zip(summary(other)) {
             Some((ours, theirs)) if ours.basis != theirs.basis => Some(ours.observed_ns_per_call),
             _ => Some(self.time?.value),
+        }
+    }
+
+    /// The time of a call in its fastest and in its slowest pass, if it had several. CPU time,
+    /// cycles and energy are read on one batch of their own, which may have been like either.
+    pub(super) fn extremes_ns(&self) -> Option<(f64, f64)> {
+        let passes = self.row?.record.measurement()?.observed_series();
+        match passes.into_iter().map(|(_, ns)| ns).minmax() {
+            MinMaxResult::MinMax(fastest, slowest) => Some((fastest, slowest)),
+            _ => None,
         }
     }
 
