@@ -61,9 +61,6 @@ impl Case {
         let mut reply = Fields::default();
         if case.job.scope != Scope::Cold {
             let about = case.engine.insert(case.build()?).about();
-            if case.job.chunk_bytes.is_some() && !about.streams {
-                return Err(about.cannot_stream());
-            }
             reply = reply.with("api", about.api).with("notes", about.notes);
         }
         case.allocate()?;
@@ -71,11 +68,15 @@ impl Case {
     }
 
     fn build(&self) -> Built {
-        match (&self.pool, self.job.family) {
+        let engine = match (&self.pool, self.job.family) {
             (Some(pool), _) => pool.engine(self.library, &self.job),
             (None, Family::PublicKey(Scheme::Hybrid(_))) => hybrid::engine(self.library, &self.job),
             (None, _) => self.library.engine(&self.job),
+        }?;
+        if self.job.chunk_bytes.is_some() && !engine.about().streams {
+            return Err(engine.about().cannot_stream());
         }
+        Ok(engine)
     }
 
     fn chunk_bytes(&self) -> Option<u64> {

@@ -5,7 +5,7 @@ use std::ptr::{null, null_mut};
 use aws_lc_sys as c;
 
 use super::EVP;
-use crate::engine::Result;
+use crate::engine::{About, Result};
 use crate::evp::{Object, Pointer};
 use crate::hashing::Hasher;
 use crate::job::Job;
@@ -33,8 +33,9 @@ unsafe extern "C" fn free(context: Pointer) {
 }
 
 impl Hasher for Hmac {
-    const API: &'static str = "HMAC_Update";
-    type State = ();
+    fn about(&self) -> About {
+        About::streaming("HMAC_Update")
+    }
 
     #[inline]
     fn start(&mut self) -> Result<()> {
@@ -44,14 +45,14 @@ impl Hasher for Hmac {
     }
 
     #[inline]
-    fn update(&mut self, (): &mut (), piece: &[u8]) -> Result<()> {
+    fn update(&mut self, piece: &[u8]) -> Result<()> {
         // SAFETY: the context is started, and the piece comes with its length.
         let status = unsafe { c::HMAC_Update(self.0.get().cast(), piece.as_ptr(), piece.len()) };
         EVP.check("HMAC_Update", status)
     }
 
     #[inline]
-    fn finish(&mut self, (): (), output: &mut [u8]) -> Result<usize> {
+    fn finish(&mut self, output: &mut [u8]) -> Result<usize> {
         let (room, mut length) = (output[..c::EVP_MAX_MD_SIZE as usize].as_mut_ptr(), 0);
         // SAFETY: the context is started, and there is room for any digest.
         let status = unsafe { c::HMAC_Final(self.0.get().cast(), room, &mut length) };

@@ -189,9 +189,6 @@ impl Engine for Cipher {
     }
 
     fn pieces(&mut self, iv: &[u8], message: &mut Pieces) -> Result<()> {
-        if !self.streams {
-            return Err(self.about().cannot_stream());
-        }
         self.start(iv)?;
         message.feed(1, 0, |piece, output| self.context.update(piece, output))?;
         message.end(|_, output| self.context.finish(output, "padding"))
@@ -298,9 +295,6 @@ impl Engine for Aead {
     }
 
     fn pieces(&mut self, nonce: &[u8], message: &mut Pieces) -> Result<()> {
-        if self.single_update {
-            return Err(self.about().cannot_stream());
-        }
         self.context.set_iv(nonce)?;
         self.add_aad()?;
         message

@@ -6,7 +6,7 @@ use protocol::Refusal;
 
 use super::functions::Functions;
 use super::{Evp, Object};
-use crate::engine::Result;
+use crate::engine::{About, Result};
 use crate::hashing::Hasher;
 
 /// `EVP_MAX_MD_SIZE`
@@ -31,8 +31,9 @@ impl Digest {
 }
 
 impl Hasher for Digest {
-    const API: &'static str = "EVP_DigestUpdate";
-    type State = ();
+    fn about(&self) -> About {
+        About::streaming("EVP_DigestUpdate")
+    }
 
     #[inline]
     fn start(&mut self) -> Result<()> {
@@ -43,7 +44,7 @@ impl Hasher for Digest {
     }
 
     #[inline]
-    fn update(&mut self, (): &mut (), piece: &[u8]) -> Result<()> {
+    fn update(&mut self, piece: &[u8]) -> Result<()> {
         let context = self.context.get();
         // SAFETY: the context is started, and the piece comes with its length.
         let status = unsafe { (self.c.EVP_DigestUpdate)(context, piece.as_ptr(), piece.len()) };
@@ -51,7 +52,7 @@ impl Hasher for Digest {
     }
 
     #[inline]
-    fn finish(&mut self, (): (), output: &mut [u8]) -> Result<usize> {
+    fn finish(&mut self, output: &mut [u8]) -> Result<usize> {
         let (room, mut length) = (output[..MAX_DIGEST_BYTES].as_mut_ptr(), 0);
         // SAFETY: the context is started, and there is room for any digest.
         let status = unsafe { (self.c.EVP_DigestFinal_ex)(self.context.get(), room, &mut length) };

@@ -3,7 +3,7 @@
 use std::ptr::null;
 
 use super::libcrypto::{Libcrypto, Own, Parameter};
-use crate::engine::Result;
+use crate::engine::{About, Result};
 use crate::evp::{Evp, Object};
 use crate::hashing::Hasher;
 use crate::job::Job;
@@ -36,8 +36,9 @@ impl Hmac {
 }
 
 impl Hasher for Hmac {
-    const API: &'static str = "EVP_MAC_update";
-    type State = ();
+    fn about(&self) -> About {
+        About::streaming("EVP_MAC_update")
+    }
 
     #[inline]
     fn start(&mut self) -> Result<()> {
@@ -47,7 +48,7 @@ impl Hasher for Hmac {
     }
 
     #[inline]
-    fn update(&mut self, (): &mut (), piece: &[u8]) -> Result<()> {
+    fn update(&mut self, piece: &[u8]) -> Result<()> {
         let context = self.context.get();
         // SAFETY: the context is started, and the piece comes with its length.
         let status = unsafe { (self.c.EVP_MAC_update)(context, piece.as_ptr(), piece.len()) };
@@ -55,7 +56,7 @@ impl Hasher for Hmac {
     }
 
     #[inline]
-    fn finish(&mut self, (): (), output: &mut [u8]) -> Result<usize> {
+    fn finish(&mut self, output: &mut [u8]) -> Result<usize> {
         let (context, room, mut length) = (self.context.get(), output.len(), 0);
         // SAFETY: the context is started, and the output comes with its length.
         let status =

@@ -6,7 +6,7 @@ use protocol::Greeting;
 use ring::{aead, digest, hmac};
 
 use crate::engine::{About, Built, Engine, Library, Result, bad, failed, put, split_tag};
-use crate::hashing::Hasher;
+use crate::hashing::hash_functions;
 use crate::job::{Family, Job};
 
 const NAME: &str = "ring";
@@ -26,18 +26,34 @@ impl Library for Ring {
             (Family::Aead, "chacha20", "poly1305", 32) => {
                 Aead::boxed(&aead::CHACHA20_POLY1305, job)
             }
-            (Family::Hash, "sha1", ..) => Hash(&digest::SHA1_FOR_LEGACY_USE_ONLY).into_engine(),
-            (Family::Hash, "sha256", ..) => Hash(&digest::SHA256).into_engine(),
-            (Family::Hash, "sha384", ..) => Hash(&digest::SHA384).into_engine(),
-            (Family::Hash, "sha512", ..) => Hash(&digest::SHA512).into_engine(),
-            (Family::Hash, "sha512-256", ..) => Hash(&digest::SHA512_256).into_engine(),
-            (Family::Mac, "sha256", ..) => {
-                hmac::Key::new(hmac::HMAC_SHA256, &job.key).into_engine()
-            }
+            (Family::Hash, "sha1", ..) => hash(&digest::SHA1_FOR_LEGACY_USE_ONLY),
+            (Family::Hash, "sha256", ..) => hash(&digest::SHA256),
+            (Family::Hash, "sha384", ..) => hash(&digest::SHA384),
+            (Family::Hash, "sha512", ..) => hash(&digest::SHA512),
+            (Family::Hash, "sha512-256", ..) => hash(&digest::SHA512_256),
+            (Family::Mac, "sha256", ..) => mac(hmac::Key::new(hmac::HMAC_SHA256, &job.key)),
             (Family::PublicKey(scheme), ..) => public_key::engine(scheme, job),
             _ => Err(job.missing_from(NAME)),
         }
     }
+}
+
+fn hash(algorithm: &'static digest::Algorithm) -> Built {
+    use digest::Context;
+    hash_functions(
+        "digest::digest, or Context::update for pieces",
+        algorithm,
+        |&algorithm, message| digest::digest(algorithm, message),
+        |&algorithm| Context::new(algorithm),
+        Context::update,
+        Context::finish,
+    )
+}
+
+fn mac(key: hmac::Key) -> Built {
+    use hmac::Context;
+    let api = "hmac::sign, or Context::update for pieces";
+    hash_functions(api, key, hmac::sign, Context::with_key, Context::update, Context::sign)
 }
 
 struct Aead {
@@ -79,59 +95,5 @@ impl Engine for Aead {
         let opened =
             self.key.open_in_place_separate_tag(nonce, aad, tag, &mut output[..length], 0..);
         opened.map(|text| text.len()).map_err(|_| bad("tag"))
-    }
-}
-
-struct Hash(&'static digest::Algorithm);
-
-impl Hasher for Hash {
-    const API: &'static str = "digest::Context::update";
-    type State = digest::Context;
-
-    #[inline]
-    fn start(&mut self) -> Result<Self::State> {
-        Ok(digest::Context::new(self.0))
-    }
-
-    #[inline]
-    fn update(&mut self, state: &mut Self::State, piece: &[u8]) -> Result<()> {
-        state.update(piece);
-        Ok(())
-    }
-
-    #[inline]
-    fn finish(&mut self, state: Self::State, output: &mut [u8]) -> Result<usize> {
-        Ok(put(state.finish().as_ref(), output))
-    }
-
-    #[inline]
-    fn digest(&mut self, input: &[u8], output: &mut [u8]) -> Result<usize> {
-        Ok(put(digest::digest(self.0, input).as_ref(), output))
-    }
-}
-
-impl Hasher for hmac::Key {
-    const API: &'static str = "hmac::Context::update";
-    type State = hmac::Context;
-
-    #[inline]
-    fn start(&mut self) -> Result<Self::State> {
-        Ok(hmac::Context::with_key(self))
-    }
-
-    #[inline]
-    fn update(&mut self, state: &mut Self::State, piece: &[u8]) -> Result<()> {
-        state.update(piece);
-        Ok(())
-    }
-
-    #[inline]
-    fn finish(&mut self, state: Self::State, output: &mut [u8]) -> Result<usize> {
-        Ok(put(state.sign().as_ref(), output))
-    }
-
-    #[inline]
-    fn digest(&mut self, input: &[u8], output: &mut [u8]) -> Result<usize> {
-        Ok(put(hmac::sign(self, input).as_ref(), output))
     }
 }
