@@ -58,7 +58,8 @@ impl Context {
             let status =
                 (c.EVP_CipherInit_ex)(new, algorithm, null_mut(), null(), null(), direction);
             evp.check("EVP_CipherInit_ex", status)?;
-            if job.key.len() != named.key_bytes {
+            // Early releases of OpenSSL 3.0 take 64 bits for Blowfish in CFB and OFB unless told.
+            if job.key.len() != named.key_bytes || job.primitive == "bf" {
                 let status = (c.EVP_CIPHER_CTX_set_key_length)(new, job.key.len() as c_int);
                 evp.offers("a key of this length", status)?;
             }

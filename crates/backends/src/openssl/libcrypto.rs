@@ -20,7 +20,11 @@ const SYSTEM_FILES: &[&str] = if cfg!(target_os = "macos") {
         "libcrypto.4.dylib",
         "/opt/homebrew/lib/libcrypto.3.dylib",
         "/opt/homebrew/lib/libcrypto.4.dylib",
+        "/usr/local/lib/libcrypto.3.dylib",
+        "/usr/local/lib/libcrypto.4.dylib",
     ]
+} else if cfg!(all(windows, target_arch = "aarch64")) {
+    &["libcrypto-3-arm64.dll", "libcrypto-4-arm64.dll"]
 } else if cfg!(windows) {
     &["libcrypto-3-x64.dll", "libcrypto-4-x64.dll", "libcrypto-3.dll", "libcrypto-4.dll"]
 } else {
@@ -34,6 +38,9 @@ type Fetch = unsafe extern "C" fn(Pointer, *const c_char, *const c_char) -> Poin
 
 table!(Own {
     OpenSSL_version(c_int) -> *const c_char;
+    OPENSSL_version_major() -> c_uint;
+    OPENSSL_version_minor() -> c_uint;
+    OPENSSL_version_patch() -> c_uint;
     OSSL_PROVIDER_load(Pointer, *const c_char) -> Pointer;
     ERR_get_error() -> c_ulong;
     ERR_reason_error_string(c_ulong) -> *const c_char;
@@ -115,6 +122,14 @@ impl Libcrypto {
         let lack = if providers.contains(&"legacy") { "" } else { " without its legacy provider" };
         let name = format!("OpenSSL {version}{lack}");
         Ok(Box::leak(Box::new(Self { shared, own, version, providers, name })))
+    }
+
+    /// The major, minor and patch numbers.
+    pub(super) fn release(&self) -> [c_uint; 3] {
+        let c = &self.own;
+        [c.OPENSSL_version_major, c.OPENSSL_version_minor, c.OPENSSL_version_patch]
+            // SAFETY: each of these returns a constant.
+            .map(|number| unsafe { number() })
     }
 
     pub(super) fn fetch(&self, name: &str, fetch: Fetch, free: Free) -> Option<Object> {

@@ -12,6 +12,8 @@ pub(super) struct Hmac {
     evp: Evp,
     c: &'static Own,
     context: Object,
+    /// Before 3.0.3 a context starts afresh only when it is given a key.
+    rekey: Option<Vec<u8>>,
 }
 
 impl Hmac {
@@ -31,19 +33,21 @@ impl Hmac {
             evp.offers("this key", status)?;
             context
         };
-        Ok(Self { evp, c, context })
+        let rekey = (libcrypto.release() < [3, 0, 3]).then(|| job.key.clone());
+        Ok(Self { evp, c, context, rekey })
     }
 }
 
 impl Hasher for Hmac {
     fn about(&self) -> About {
-        About::streaming("EVP_MAC_update")
+        About::streaming("EVP_MAC_update").noting(if self.rekey.is_some() { "rekeys" } else { "" })
     }
 
     #[inline]
     fn start(&mut self) -> Result<()> {
-        // SAFETY: the context is keyed, and a null key keeps that key.
-        let status = unsafe { (self.c.EVP_MAC_init)(self.context.get(), null(), 0, null()) };
+        let (key, bytes) = self.rekey.as_ref().map_or((null(), 0), |key| (key.as_ptr(), key.len()));
+        // SAFETY: the context is keyed. A null key keeps that key, and another has its length.
+        let status = unsafe { (self.c.EVP_MAC_init)(self.context.get(), key, bytes, null()) };
         self.evp.check("EVP_MAC_init", status)
     }
 

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use protocol::Greeting;
 
-use crate::engine::{Built, Library, Result};
+use crate::engine::{Built, Library, Result, unsupported};
 use crate::evp::{self, Digest};
 use crate::hashing::Hasher;
 use crate::job::{Family, Job};
@@ -44,10 +44,26 @@ impl Library for OpenSsl {
     fn engine(&self, job: &Job) -> Built {
         let libcrypto = self.libcrypto()?;
         match job.family {
+            Family::Aead if needs_an_empty_update(job) && ignores_empty_updates(libcrypto) => {
+                unsupported(
+                    "before 3.5, OpenSSL's GCM-SIV cannot take an empty message, and carries \
+                     associated data over into the next message",
+                )
+            }
             Family::Cipher | Family::Aead => evp::cipher(libcrypto, job),
             Family::Hash => Digest::new(libcrypto, &job.primitive)?.into_engine(),
             Family::Mac => mac::Hmac::new(libcrypto, job)?.into_engine(),
             Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, job),
         }
     }
+}
+
+/// In GCM-SIV that is how an empty message is given, and how associated data is cleared.
+fn needs_an_empty_update(job: &Job) -> bool {
+    job.mode == "gcm-siv" && (job.message_bytes() == 0 || !job.aad.is_empty())
+}
+
+/// GCM-SIV came with 3.2.
+fn ignores_empty_updates(libcrypto: &Libcrypto) -> bool {
+    ([3, 2, 0]..[3, 5, 0]).contains(&libcrypto.release())
 }
