@@ -46,7 +46,8 @@ sealed class Case : IDisposable
         long held = streams ? Math.Min(job.ChunkBytes, job.MessageBytes) : job.MessageBytes;
         if (held > MaxHeldBytes)
         {
-            throw Refusal.Unsupported("a .NET array holds less than 2 GiB; try chunks at `file` scope");
+            string advice = chosen is IPiecewise ? "; try chunks at `file` scope" : "";
+            throw Refusal.Unsupported($"a .NET array holds less than 2 GiB{advice}");
         }
         if (job.Scope != Scope.Cold)
         {

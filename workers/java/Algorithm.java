@@ -1,5 +1,8 @@
 /** One operation of the library, as the scopes see it. */
 abstract class Algorithm {
+  /** An array's limit, less room for padding or a tag. */
+  static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 64;
+
   /** The library call that is timed. */
   abstract String api();
 

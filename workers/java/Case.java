@@ -9,9 +9,6 @@ import java.util.Arrays;
 
 /** A prepared case: decides what each scope puts on the clock. */
 final class Case {
-  /** An array's limit, less room for padding or a tag. */
-  private static final int MAX_HELD_BYTES = Integer.MAX_VALUE - 64;
-
   private final Task task;
   private final boolean streams;
   private final Output out = new Output();
@@ -58,8 +55,10 @@ final class Case {
 
   private void allocate() {
     long held = streams ? Math.min(task.chunkBytes, task.messageBytes) : task.messageBytes;
-    if (held > MAX_HELD_BYTES) {
-      throw Refusal.unsupported("a Java array holds less than 2 GiB; try chunks at `file` scope");
+    if (held > Algorithm.MAX_ARRAY_BYTES) {
+      String advice =
+          algorithm instanceof Algorithm.Piecewise ? "; try chunks at `file` scope" : "";
+      throw Refusal.unsupported("a Java array holds less than 2 GiB" + advice);
     }
     input = task.inputPath.isEmpty() ? task.input : new byte[(int) held];
     out.reserve(algorithm.outputBytes((int) held));

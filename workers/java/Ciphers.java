@@ -60,6 +60,10 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
     if (aead && (poly1305 ? task.tagBytes != 16 : task.tagBytes > 16)) {
       throw Refusal.unsupported("the JDK has no tags of " + task.tagBytes + " bytes for it");
     }
+    // GCM counts a message's bytes in an int, and both AEADs decrypt from one array.
+    if ((gcm || aead && !encrypts) && task.messageBytes > MAX_ARRAY_BYTES) {
+      throw Refusal.unsupported("the JDK takes less than 2 GiB for it, even in chunks");
+    }
     refusesRepeats = aead && encrypts || poly1305 && Runtime.version().feature() < 21;
     nonce = task.iv.clone();
   }

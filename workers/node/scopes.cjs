@@ -113,7 +113,8 @@ class Case {
     const streams = task.writes && task.chunkBytes > 0;
     const held = streams ? Math.min(task.chunkBytes, task.messageBytes) : task.messageBytes;
     if (held > MAX_HELD_BYTES) {
-      throw new Refusal("unsupported", "Node takes less than 2 GiB; try chunks at `file` scope");
+      const advice = setUpPieces ? "; try chunks at `file` scope" : "";
+      throw new Refusal("unsupported", `Node takes less than 2 GiB${advice}`);
     }
     if (task.inputPath) {
       this.#input = Buffer.allocUnsafeSlow(held);

@@ -1,5 +1,6 @@
 //! `openssl genpkey`, `pkey` and `pkeyutl`.
 
+use std::ffi::c_int;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -68,6 +69,11 @@ impl Lines<'_> {
     fn require_support(&self) -> Result<()> {
         if matches!(self.scheme, Scheme::Rsa(..)) {
             return Ok(());
+        }
+        // For these it reads the whole message first, and holds its length in a C int.
+        let reads_whole = matches!(self.scheme, Scheme::Ed25519 | Scheme::MlDsa(_));
+        if reads_whole && self.job.bytes > c_int::MAX as u64 {
+            return unsupported(format!("{NAME} takes less than 2 GiB with this kind of key"));
         }
         let key = self.setting.folder.join("trial");
         tried(self.genpkey(&key), self.job)?;

@@ -53,6 +53,24 @@ fn what_enc_refuses_or_would_get_wrong_is_unsupported() {
 }
 
 #[test]
+fn a_message_that_pkeyutl_cannot_read_whole_is_unsupported() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ed25519 = catalogue::find("ed25519").unwrap();
+    let task = Task {
+        private_key: ed25519.test_keys().private_key,
+        input: Input::Path(file.path().into()),
+        ..ed25519.task(Operation::Sign)
+    };
+    for mut backend in commands() {
+        file.as_file().set_len((1 << 31) - 1).unwrap();
+        backend.prepare(&task).unwrap();
+        file.as_file().set_len(1 << 31).unwrap();
+        let reply = backend.prepare(&task);
+        assert!(matches!(reply, Err(Refusal::Unsupported(reason)) if reason.contains("2 GiB")));
+    }
+}
+
+#[test]
 fn a_command_that_fails_is_quoted_and_gets_no_time() {
     let task = Task { operation: Operation::Decrypt, ..forward_by_id("aes-128-cbc", 33) };
     for mut backend in commands() {
