@@ -82,8 +82,13 @@ class Input {
 
   /** Returns false at the end of the input. */
   hasMore() {
-    if (this.#unread.length === 0) {
-      this.#unread = this.#buffer.subarray(0, fs.readSync(0, this.#buffer));
+    try {
+      if (this.#unread.length === 0) {
+        this.#unread = this.#buffer.subarray(0, fs.readSync(0, this.#buffer));
+      }
+    } catch (error) {
+      // On Windows the end of a pipe can come as an error.
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EOF") throw error;
     }
     return this.#unread.length > 0;
   }

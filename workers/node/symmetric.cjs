@@ -13,7 +13,7 @@ const HASHES = new Set([
 ]);
 const NAMED_WITH_KEY_SIZE = ["aes", "aria", "camellia"];
 const NAMED_PLAINLY = ["des", "des-ede3", "bf", "idea", "sm4", "rc2", "cast5"];
-const AEAD_MODES = ["gcm", "ccm", "ocb", "poly1305"];
+const AEAD_MODES = ["gcm", "ccm", "ocb", "gcm-siv", "poly1305"];
 const MODES = ["ecb", "cbc", "cfb", "cfb8", "ofb", "ctr", "xts", ...AEAD_MODES];
 const MAX_XTS_BYTES = 2 ** 24;
 
@@ -127,7 +127,7 @@ function cipher(task, name) {
     return configure(createCipheriv(typedName, key, iv, options));
   }
 
-  /** @param {Buffer} [tag] CCM needs it before anything else. */
+  /** @param {Buffer} [tag] CCM and GCM-SIV need it before anything else. */
   function decrypter(tag) {
     const state = createDecipheriv(typedName, key, iv, options);
     if (tag) setTag(state, tag);
@@ -181,7 +181,7 @@ function cipher(task, name) {
     };
   }
 
-  const takesPieces = mode !== "ccm" && mode !== "xts";
+  const takesPieces = !["ccm", "gcm-siv", "xts"].includes(mode);
   return {
     api: `crypto.${encrypts ? "createCipheriv" : "createDecipheriv"} ${name}`,
     notes: "allocates,rekeys",
