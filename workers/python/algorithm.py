@@ -43,6 +43,8 @@ class Algorithm(NamedTuple):
     set_up_pieces: Callable[[], Callable[[int], Pieces]] | None = None
     # The end of the input that goes to `Pieces.end`: a tag, or the block with the padding.
     trailer_bytes: int = 0
+    # Whether a message may be any buffer, and not only `bytes`.
+    takes_buffers: bool = True
     # Tries what the library checks only on use, so that `prepare` can refuse it.
     probe: Callable[[], object] | None = None
     # Encodes what the last call left for `finish` alone.

@@ -63,6 +63,7 @@ def _class(module: str, name: str) -> Any:
 
 
 def _one_shot(task: Task, name: str) -> Algorithm:
+    from cryptography import __version__
     from cryptography.exceptions import InvalidTag
 
     aead = _class("aead", name)
@@ -107,13 +108,18 @@ def _one_shot(task: Task, name: str) -> Algorithm:
         return decrypt if not encrypts else encrypt_into if into else encrypt
 
     def probe() -> None:
-        # Some releases refuse an empty message, or a buffer that is not `bytes`.
-        sample = bytes(min(plain_bytes, 1))
-        aead(*arguments).encrypt(iv, memoryview(sample) if task.reads else sample, aad)
+        # Some releases refuse an empty message.
+        aead(*arguments).encrypt(iv, bytes(min(plain_bytes, 1)), aad)
 
     output_bytes = plain_bytes + task.tag_bytes if encrypts else plain_bytes
-    notes = "" if into else "allocates"
-    return Algorithm(f"{name}.{method}", notes, set_up, output_bytes * into, probe=probe)
+    return Algorithm(
+        api=f"{name}.{method}",
+        notes="" if into else "allocates",
+        set_up=set_up,
+        output_bytes=output_bytes * into,
+        takes_buffers=int(__version__.partition(".")[0]) >= 40,
+        probe=probe,
+    )
 
 
 def _with_context(task: Task) -> Algorithm:

@@ -49,6 +49,7 @@ def find(task: Task) -> Algorithm:
         api=f"asymmetric.{family} {task.operation}",
         notes="allocates",
         set_up=lambda _: each(make()),
+        takes_buffers=False,
         probe=make,
         extras=lambda: scheme.extras(),
         drop_extras=scheme.drop_extras,

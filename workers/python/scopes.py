@@ -71,7 +71,7 @@ class Case:
             with open(task.input_path, "rb") as file:
                 self._message = file.read()
         calls = (_in_pieces if task.chunk_bytes else _whole)(task, algorithm, out)
-        return each(_with_files(task, calls)) if task.reads or task.writes else calls
+        return each(_with_files(task, algorithm, calls)) if task.reads or task.writes else calls
 
 
 def _choose(task: Task) -> Algorithm:
@@ -123,9 +123,9 @@ def _in_pieces(task: Task, algorithm: Algorithm, out: memoryview) -> Calls:
     return each(call)
 
 
-def _with_files(task: Task, inner: Calls) -> Call:
-    # A first call has no buffer to reuse, and some public-key calls take nothing but `bytes`.
-    reuses = task.reads and not task.cold and task.primitive not in public_keys.FAMILIES
+def _with_files(task: Task, algorithm: Algorithm, inner: Calls) -> Call:
+    # A first call has no buffer to reuse.
+    reuses = task.reads and not task.cold and algorithm.takes_buffers
     buffer = memoryview(bytearray(task.message_bytes)) if reuses else None
 
     def call(number: int, message: Bytes) -> Bytes:
