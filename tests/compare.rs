@@ -135,3 +135,22 @@ fn the_margin_is_quoted_as_it_was_given() {
         assert_line(&text, &format!("by more than {margin}."));
     }
 }
+
+#[test]
+fn a_pass_says_how_many_cases_were_too_noisy_to_clear() {
+    let steady = thirty("a", 1.0);
+    assert!(!gate(&steady, &steady).stdout.contains("rule that out"));
+    let mut noisy = steady.clone();
+    noisy.cases[0] = spread(gcm(1, "a"), 100.0, 0.3);
+    assert_line(&gate(&steady, &noisy).stdout, "more than 5%. In 1, the times vary too much");
+}
+
+#[test]
+fn both_figures_are_shown_on_the_basis_of_their_ratio() {
+    let quiet = changed(timed(gcm(1000, "a"), 1000.0), |measured| {
+        measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![4_000_000]);
+    });
+    let observed = changed(timed(gcm(1000, "a"), 2000.0), |measured| measured.samples.truncate(4));
+    let text = saved(&[&run_of([quiet]), &run_of([observed])]).out("compare a.json b.json");
+    assert_line(&text, "faster ~250 MB/s ~500 MB/s");
+}

@@ -66,6 +66,14 @@ fn a_broken_winner_is_marked_and_the_findings_name_one_fit_for_use() {
 }
 
 #[test]
+fn a_broken_algorithm_that_wins_only_small_messages_is_called_broken_too() {
+    let times =
+        [("sha1", 64, 50.0), ("sha256", 64, 90.0), ("sha1", 999, 900.0), ("sha256", 999, 500.0)];
+    let cases = times.map(|(id, bytes, ns)| timed(Case::new(id, Operation::Hash, bytes, "a"), ns));
+    assert_line(&shown(cases, "--format md"), "sha1 is broken; of those still fit for use, sha256");
+}
+
+#[test]
 fn totals_keep_different_thread_counts_apart() {
     let time = |bytes: u64, threads| {
         timed(Case { threads, ..gcm(bytes, "a") }, 100.0 + bytes as f64 / f64::from(threads))

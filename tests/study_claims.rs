@@ -7,7 +7,7 @@ use std::path::Path;
 
 use made_up::*;
 use program::*;
-use results::study::StudyFile;
+use results::study::{Figure, StudyFile};
 use results::{Case, Counted, CpuTime, Operation, Outcome, Record, Results, Scope};
 
 const CBC: &str = "aes-128-cbc";
@@ -167,6 +167,35 @@ fn each_machine_gets_its_own_verdict() {
     let verdicts: Vec<_> =
         rows(&csv).iter().map(|r| format!("{}: {}", r["machine"], r["here"])).collect();
     assert_eq!(verdicts, ["box: holds", "box (2): contradicted"]);
+}
+
+fn with_published(mut results: Results, round_trip: bool, times: &[(u64, f64)]) -> Results {
+    let figure = |&(bytes, ns): &(u64, f64)| Figure {
+        case: gcm(bytes, ""),
+        round_trip,
+        ns,
+        user_ns: None,
+        system_ns: None,
+    };
+    results.study.as_mut().unwrap().published = times.iter().map(figure).collect();
+    results
+}
+
+#[test]
+fn a_round_trip_is_added_up_on_a_basis_that_both_directions_have() {
+    let quiet = changed(timed(gcm(64, "ring"), 100.0), |measured| {
+        measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![150_000]);
+    });
+    let back = timed(Case::new(GCM, Operation::Decrypt, 64, "ring"), 200.0);
+    let observed = changed(back, |measured| measured.samples.truncate(4));
+    let results = with_published(replayed(GCM_WINS, [quiet, observed]), true, &[(64, 500.0)]);
+    assert_line(&saved(&[&results]).out("report a.json --table cases"), "aes-128-gcm e ~350 ns");
+}
+
+#[test]
+fn an_absurd_published_time_does_not_hang_the_plots() {
+    let results = with_published(replayed(GCM_WINS, []), false, &[(64, 1e-300), (128, 1e300)]);
+    assert!(saved(&[&results]).out("report a.json --format html").contains("<svg"));
 }
 
 #[test]

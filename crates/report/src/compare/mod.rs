@@ -34,13 +34,6 @@ struct Pair {
     fails_gate: bool,
 }
 
-impl Pair {
-    /// Whether, by the estimate alone, a call takes longer by more than the margin.
-    fn is_beyond(&self, margin: Option<f64>) -> bool {
-        margin.is_some_and(|margin| self.ratio.value * (1.0 + margin) < 1.0)
-    }
-}
-
 /// What a comparison comes to, with a sentence for the log. The first that applies is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Conclusion {
@@ -82,8 +75,8 @@ impl<'a> Comparison<'a> {
         for pair in &mut pairs {
             let (old, new) = (before.rows[pair.before].record, after.rows[pair.after].record);
             let interval = || cautious.ratio(new, old)?.interval;
-            pair.fails_gate =
-                pair.is_beyond(margin) && interval().is_some_and(|(_, high)| high < 1.0);
+            pair.fails_gate = is_beyond(pair.ratio.value, margin)
+                && interval().is_some_and(|(_, high)| high < 1.0);
         }
         let matters = |row: &Row| row.is_measured() || row.record.outcome.is_fault();
         unmatched.retain(|&(old, new)| {
@@ -123,17 +116,29 @@ impl<'a> Comparison<'a> {
                 counted(measured, "case"),
             )),
             Some(margin) => Conclusion::Passed(format!(
-                "The gate passes: of {}, none is surely slower by more than {margin}.",
+                "The gate passes: of {}, none is surely slower by more than {margin}.{}",
                 counted(judged, "case"),
+                self.doubts(),
             )),
             None => Conclusion::Passed(String::new()),
+        }
+    }
+
+    /// A pass on noisy runs must not read as proof that nothing slowed.
+    fn doubts(&self) -> String {
+        let may_be_slower =
+            |pair: &&Pair| pair.ratio.interval.is_some_and(|(low, _)| is_beyond(low, self.margin));
+        match self.pairs.iter().filter(may_be_slower).count() {
+            0 => String::new(),
+            count => format!(" In {count}, the times vary too much to rule that out."),
         }
     }
 
     /// What a reader must know before trusting the conclusion.
     pub fn warnings(&self) -> Vec<String> {
         let measured = |row: Option<&Row>| row.is_some_and(Row::is_measured);
-        let is_doubtful = |pair: &&Pair| pair.is_beyond(self.margin) && !pair.fails_gate;
+        let is_doubtful =
+            |pair: &&Pair| is_beyond(pair.ratio.value, self.margin) && !pair.fails_gate;
         let counts = [
             (self.unmatched().filter(|sides| measured(sides.0)).count(), "Measured only before"),
             (self.unmatched().filter(|sides| measured(sides.1)).count(), "Measured only after"),
@@ -161,6 +166,11 @@ impl<'a> Comparison<'a> {
             (old.map(|at| &self.before.rows[at]), new.map(|at| &self.after.rows[at]))
         })
     }
+}
+
+/// Whether, at this ratio of speeds, a call takes longer by more than the margin.
+fn is_beyond(ratio: f64, margin: Option<f64>) -> bool {
+    margin.is_some_and(|margin| ratio * (1.0 + margin) < 1.0)
 }
 
 /// Whether each side has a single backend, in which case its label does not matter.

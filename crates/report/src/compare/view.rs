@@ -1,7 +1,7 @@
 //! A comparison as a document.
 
 use itertools::Itertools;
-use results::Verdict;
+use results::{Basis, Verdict};
 
 use super::{COMPARE_TABLES, Comparison, Conclusion, Pair, is_one_on_one};
 use crate::run::cases::{CASE_COLUMNS, case_cells, with_columns};
@@ -72,7 +72,7 @@ fn ratios(comparison: &Comparison, pairs: &[&Pair]) -> Section {
             true => Cell::text("fails gate").toned(Tone::Bad),
             false => Cell::text(pair.ratio.verdict).toned(marks::tone(pair.ratio.verdict)),
         };
-        let figure = |row| Cell { note: String::new(), ..marks::figure(row) };
+        let figure = |row| figure(row, pair.ratio.basis);
         (new, vec![marks::ratio(&pair.ratio), verdict, figure(old), figure(new)])
     });
     let table = facets::table(lines.collect(), &[], ["ratio", "verdict", "before", "after"]);
@@ -80,6 +80,19 @@ fn ratios(comparison: &Comparison, pairs: &[&Pair]) -> Section {
         processor, quiet figures are compared in cycles, so a change of clock rate does not count. \
         ~\u{a0}observed, †\u{a0}legacy, ‡\u{a0}broken.";
     Section::keyed("Cases", [Block::Table(table)], key)
+}
+
+/// On the ratio's own basis, or a quiet figure beside an observed one could seem to belie it.
+fn figure(row: &Row, basis: Basis) -> Cell {
+    let Some(((headline, unit), summary)) = row.headline().zip(row.summary.as_ref()) else {
+        return Cell::default();
+    };
+    let value = match (basis, unit) {
+        (Basis::Quiet, _) => headline.value,
+        (Basis::Observed, Unit::Nanoseconds) => summary.observed_ns_per_call,
+        (Basis::Observed, _) => headline.value * summary.ns_per_call / summary.observed_ns_per_call,
+    };
+    Cell { note: String::new(), ..marks::uncertain(Bar { value, interval: None }, unit, basis) }
 }
 
 fn forest(comparison: &Comparison) -> Plot {

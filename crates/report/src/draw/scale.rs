@@ -15,7 +15,8 @@ pub(super) struct Scale {
 impl Scale {
     /// A linear axis starts at 0. Intervals widen the range, but never so far as to crush the values.
     pub(super) fn new(axis: &Axis, values: &[f64], bounds: &[f64], most_ticks: usize) -> Self {
-        let usable = |value: &f64| value.is_finite() && (!axis.log || *value > 0.0);
+        // No real figure comes near these limits, past which the range itself could overflow.
+        let usable = |value: &f64| (if axis.log { 1e-30 } else { -1e30 }..1e30).contains(value);
         let range = |values: &[f64]| values.iter().copied().filter(usable).minmax().into_option();
         let (least, most) = range(values).unwrap_or((1.0, 1.0));
         let (lowest, highest) = range(bounds).unwrap_or((least, most));

@@ -65,9 +65,11 @@ fn winners(rows: &[&Row]) -> Vec<String> {
     let chosen = turns.map(|(_, at)| at).take(MOST_CONTESTS).sorted();
     let finding = |at: usize| {
         let (smallest, largest) = (&subjects[at][0], &subjects[at][subjects[at].len() - 1]);
-        let small = (smallest[0].name() != largest[0].name()).then(|| standing(smallest, "At"));
+        let mut sentences = vec![Some(standing(largest, "at")), safer(largest)];
+        if smallest[0].name() != largest[0].name() {
+            sentences.extend([Some(standing(smallest, "At")), safer(smallest)]);
+        }
         let subject = facets::subject(largest[0]);
-        let sentences = [Some(standing(largest, "at")), safer(largest), small];
         format!("{subject}: {}", joined(sentences.into_iter().flatten(), " "))
     };
     chosen.map(finding).collect()

@@ -67,7 +67,8 @@ impl<'a> Fleet<'a> {
         let mut sections = subjects.into_iter().map(section).collect_vec();
         let first = self.runs.first().map(|run| {
             Block::Note(format!(
-                "Ratios are speeds over that on {}, so above 1 is faster.",
+                "Ratios are speeds over that on {}, so above 1 is faster. If either figure is \
+                 observed, the ratio is that of both observed figures.",
                 run.label
             ))
         });

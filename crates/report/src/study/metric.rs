@@ -63,7 +63,7 @@ pub(super) fn figure(claim: &Claim, side: &Side, other: &Side) -> Option<(f64, U
 }
 
 fn total_ns(side: &Side, other: &Side) -> Option<f64> {
-    side.iter().zip(other).map(|(ours, theirs)| ours.ns_beside(theirs)).sum()
+    side.iter().zip(other).map(|(ours, theirs)| Some(ours.time_beside(theirs)?.value)).sum()
 }
 
 /// The ratio of two sums is the mean of their parts' ratios, weighted by our parts' times.
@@ -73,7 +73,7 @@ fn speed_lead(ours: &Side, theirs: &Side, rule: Rule) -> Option<Bar> {
     for (ours, theirs) in ours.iter().zip(theirs) {
         let lead = ours.lead_over(theirs, rule)?;
         let bytes = ours.case.bytes.max(1) as f64 / theirs.case.bytes.max(1) as f64;
-        let weight = ours.ns_beside(theirs)? / all_ns * bytes;
+        let weight = ours.time_beside(theirs)?.value / all_ns * bytes;
         sum.value += weight * lead.value;
         sum.interval = (sum.interval.zip(lead.interval))
             .map(|(sum, own)| (sum.0 + weight * own.0, sum.1 + weight * own.1));

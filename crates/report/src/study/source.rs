@@ -27,7 +27,7 @@ pub(super) struct Entry<'a> {
     pub time: Option<Bar>,
     pub user_ns: Option<f64>,
     pub system_ns: Option<f64>,
-    /// What was measured; for a round trip, its encryption.
+    /// What was measured; for a round trip, a direction that has the basis of the sum.
     pub row: Option<&'a Row<'a>>,
 }
 
@@ -98,7 +98,7 @@ fn round_trips<'a>(entries: &[Entry<'a>]) -> Vec<Entry<'a>> {
     let by_case: HashMap<_, _> = entries.iter().map(|entry| (&entry.case, entry)).collect();
     let both = |there: &Entry<'a>| {
         let back = by_case.get(&Case { operation: Operation::Decrypt, ..there.case.clone() })?;
-        let (one, other) = (there.time?, back.time?);
+        let (one, other) = (there.time_beside(back)?, back.time_beside(there)?);
         let interval = one.interval.zip(other.interval).map(|(a, b)| (a.0 + b.0, a.1 + b.1));
         let sum = |a: Option<f64>, b: Option<f64>| Some(a? + b?);
         Some(Entry {
@@ -106,6 +106,7 @@ fn round_trips<'a>(entries: &[Entry<'a>]) -> Vec<Entry<'a>> {
             time: Some(Bar { value: one.value + other.value, interval }),
             user_ns: sum(there.user_ns, back.user_ns),
             system_ns: sum(there.system_ns, back.system_ns),
+            row: if back.basis() == Some(Basis::Observed) { back.row } else { there.row },
             ..there.clone()
         })
     };
@@ -148,12 +149,16 @@ impl<'a> Entry<'a> {
     }
 
     /// Its time on a basis that the other has too, as their ratio is.
-    pub(super) fn ns_beside(&self, other: &Entry) -> Option<f64> {
-        let summary = |entry: &Entry<'_>| entry.row.and_then(|row| row.summary.clone());
-        match summary(self).zip(summary(other)) {
-            Some((ours, theirs)) if ours.basis != theirs.basis => Some(ours.observed_ns_per_call),
-            _ => Some(self.time?.value),
+    pub(super) fn time_beside(&self, other: &Entry) -> Option<Bar> {
+        if self.basis().zip(other.basis()).is_none_or(|(ours, theirs)| ours == theirs) {
+            return self.time;
         }
+        let observed = self.row?.record.measurement()?.observed_ns_per_call();
+        Some(Bar { value: observed.value, interval: observed.interval })
+    }
+
+    fn basis(&self) -> Option<Basis> {
+        Some(self.row?.summary.as_ref()?.basis)
     }
 
     /// The time of a call in its fastest and in its slowest pass, if it had several. CPU time,
@@ -177,14 +182,10 @@ impl<'a> Entry<'a> {
 
     /// One of its figures, with the marks of a measured one.
     pub(super) fn cell(&self, figure: Option<Bar>, unit: Unit) -> Cell {
-        match (self.row, figure) {
-            (None, _) => Cell::number(figure.map(|figure| figure.value), unit),
-            (Some(row), None) if !row.is_measured() => marks::figure(row),
-            (Some(_), None) => Cell::default(),
-            (Some(row), Some(figure)) => {
-                let basis = row.summary.as_ref().map_or(Basis::Observed, |summary| summary.basis);
-                marks::uncertain(figure, unit, basis)
-            }
+        match (self.row, self.basis(), figure) {
+            (Some(row), None, _) => marks::figure(row),
+            (_, Some(basis), Some(figure)) => marks::uncertain(figure, unit, basis),
+            _ => Cell::number(figure.map(|figure| figure.value), unit),
         }
     }
 }
