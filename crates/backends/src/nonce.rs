@@ -17,16 +17,12 @@ impl Nonce {
         Self { bytes: job.iv.clone(), counted_from: varies.then_some(last) }
     }
 
-    /// Counted nonces of 12 bytes, by value. Patching one in memory stalls the wider read that
-    /// follows, which is a tenth of a short message's time.
+    /// Counted nonces of 12 bytes, by value.
     #[inline]
     pub(crate) fn usual(&self) -> Option<impl Fn(u64) -> [u8; 12] + use<>> {
-        let (given, last) = (<[u8; 12]>::try_from(&*self.bytes).ok()?, self.counted_from?);
-        Some(move |number| {
-            let mut nonce = given;
-            nonce[8..].copy_from_slice(&(last ^ number as u32).to_be_bytes());
-            nonce
-        })
+        let mut given = <[u8; 12]>::try_from(&*self.bytes).ok()?;
+        given[8..].copy_from_slice(&self.counted_from?.to_be_bytes());
+        Some(move |number| numbered(given, number))
     }
 
     #[inline]
@@ -44,4 +40,14 @@ impl Nonce {
         }
         &self.bytes
     }
+}
+
+/// The nonce of one call. Patching it in memory stalls the wider read that follows, which is a
+/// tenth of a short message's time.
+#[inline]
+pub(crate) fn numbered(mut nonce: [u8; 12], number: u64) -> [u8; 12] {
+    let [.., a, b, c, d] = nonce;
+    let last = u32::from_be_bytes([a, b, c, d]) ^ number as u32;
+    nonce[8..].copy_from_slice(&last.to_be_bytes());
+    nonce
 }
