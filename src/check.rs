@@ -1,16 +1,14 @@
 //! `cipherbench check`
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use ::report::{Block, Cell, Document, Section, Table, Tone};
 use anyhow::Result;
 use itertools::Itertools;
 use measure::{Backend, Check, DEFAULT_TIMEOUT, Fault, Lab, ResponseFile};
-use results::units::parse_duration;
 
 use crate::exit::{self, Exit};
-use crate::flags::Backends;
+use crate::flags::{Backends, Timeout};
 use crate::measuring::stop_gently_on_signals;
 use crate::output::Output;
 
@@ -28,9 +26,8 @@ pub(crate) struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     backends: Backends,
-    /// The longest wait for one reply of a worker [default: 60s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    wait: Timeout,
     #[command(flatten)]
     output: Output,
 }
@@ -49,7 +46,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let files: Vec<_> = args.files.iter().map(|path| ResponseFile::read(path)).try_collect()?;
     stop_gently_on_signals()?;
     let specs = args.backends.specs();
-    let lab = Lab::new(&specs, args.timeout.unwrap_or(DEFAULT_TIMEOUT))?;
+    let lab = Lab::new(&specs, args.wait.timeout.unwrap_or(DEFAULT_TIMEOUT))?;
     let mut rows = Vec::new();
     for backend in lab.chosen(&specs) {
         if files.is_empty() {

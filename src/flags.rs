@@ -1,9 +1,11 @@
 //! Flags and kinds of value that several commands take.
 
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use results::BackendSpec;
+use results::units::parse_duration;
 use strum::VariantArray;
 
 #[derive(clap::Args)]
@@ -26,6 +28,13 @@ impl Backends {
     pub(crate) fn specs(&self) -> Vec<BackendSpec> {
         self.lists.iter().flat_map(|list| list.0.clone()).collect()
     }
+}
+
+#[derive(Clone, clap::Args)]
+pub(crate) struct Timeout {
+    /// The longest wait for one reply of a worker [default: 60s, and more for large messages]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub timeout: Option<Duration>,
 }
 
 /// A parser for an enum from another crate, which lists its values in help and completions.

@@ -11,6 +11,7 @@ use results::units::{parse_duration, parse_size};
 use results::{BackendSpec, Results, Selection, without_folders};
 
 use crate::exit::{self, Exit};
+use crate::flags::Timeout;
 use crate::output::Output;
 
 /// A shorter run needs no word on how long it will be.
@@ -23,9 +24,8 @@ pub(crate) struct Measuring {
     /// A budget for the whole run, such as 30s or 2m; a tight one gives wider intervals
     #[arg(long, value_parser = parse_duration)]
     time: Option<Duration>,
-    /// The longest wait for one reply of a worker [default: 60s, and 1s more for each MB]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    wait: Timeout,
     /// The most that all processes may hold together [default: half of what is available]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
@@ -60,7 +60,7 @@ impl Measuring {
             seed: self.seed,
             baseline: baseline.map(Into::into),
             time: self.time,
-            timeout: self.timeout,
+            timeout: self.wait.timeout,
             memory_bytes: self.memory,
             patience: self.patience,
             command: command_line(),

@@ -1,14 +1,12 @@
 //! `cipherbench modes`
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 use measure::{Options, Picture};
-use results::units::parse_duration;
 
 use crate::exit::{self, Exit};
-use crate::flags::Backends;
+use crate::flags::{Backends, Timeout};
 use crate::measuring::{self, command_line, stop_gently_on_signals};
 use crate::output::Output;
 
@@ -27,9 +25,8 @@ pub(crate) struct Args {
     image: Option<PathBuf>,
     #[command(flatten)]
     backends: Backends,
-    /// The longest wait for one reply of a worker [default: 60s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    wait: Timeout,
     #[command(flatten)]
     output: Output,
 }
@@ -45,7 +42,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         named => named.to_vec(),
     };
     stop_gently_on_signals()?;
-    let options = Options { timeout: args.timeout, command: command_line(), ..Options::default() };
+    let options =
+        Options { timeout: args.wait.timeout, command: command_line(), ..Options::default() };
     let picture = args.output.has_page().then_some(&picture);
     let results =
         measure::mode_experiments(&algorithms, &args.backends.specs(), picture, &options)?;

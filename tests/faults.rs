@@ -201,6 +201,15 @@ mod signals {
     }
 
     #[test]
+    fn a_process_that_leaves_the_workers_group_cannot_hold_up_the_run() {
+        let sandbox = Sandbox::new();
+        // It keeps both pipes until the coordinator closes them, and never replies.
+        let stray = r#"exec:setsid sh -c "cat 3>&1 >/dev/null""#;
+        let line = format!("run sha256 --size 64 --timeout 500ms --backend '{stray}'");
+        assert_outcome(&sandbox.csv(&line).rows(1)[0], "failed", "no reply within 500ms");
+    }
+
+    #[test]
     fn after_a_kill_the_workers_die_and_the_next_run_sweeps_up() {
         let sandbox = Sandbox::new();
         let mut child = under_way(&sandbox);

@@ -20,10 +20,13 @@ pub use machine::{available_memory, cores, describe};
 pub use probe::{Reading, probe};
 pub use spike::Spike;
 pub use system::{
-    CycleCounter, bind_to_parent, cpu_clock, current_core, fastest_cores, has_thread,
-    kill_with_children, link, memory, pin, private_folder, respecting_nohup, wait_for_exit,
-    wait_with_usage,
+    CycleCounter, allow_many_pipes, bind_to_parent, cpu_clock, current_core, fastest_cores,
+    has_thread, is_readable, is_writable, kill_with_children, link, memory, pin, private_folder,
+    respecting_nohup, wait_for_exit, wait_with_usage,
 };
+
+/// `PIPE_BUF` on Linux.
+pub const ATOMIC_WRITE_BYTES: usize = 4096;
 
 /// What a process used, from start to end.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,9 +1,11 @@
 //! Cores and processes on Linux.
 
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::time::Duration;
 use std::{fs, io, mem};
 
 use crate::{CpuClock, Memory, ProcessUsage};
@@ -90,6 +92,33 @@ pub fn kill_with_children(child: &mut Child) {
 pub fn wait_for_exit(child: u32) {
     // SAFETY: all zeros is a valid siginfo, and the pointer is to a live one.
     unsafe { libc::waitid(libc::P_PID, child, &mut mem::zeroed(), libc::WEXITED | libc::WNOWAIT) };
+}
+
+pub fn is_readable(pipe: &ChildStdout, within: Duration) -> bool {
+    is_ready(pipe, libc::POLLIN, within)
+}
+
+/// Whether the pipe will take `ATOMIC_WRITE_BYTES` without blocking.
+pub fn is_writable(pipe: &ChildStdin, within: Duration) -> bool {
+    is_ready(pipe, libc::POLLOUT, within)
+}
+
+fn is_ready(pipe: &impl AsRawFd, events: libc::c_short, within: Duration) -> bool {
+    let mut watched = libc::pollfd { fd: pipe.as_raw_fd(), events, revents: 0 };
+    // SAFETY: the pointer is to one live pollfd.
+    unsafe { libc::poll(&mut watched, 1, within.as_millis() as libc::c_int) > 0 }
+}
+
+/// Raises the limit on open files as far as a user may. The usual one stops at 340 workers.
+pub fn allow_many_pipes() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both pointers are to a live rlimit.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_max;
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    }
 }
 
 /// Sets signal handlers, but leaves a hang-up ignored if it was, as under `nohup`.

@@ -1,7 +1,8 @@
 //! What stands in for `linux.rs` on other systems: times are measured, and the rest is missing.
 
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::time::Duration;
 use std::{fs, io};
 
 use crate::{CpuClock, Memory, ProcessUsage};
@@ -37,6 +38,16 @@ pub fn kill_with_children(child: &mut Child) {
 }
 
 pub fn wait_for_exit(_child: u32) {}
+
+pub fn is_readable(_pipe: &ChildStdout, _within: Duration) -> bool {
+    true
+}
+
+pub fn is_writable(_pipe: &ChildStdin, _within: Duration) -> bool {
+    true
+}
+
+pub fn allow_many_pipes() {}
 
 pub fn respecting_nohup<T>(set_handlers: impl FnOnce() -> T) -> T {
     set_handlers()

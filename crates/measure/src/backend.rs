@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use catalogue::Algorithm;
@@ -19,7 +19,7 @@ use crate::worker::{Output, Worker};
 pub struct Backend {
     pub label: String,
     pub(crate) spec: BackendSpec,
-    scratch: Rc<Scratch>,
+    scratch: Arc<Scratch>,
     timeout: Duration,
     found: OnceCell<Result<Found, Fault>>,
     /// The worker that answers questions. Nothing is ever timed in it.
@@ -36,7 +36,7 @@ impl Backend {
     pub(crate) fn new(
         label: String,
         spec: BackendSpec,
-        scratch: Rc<Scratch>,
+        scratch: Arc<Scratch>,
         timeout: Duration,
     ) -> Self {
         let (found, answerer, known_answers) = Default::default();

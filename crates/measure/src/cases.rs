@@ -66,24 +66,36 @@ impl<'s> Outline<'s> {
         self.work.iter().map(|work| work.message.bytes).max().unwrap_or(0)
     }
 
+    /// Of each piece of work that its algorithm allows, the case that takes the most memory.
+    pub(crate) fn heaviest_cases(&self) -> impl Iterator<Item = (Case, &'static Algorithm)> {
+        let scope = self.selection.scopes.iter().copied().min().unwrap_or(Scope::Call);
+        let jobs = self.selection.jobs.iter().copied().max().unwrap_or(1);
+        let cases = self.work.iter().map(move |work| {
+            (Case { scope, jobs, ..self.case(work, "any backend") }, work.algorithm)
+        });
+        cases.filter(|(case, algorithm)| algorithm.refuses(case.bytes).is_none())
+    }
+
+    fn case(&self, work: &Work, backend: &str) -> Case {
+        let (selection, kind) = (self.selection, work.algorithm.kind);
+        Case {
+            aad_bytes: if kind == Kind::Aead { selection.aad_bytes } else { 0 },
+            chunk_bytes: selection.chunk_bytes.filter(|_| !kind.is_public_key()),
+            input: work.input.clone(),
+            ..Case::new(&work.algorithm.id, work.operation, work.message.bytes, backend)
+        }
+    }
+
     pub(crate) fn cases(&self, backends: &[&Backend]) -> Vec<Planned> {
         let selection = self.selection;
         let (threads, jobs) = (or(&selection.threads, &[1]), or(&selection.jobs, &[1]));
         let mut cases = Vec::new();
         for (work, backend) in iproduct!(&self.work, backends) {
-            let Work { algorithm, operation, .. } = *work;
+            let algorithm = work.algorithm;
             let usual = [if is_whole_process(backend) { Scope::Process } else { Scope::Call }];
             for (&scope, &threads, &jobs) in iproduct!(or(&selection.scopes, &usual), threads, jobs)
             {
-                let case = Case {
-                    aad_bytes: if algorithm.kind == Kind::Aead { selection.aad_bytes } else { 0 },
-                    chunk_bytes: selection.chunk_bytes.filter(|_| !algorithm.kind.is_public_key()),
-                    input: work.input.clone(),
-                    scope,
-                    threads,
-                    jobs,
-                    ..Case::new(&algorithm.id, operation, work.message.bytes, &backend.label)
-                };
+                let case = Case { scope, threads, jobs, ..self.case(work, &backend.label) };
                 let refusal = refusal(&case, algorithm, backend);
                 let (message, backend) = (work.message.clone(), backend.spec.clone());
                 cases.push(Planned { case, algorithm, message, backend, refusal });

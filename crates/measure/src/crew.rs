@@ -1,33 +1,31 @@
 //! The processes of one pass, and each case's seats in them.
 
-use std::collections::HashMap;
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use protocol::{Batch, Operation, Scope};
+use protocol::{Batch, Scope};
 use results::CpuTime;
 
 use crate::Fault;
 use crate::entry::Entry;
 use crate::meter::{CpuWatch, whole_processes};
-use crate::warmup::{Practice, warm_up};
+use crate::warmup::{Drill, Practice};
 use crate::worker::{LAST_CALL, Output, Prepared, Timing, Worker};
 
 /// Above the numbers of any warm-up, so that a nonce is not used twice in a process.
 const FIRST_MEASURED_CALL: u32 = 1 << 30;
 
 #[derive(Default)]
-pub(crate) struct Crew<'l> {
-    members: Vec<Member<'l>>,
+pub(crate) struct Crew {
+    members: Vec<Member>,
 }
 
-struct Member<'l> {
-    /// A backend's label, the algorithm if a JIT gives each its own process, and the job.
-    role: (&'l str, Option<&'l str>, u32),
+struct Member {
     worker: Worker,
     timing_thread: u32,
     core: Option<usize>,
-    practice: HashMap<(Operation, Scope, Option<u64>), Practice>,
 }
 
 /// Where one case is prepared: in one process for each job.
@@ -36,26 +34,87 @@ pub(crate) struct Seats {
     next_call: u32,
 }
 
-impl<'l> Crew<'l> {
-    /// Prepares the case and warms it up, in processes that it starts or shares.
-    pub(crate) fn seat(&mut self, entry: &Entry<'l>) -> Result<Seats, Fault> {
-        let mut places = Vec::new();
-        for job in 0..entry.case.jobs {
-            let index = self.member_for(entry, job)?;
-            let member = &mut self.members[index];
-            let prepared = member.worker.prepare(&entry.exam.task)?;
-            let work =
-                (entry.case.operation, entry.case.scope.min(Scope::Setup), entry.case.chunk_bytes);
-            let practice = member.practice.entry(work).or_default();
-            warm_up(&mut member.worker, &prepared, entry, practice)?;
-            places.push((index, prepared));
+impl Member {
+    /// Greets a new worker and takes it through the drills, for as long as it lives.
+    fn train(
+        mut worker: Worker,
+        drills: Vec<Drill>,
+    ) -> Result<(Self, Vec<Result<Prepared, Fault>>), Fault> {
+        let process = worker.process.id;
+        let named = worker.hello()?.thread.filter(|&thread| host::has_thread(process, thread));
+        let mut practice = Practice::default();
+        let run = |drill: &Drill| {
+            worker.process.is_alive().then(|| drill.run(&mut worker, &mut practice))
+        };
+        let cases = drills.iter().map_while(run).collect();
+        Ok((Self { worker, timing_thread: named.unwrap_or(process), core: None }, cases))
+    }
+}
+
+/// The entries that each process is to hold: one for a backend and a job, and where there is a
+/// JIT, for an algorithm too.
+fn teams(entries: &[&Entry]) -> Vec<Vec<usize>> {
+    let seated = entries.iter().enumerate().filter(|(_, entry)| !entry.is_fresh());
+    let roles = seated.flat_map(|(index, entry)| {
+        let algorithm = entry.found.greeting.jit.then_some(&entry.algorithm.id);
+        (0..entry.case.jobs).map(move |job| ((&entry.backend.label, algorithm, job), index))
+    });
+    roles.into_group_map().into_values().sorted().collect()
+}
+
+impl Crew {
+    /// Starts the processes, and prepares and warms each entry in its own. Nothing is timed yet,
+    /// so as many work at once as there are cores.
+    pub(crate) fn gather(
+        entries: &[&Entry],
+        step: &mut dyn FnMut(&Entry),
+    ) -> (Self, Vec<Result<Seats, Fault>>) {
+        let teams = teams(entries);
+        let (release, free_core) = mpsc::channel();
+        (0..host::cores()).for_each(|_| _ = release.send(()));
+        let trained = thread::scope(|scope| {
+            let begin = |team: &Vec<usize>| {
+                _ = free_core.recv();
+                // On this thread, since a worker dies with the one that started it.
+                let worker = entries[team[0]].backend.spawn();
+                team.iter().for_each(|&index| step(entries[index]));
+                let drills = team.iter().map(|&index| Drill::of(entries[index])).collect();
+                let release = release.clone();
+                scope.spawn(move || {
+                    let trained = worker.and_then(|worker| Member::train(worker, drills));
+                    _ = release.send(());
+                    trained
+                })
+            };
+            let begun = teams.iter().map(begin).collect_vec();
+            begun.into_iter().map(|thread| thread.join().expect("it does not panic")).collect_vec()
+        });
+
+        let mut crew = Self::default();
+        let empty = |_| Ok(Seats { places: Vec::new(), next_call: FIRST_MEASURED_CALL });
+        let mut seats = entries.iter().map(empty).collect_vec();
+        for (team, trained) in teams.iter().zip(trained) {
+            let place = crew.members.len();
+            let (member, cases) = match trained {
+                Ok((member, cases)) => (Some(member), cases),
+                Err(fault) => (None, team.iter().map(|_| Err(fault.clone())).collect()),
+            };
+            crew.members.extend(member);
+            for (&index, case) in team.iter().zip(cases) {
+                match (&mut seats[index], case) {
+                    (Ok(seats), Ok(case)) => seats.places.push((place, case)),
+                    (seats, Err(fault)) => *seats = Err(fault),
+                    (Err(_), Ok(_)) => {}
+                }
+            }
         }
-        Ok(Seats { places, next_call: FIRST_MEASURED_CALL })
+        (crew, seats)
     }
 
     /// False once a process has died, perhaps of another case.
-    pub(crate) fn holds(&self, seats: &Seats) -> bool {
-        seats.places.iter().all(|(index, _)| self.members[*index].worker.process.is_alive())
+    pub(crate) fn holds(&self, seats: &Seats, jobs: u32) -> bool {
+        let lives = |(index, _): &&(usize, _)| self.members[*index].worker.process.is_alive();
+        seats.places.iter().filter(lives).count() == jobs as usize
     }
 
     pub(crate) fn process_ids(&self, seats: &Seats) -> Vec<u32> {
@@ -102,28 +161,6 @@ impl<'l> Crew<'l> {
 
     pub(crate) fn finish(&mut self, seats: Seats) -> impl Iterator<Item = Result<Output, Fault>> {
         seats.places.into_iter().map(|(index, case)| self.members[index].worker.finish(case))
-    }
-
-    fn member_for(&mut self, entry: &Entry<'l>, job: u32) -> Result<usize, Fault> {
-        let algorithm = entry.found.greeting.jit.then_some(entry.algorithm.id.as_str());
-        let role = (entry.backend.label.as_str(), algorithm, job);
-        let serves = |member: &Member| member.role == role && member.worker.process.is_alive();
-        if let Some(index) = self.members.iter().position(serves) {
-            return Ok(index);
-        }
-        let mut worker = entry.backend.spawn()?;
-        let process = worker.process.id;
-        let timing_thread =
-            worker.hello()?.thread.filter(|&thread| host::has_thread(process, thread));
-        let timing_thread = timing_thread.unwrap_or(process);
-        self.members.push(Member {
-            role,
-            worker,
-            timing_thread,
-            core: None,
-            practice: HashMap::new(),
-        });
-        Ok(self.members.len() - 1)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The backends of a run: those that the user chose, and those that only check them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -17,14 +17,15 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Lab {
     /// Dropped before `scratch`, so that no worker outlives its folder.
     backends: Vec<Backend>,
-    pub(crate) scratch: Rc<Scratch>,
+    pub(crate) scratch: Arc<Scratch>,
 }
 
 impl Lab {
     /// Starts nothing yet: each backend is looked for when it is first needed.
     pub fn new(specs: &[BackendSpec], timeout: Duration) -> Result<Self> {
+        host::allow_many_pipes();
         let scratch = Scratch::new().context("cannot make a temporary folder; set TMPDIR")?;
-        let scratch = Rc::new(scratch);
+        let scratch = Arc::new(scratch);
         let mut specs = specs.iter().flat_map(expand).unique().collect_vec();
         let repeated = specs.iter().filter_map(|spec| spec.label.as_ref()).duplicates().next();
         ensure!(repeated.is_none(), "two backends have the label {:?}", repeated.unwrap());

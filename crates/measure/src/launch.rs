@@ -30,10 +30,7 @@ pub(crate) struct Launch {
     pub env: Vec<(OsString, OsString)>,
     /// Roughly how long it takes to start, for estimates.
     pub start: Duration,
-    /// Roughly what one process holds without any case, for keeping to `--memory`.
-    pub idle_bytes: u64,
-    /// How many buffers of a message's size one cipher case may hold, garbage included.
-    pub buffers: u64,
+    pub footprint: Footprint,
     /// The calls after which its JIT is done, if it greets as having one.
     pub warmup_calls: u32,
     /// Keeps a worker that was built for this run alone from being removed.
@@ -41,15 +38,27 @@ pub(crate) struct Launch {
     pub temporary: Option<Rc<TempDir>>,
 }
 
-impl Launch {
+/// Roughly what a worker holds, for keeping to `--memory`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    /// One process without any case.
+    pub idle_bytes: u64,
+    /// How many buffers of a message's size one cipher case may hold, garbage included.
+    pub buffers: u64,
+}
+
+impl Footprint {
     /// A compiled worker that holds an input and an output for each case.
+    pub(crate) const LEAST: Self = Self { idle_bytes: 12 << 20, buffers: 2 };
+}
+
+impl Launch {
     pub(crate) fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self {
             command: command.into_iter().map(Into::into).collect(),
             env: Vec::new(),
             start: Duration::from_millis(4),
-            idle_bytes: 12 << 20,
-            buffers: 2,
+            footprint: Footprint::LEAST,
             warmup_calls: 200_000,
             temporary: None,
         }

@@ -74,9 +74,6 @@ struct Generator {
 
 impl Read for Generator {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if crate::watchdog::stopped() {
-            return Err(io::Error::other("stopped"));
-        }
         match self.data {
             Data::Random => self.random.fill(buffer),
             Data::Zeros => buffer.fill(0),

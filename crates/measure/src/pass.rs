@@ -36,9 +36,9 @@ struct Player<'e, 'l> {
     tally: PassTally,
 }
 
-struct Pass<'b, 'l> {
+struct Pass<'b> {
     bench: &'b mut Bench,
-    crew: Crew<'l>,
+    crew: Crew,
 }
 
 /// Adds a sample to each entry, or a fault. One whose process died of another's gets neither.
@@ -50,22 +50,17 @@ pub(crate) fn run<'l>(
     bench.passes_begun += 1;
     // The order of preparing decides where buffers fall in memory, so it varies too.
     bench.shuffle.shuffle(&mut entries);
-    let mut pass = Pass { bench, crew: Crew::default() };
-    let join = |entry: &'_ mut Entry<'l>, pass: &mut Pass<'_, 'l>| {
-        pass.join(entry).map_err(|fault| entry.fault = Some(fault)).ok()
-    };
+    let (crew, seats) = Crew::gather(&entries.iter().map(|entry| &**entry).collect_vec(), step);
+    let mut pass = Pass { bench, crew };
     let mut players = Vec::new();
-    for entry in entries {
-        step(entry);
-        if let Some((pace, seats)) = join(entry, &mut pass) {
-            let tally = PassTally {
-                number: pass.bench.passes_begun,
-                calls: u64::from(pace.timed) * u64::from(entry.case.jobs),
-                seeks_quiet: pace.seeks_quiet && pass.bench.gauge.is_usable(),
-                pinned: entry.is_pinned(),
-                ..PassTally::default()
-            };
-            players.push(Player { entry, pace, seats, tally });
+    for (entry, seats) in entries.into_iter().zip(seats) {
+        let seats = seats.map(|seats| (!entry.is_fresh()).then_some(seats));
+        if matches!(&seats, Ok(Some(seats)) if !pass.crew.holds(seats, entry.case.jobs)) {
+            continue;
+        }
+        match seats.and_then(|mut seats| Ok((pass.pace(entry, seats.as_mut())?, seats))) {
+            Ok((pace, seats)) => players.push(pass.player(entry, pace, seats)),
+            Err(fault) => entry.fault = Some(fault),
         }
     }
 
@@ -95,18 +90,32 @@ fn median_clock_khz(players: &[Player]) -> Option<u64> {
     clocks.get(clocks.len() / 2).copied()
 }
 
-impl<'l> Pass<'_, 'l> {
-    fn join(&mut self, entry: &mut Entry<'l>) -> Result<(Pace, Option<Seats>), Fault> {
-        let mut seats = if entry.is_fresh() { None } else { Some(self.crew.seat(entry)?) };
-        if let Some(pace) = entry.pace {
-            return Ok((pace, seats));
-        }
-        let call = match &mut seats {
-            Some(seats) => self.metered_call_time(entry, seats)?,
-            None => run_fresh(entry)?.0.round_trip,
+impl<'l> Pass<'_> {
+    /// Found in the entry's first pass, and kept.
+    fn pace(&mut self, entry: &mut Entry, seats: Option<&mut Seats>) -> Result<Pace, Fault> {
+        let call = match (entry.pace, seats) {
+            (Some(pace), _) => return Ok(pace),
+            (None, Some(seats)) => self.metered_call_time(entry, seats)?,
+            (None, None) => run_fresh(entry)?.0.round_trip,
         };
         let pace = Pace::new(call, entry.case, entry.found.greeting.jit, entry.has_random_time());
-        Ok((*entry.pace.insert(pace), seats))
+        Ok(*entry.pace.insert(pace))
+    }
+
+    fn player<'e>(
+        &self,
+        entry: &'e mut Entry<'l>,
+        pace: Pace,
+        seats: Option<Seats>,
+    ) -> Player<'e, 'l> {
+        let tally = PassTally {
+            number: self.bench.passes_begun,
+            calls: u64::from(pace.timed) * u64::from(entry.case.jobs),
+            seeks_quiet: pace.seeks_quiet && self.bench.gauge.is_usable(),
+            pinned: entry.is_pinned(),
+            ..PassTally::default()
+        };
+        Player { entry, pace, seats, tally }
     }
 
     /// One long batch gives the time of a call, and its costs in all else.
@@ -147,7 +156,7 @@ impl<'l> Pass<'_, 'l> {
     ) {
         self.bench.shuffle.shuffle(players);
         players.retain_mut(|player| {
-            player.seats.as_ref().is_none_or(|seats| self.crew.holds(seats))
+            player.seats.as_ref().is_none_or(|seats| self.crew.holds(seats, player.entry.case.jobs))
                 && turn(self, player).map_err(|fault| player.entry.fault = Some(fault)).is_ok()
         });
     }

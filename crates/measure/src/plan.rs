@@ -8,7 +8,8 @@ use results::{Case, Results, Selection};
 
 use crate::cases::{Outline, Planned, check_count};
 use crate::lab::{DEFAULT_TIMEOUT, default_specs};
-use crate::waves::{Wave, arrange};
+use crate::launch::Footprint;
+use crate::waves::{Wave, arrange, check_fits};
 use crate::{Backend, Lab};
 
 /// The slowest cipher on a slow machine, for the default time-out.
@@ -54,19 +55,23 @@ impl Plan {
         let all_specs = selections.iter().flat_map(specs).collect_vec();
         let lab = Lab::new(&all_specs, options.timeout.unwrap_or(patient))?;
 
-        let (mut planned, mut count) = (Vec::new(), 0_usize);
+        // Looking for a backend can mean building its worker, so limits are checked before it.
+        let memory_bytes = options.memory_bytes.unwrap_or_else(|| host::available_memory() / 2);
+        let mut count = 0;
         for outline in &outlines {
-            let backends = lab.chosen(&outline.selection.backends);
-            count += outline.cases_per_backend() * backends.len();
+            count += outline.cases_per_backend() * lab.wanted(&specs(outline.selection)).count();
             check_count(count)?;
-            planned.extend(outline.cases(&backends));
+            for (case, algorithm) in outline.heaviest_cases() {
+                check_fits(&case, algorithm, Footprint::LEAST, memory_bytes)?;
+            }
         }
-        let planned = planned.into_iter().unique_by(|plan| plan.case.clone()).collect_vec();
+        let cases = |outline: &Outline| outline.cases(&lab.chosen(&outline.selection.backends));
+        let planned = outlines.iter().flat_map(cases);
+        let planned = planned.unique_by(|plan| plan.case.clone()).collect_vec();
         if let Some(typed) = &options.baseline {
             let cases = planned.iter().map(|plan| &plan.case);
             options.baseline = Some(Results::resolve_baseline(typed, cases)?);
         }
-        let memory_bytes = options.memory_bytes.unwrap_or_else(|| host::available_memory() / 2);
         let waves = arrange(&lab, &planned, memory_bytes, options.time)?;
         let mut warnings = lab.wanted(&all_specs).filter_map(left_out).collect_vec();
         warnings.extend(crowding(&planned));
@@ -89,7 +94,7 @@ impl Plan {
         self.waves.len()
     }
 
-    /// A guess from the sizes and the runtimes, which knows nothing of the algorithms' speeds.
+    /// A guess from the sizes, the runtimes and the kinds of algorithm.
     pub fn estimate(&self) -> Duration {
         let whole: Duration = self.waves.iter().map(|wave| wave.estimate).sum();
         whole.min(self.options.time.unwrap_or(whole))

@@ -12,7 +12,7 @@ use protocol::{Fields, Frame, FrameError};
 
 use crate::Fault;
 use crate::launch::Launch;
-use crate::watchdog::{self, Watched};
+use crate::watchdog::{self, Pipe, Watched};
 
 const QUOTED_LOG_BYTES: usize = 300;
 /// For a worker to tidy up after its input ends.
@@ -21,8 +21,8 @@ const GRACE: Duration = Duration::from_secs(1);
 pub(crate) struct Process {
     pub id: u32,
     /// `None` once the process has ended.
-    requests: Option<ChildStdin>,
-    replies: BufReader<ChildStdout>,
+    requests: Option<Pipe<ChildStdin>>,
+    replies: BufReader<Pipe<ChildStdout>>,
     log: Receiver<String>,
     child: Watched,
     timeout: Duration,
@@ -37,13 +37,15 @@ impl Process {
         let mut child = command.spawn().map_err(|error| {
             Fault::Failed(format!("cannot start {:?}: {error}", launch.command[0]))
         })?;
-        let piped = "all three streams are piped";
+        let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((requests, replies), log) = streams.expect("all three streams are piped");
+        let (id, child) = (child.id(), Watched::new(child));
         Ok(Self {
-            id: child.id(),
-            requests: child.stdin.take(),
-            replies: BufReader::new(child.stdout.take().expect(piped)),
-            log: drain(child.stderr.take().expect(piped)),
-            child: Watched::new(child),
+            id,
+            requests: Some(child.pipe(requests)),
+            replies: BufReader::new(child.pipe(replies)),
+            log: drain(log),
+            child,
             timeout,
         })
     }

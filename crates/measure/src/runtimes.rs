@@ -7,7 +7,7 @@ use std::env;
 use std::ffi::OsString;
 use std::time::Duration;
 
-use crate::launch::{Launch, OPENSSL_WITHOUT_AES};
+use crate::launch::{Footprint, Launch, OPENSSL_WITHOUT_AES};
 use program::{Program, Wanted};
 
 /// How to start a runtime's worker, or one line on why it cannot be. `None` if `name` is no
@@ -58,9 +58,8 @@ fn java(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
     let class = ["-cp".into(), built.folder.into_os_string(), "Worker".into()];
     Ok(Launch {
         start: Duration::from_millis(150),
-        idle_bytes: 250 << 20,
         // GCM decryption gathers the pieces of a message in a buffer that doubles.
-        buffers: 4,
+        footprint: Footprint { idle_bytes: 250 << 20, buffers: 4 },
         warmup_calls: 300_000,
         temporary: built.temporary,
         ..Launch::new(java.words().chain(flags.into_iter().map(OsString::from)).chain(class))
@@ -92,9 +91,8 @@ fn python(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
     })?;
     let launch = Launch {
         start: Duration::from_millis(70),
-        idle_bytes: 35 << 20,
         // Before `encrypt_into`, the last output lives until the next one is made.
-        buffers: 3,
+        footprint: Footprint { idle_bytes: 35 << 20, buffers: 3 },
         temporary: built.temporary,
         ..Launch::new(python.words().chain([built.folder.into()]))
     };
@@ -140,9 +138,8 @@ fn dotnet(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
     })?;
     let launch = Launch {
         start: Duration::from_millis(100),
-        idle_bytes: 80 << 20,
         // The one-shot decryptions remove padding in a buffer of their own.
-        buffers: 3,
+        footprint: Footprint { idle_bytes: 80 << 20, buffers: 3 },
         temporary: built.temporary,
         ..Launch::new(dotnet.words().chain([built.folder.join("Worker.dll").into()]))
     };
@@ -204,9 +201,8 @@ fn node(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
     let script = ["--openssl-legacy-provider".into(), built.folder.join("worker.cjs").into()];
     let launch = Launch {
         start: Duration::from_millis(60),
-        idle_bytes: 150 << 20,
         // Each call returns a new buffer, and old ones wait for the collector.
-        buffers: 5,
+        footprint: Footprint { idle_bytes: 150 << 20, buffers: 5 },
         warmup_calls: 30_000,
         temporary: built.temporary,
         ..Launch::new(node.words().chain(script))

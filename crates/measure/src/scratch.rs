@@ -1,12 +1,14 @@
 //! The run's private temporary folder, and the messages that live in it or in memory.
 
-use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use protocol::Input;
 use tempfile::{TempDir, TempPath};
+
+use crate::watchdog;
 
 /// Larger messages go to workers by path.
 pub(crate) const INLINE_BYTES: u64 = 256 << 10;
@@ -15,7 +17,7 @@ const LOCK: &str = "in-use";
 
 pub(crate) struct Scratch {
     folder: TempDir,
-    names_given: Cell<u64>,
+    names_given: AtomicU64,
     _in_use: File,
 }
 
@@ -27,7 +29,7 @@ impl Scratch {
         let in_use = tempfile::NamedTempFile::new_in(&folder)?;
         in_use.as_file().lock()?;
         let _in_use = in_use.persist(folder.path().join(LOCK))?;
-        Ok(Self { folder, names_given: Cell::new(0), _in_use })
+        Ok(Self { folder, names_given: AtomicU64::new(0), _in_use })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -36,7 +38,7 @@ impl Scratch {
 
     /// A name that no file has had, so no old output can be taken for a new one.
     pub(crate) fn new_path(&self) -> io::Result<TempPath> {
-        let number = self.names_given.replace(self.names_given.get() + 1);
+        let number = self.names_given.fetch_add(1, Ordering::Relaxed);
         TempPath::try_from_path(self.path().join(number.to_string()))
     }
 
@@ -50,10 +52,10 @@ impl Scratch {
         Ok(Blob::Bytes(kept))
     }
 
-    pub(crate) fn store_on_disk(&self, mut from: impl Read) -> io::Result<Blob> {
+    pub(crate) fn store_on_disk(&self, from: impl Read) -> io::Result<Blob> {
         let path = self.new_path()?;
         let mut file = io::BufWriter::with_capacity(1 << 20, File::create(&path)?);
-        io::copy(&mut from, &mut file)?;
+        io::copy(&mut Stoppable(from), &mut file)?;
         file.flush()?;
         Ok(Blob::File(path))
     }
@@ -89,6 +91,15 @@ fn sweep_abandoned() {
     }
 }
 
+/// Fails once the run is stopped, since gigabytes take longer than a user waits after Ctrl-C.
+struct Stoppable<R>(R);
+
+impl<R: Read> Read for Stoppable<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if watchdog::stopped() { Err(io::Error::other("stopped")) } else { self.0.read(buffer) }
+    }
+}
+
 /// A message or an output of any size.
 #[derive(Debug)]
 pub enum Blob {
@@ -114,7 +125,9 @@ impl Blob {
     pub(crate) fn reader(&self) -> io::Result<Box<dyn BufRead + '_>> {
         Ok(match self {
             Self::Bytes(bytes) => Box::new(Cursor::new(bytes)),
-            Self::File(path) => Box::new(BufReader::with_capacity(256 << 10, File::open(path)?)),
+            Self::File(path) => {
+                Box::new(BufReader::with_capacity(256 << 10, Stoppable(File::open(path)?)))
+            }
         })
     }
 

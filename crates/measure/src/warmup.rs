@@ -1,11 +1,14 @@
 //! Calls made off the clock before a process is timed.
 
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use protocol::Batch;
+use protocol::{Batch, Operation, Scope, Task};
 
 use crate::Fault;
 use crate::entry::Entry;
+use crate::pace::Pace;
 use crate::worker::{Prepared, Worker};
 
 /// A JIT counts calls, not bytes, so a few large messages never reach it. Short ones do.
@@ -22,50 +25,84 @@ const MAX_REHEARSALS: u32 = 3;
 /// One-off costs, such as seeding a random generator, are small beside a call this long.
 const SELF_WARMING_CALL: Duration = Duration::from_millis(300);
 
-/// What one process has done of one operation, at any size.
+/// How one case is to be prepared and warmed. Unlike its entry, this can go to another thread.
+pub(crate) struct Drill<'e> {
+    task: &'e Task,
+    rehearsal: Option<&'e Task>,
+    /// The calls that its runtime's JIT takes, if it has one.
+    jit_calls: Option<u32>,
+    pace: Option<Pace>,
+    first_call: Duration,
+}
+
+/// What one process has done of each kind of work, at any size.
 #[derive(Default)]
-pub(crate) struct Practice {
+pub(crate) struct Practice(HashMap<(Operation, Scope, Option<NonZeroUsize>), Skill>);
+
+#[derive(Default)]
+struct Skill {
     is_compiled: bool,
     /// The best time of a call on the short message.
     rehearsed: Option<Duration>,
 }
 
-pub(crate) fn warm_up(
-    worker: &mut Worker,
-    prepared: &Prepared,
-    entry: &Entry,
-    practice: &mut Practice,
-) -> Result<(), Fault> {
-    if !entry.found.greeting.jit {
-        let (call, untimed) =
-            entry.pace.map_or((entry.first_call, 1), |pace| (pace.call, pace.timed));
-        if call < SELF_WARMING_CALL {
-            worker.run(prepared, Batch { untimed, ..Batch::default() })?;
+impl<'e> Drill<'e> {
+    pub(crate) fn of(entry: &'e Entry) -> Self {
+        Self {
+            task: &entry.exam.task,
+            rehearsal: entry.rehearsal.as_ref().map(|exam| &exam.task),
+            jit_calls: entry.found.greeting.jit.then_some(entry.found.launch.warmup_calls),
+            pace: entry.pace,
+            first_call: entry.first_call,
         }
-        return Ok(());
     }
-    let from_nothing = entry.found.launch.warmup_calls;
-    let was_compiled = std::mem::replace(&mut practice.is_compiled, true);
-    let calls = if was_compiled { from_nothing / 4 } else { from_nothing };
-    let Some(rehearsal) = &entry.rehearsal else {
-        return repeat(worker, prepared, calls, SETTLING).map(drop);
-    };
-    let short = worker.prepare(&rehearsal.task)?;
-    let best = match practice.rehearsed {
-        Some(best) => best,
-        None => *practice.rehearsed.insert(repeat(worker, &short, calls, SETTLING)?),
-    };
-    // A new size can take a branch that the compiled code left out, which throws that code away.
-    // The short message then slows too, and has to bring it back.
-    let is_slow = entry.pace.is_some_and(|pace| pace.call > LONGEST);
-    for _ in 0..if is_slow { 0 } else { MAX_REHEARSALS } {
-        repeat(worker, prepared, 0, SETTLING)?;
-        if repeat(worker, &short, 0, GLANCE)? < best.mul_f64(RELAPSE) {
-            break;
+
+    pub(crate) fn run(
+        &self,
+        worker: &mut Worker,
+        practice: &mut Practice,
+    ) -> Result<Prepared, Fault> {
+        let prepared = worker.prepare(self.task)?;
+        let (call, untimed) = self.pace.map_or((self.first_call, 1), |p| (p.call, p.timed));
+        if let Some(calls) = self.jit_calls {
+            let Task { operation, scope, chunk_bytes, .. } = *self.task;
+            let work = (operation, scope.min(Scope::Setup), chunk_bytes);
+            self.compile(worker, &prepared, calls, practice.0.entry(work).or_default())?;
+        } else if call < SELF_WARMING_CALL {
+            worker.run(&prepared, Batch { untimed, ..Batch::default() })?;
         }
-        repeat(worker, &short, from_nothing, SETTLING)?;
+        Ok(prepared)
     }
-    worker.finish(short).map(drop)
+
+    fn compile(
+        &self,
+        worker: &mut Worker,
+        prepared: &Prepared,
+        from_nothing: u32,
+        skill: &mut Skill,
+    ) -> Result<(), Fault> {
+        let was_compiled = std::mem::replace(&mut skill.is_compiled, true);
+        let calls = if was_compiled { from_nothing / 4 } else { from_nothing };
+        let Some(rehearsal) = self.rehearsal else {
+            return repeat(worker, prepared, calls, SETTLING).map(drop);
+        };
+        let short = worker.prepare(rehearsal)?;
+        let best = match skill.rehearsed {
+            Some(best) => best,
+            None => *skill.rehearsed.insert(repeat(worker, &short, calls, SETTLING)?),
+        };
+        // A new size can take a branch that the compiled code left out, which throws that code
+        // away. The short message then slows too, and has to bring it back.
+        let is_slow = self.pace.is_some_and(|pace| pace.call > LONGEST);
+        for _ in 0..if is_slow { 0 } else { MAX_REHEARSALS } {
+            repeat(worker, prepared, 0, SETTLING)?;
+            if repeat(worker, &short, 0, GLANCE)? < best.mul_f64(RELAPSE) {
+                break;
+            }
+            repeat(worker, &short, from_nothing, SETTLING)?;
+        }
+        worker.finish(short).map(drop)
+    }
 }
 
 /// Makes `calls` calls, for at least `least`, and returns the best time of one. They come in many

@@ -1,7 +1,8 @@
 //! Kills a worker that is overdue, or busy when the run is stopped. That ends the read that
-//! waits for it, so replies need neither a thread nor a poll between them and the stopwatch.
+//! waits for it, so no thread stands between a reply and the stopwatch.
 
-use std::process::Child;
+use std::io::{self, Read, Write};
+use std::process::{Child, ChildStdin, ChildStdout};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
 use std::thread;
@@ -37,6 +38,12 @@ struct State {
     due: Option<Instant>,
 }
 
+impl State {
+    fn is_given_up(&self) -> bool {
+        self.due.is_some_and(|due| Instant::now() >= due || stopped())
+    }
+}
+
 impl Watched {
     pub(crate) fn new(child: Child) -> Self {
         static START: Once = Once::new();
@@ -54,11 +61,51 @@ impl Watched {
         lock(&self.0).due.is_some_and(|due| Instant::now() >= due)
     }
 
+    pub(crate) fn pipe<P>(&self, end: P) -> Pipe<P> {
+        Pipe { end, state: self.0.clone() }
+    }
+
     /// Kills what is left of the child's process group, and hands the child over to be reaped.
     pub(crate) fn kill(&self) -> Option<Child> {
         let mut child = lock(&self.0).child.take()?;
         host::kill_with_children(&mut child);
         Some(child)
+    }
+}
+
+/// Fails once its worker is given up, even if the other end is held by a process that has left the
+/// worker's group and so outlives the kill.
+pub(crate) struct Pipe<P> {
+    end: P,
+    state: Arc<Mutex<State>>,
+}
+
+impl<P> Pipe<P> {
+    fn wait_until(&self, is_ready: fn(&P, Duration) -> bool) -> io::Result<()> {
+        while !is_ready(&self.end, TICK) {
+            if lock(&self.state).is_given_up() {
+                return Err(io::ErrorKind::TimedOut.into());
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Read for Pipe<ChildStdout> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.wait_until(host::is_readable)?;
+        self.end.read(buffer)
+    }
+}
+
+impl Write for Pipe<ChildStdin> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.wait_until(host::is_writable)?;
+        self.end.write(&bytes[..bytes.len().min(host::ATOMIC_WRITE_BYTES)])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.end.flush()
     }
 }
 
@@ -68,8 +115,9 @@ fn patrol() {
         let mut watched = lock(&WATCHED);
         watched.retain(|state| state.strong_count() > 0);
         for state in watched.iter().filter_map(Weak::upgrade) {
-            if let State { child: Some(child), due: Some(due) } = &mut *lock(&state)
-                && (Instant::now() >= *due || stopped())
+            let mut state = lock(&state);
+            if state.is_given_up()
+                && let Some(child) = &mut state.child
             {
                 host::kill_with_children(child);
             }

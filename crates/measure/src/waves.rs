@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use catalogue::Kind;
+use catalogue::{Algorithm, Kind};
 use itertools::Itertools;
-use results::{Operation, Scope, units};
+use results::{Case, Operation, Scope, units};
 
 use crate::Lab;
 use crate::backend::Found;
 use crate::cases::{Planned, is_streamed};
+use crate::launch::Footprint;
 
 /// What the coordinator and a worker that checks the others hold.
 const OVERHEAD_BYTES: u64 = 40 << 20;
@@ -18,6 +19,8 @@ const MAX_CASES_IN_WAVE: usize = 2000;
 const MAX_PROCESSES_IN_WAVE: usize = 64;
 /// Only for sharing out time before anything is measured.
 const ASSUMED_BYTES_PER_SECOND: f64 = 500e6;
+/// Ciphers with 64-bit blocks are old, and no processor has instructions for them.
+const SMALL_BLOCK_BYTES_PER_SECOND: f64 = 80e6;
 
 #[derive(Default)]
 pub(crate) struct Wave {
@@ -51,20 +54,7 @@ pub(crate) fn arrange(
         let Some(found) = lab.find(&plan.backend).and_then(|backend| backend.found().ok()) else {
             continue;
         };
-        let alone = OVERHEAD_BYTES + Wave::default().memory_for(plan, found);
-        ensure!(
-            alone <= memory,
-            "{}{} needs about {}, past the memory limit of {}\n  \
-             raise --memory, or stream with `--scope file --chunk 64KiB`",
-            plan.case,
-            if plan.case.jobs > 1 {
-                format!(" with {} jobs", plan.case.jobs)
-            } else {
-                String::new()
-            },
-            units::size(alone.next_multiple_of(1_000_000)),
-            units::size(memory)
-        );
+        check_fits(&plan.case, plan.algorithm, found.launch.footprint, memory)?;
         let has_room = |wave: &Wave| {
             OVERHEAD_BYTES + wave.memory_bytes + wave.memory_for(plan, found) <= memory
                 && wave.cases.len() < MAX_CASES_IN_WAVE
@@ -95,22 +85,52 @@ impl Wave {
     }
 
     fn memory_for(&self, plan: &Planned, found: &Found) -> u64 {
-        let case = &plan.case;
-        let held = case.chunk_bytes.filter(|_| is_streamed(case)).unwrap_or(case.bytes);
-        let buffers = match plan.algorithm.kind {
-            Kind::Hash | Kind::Mac | Kind::Signature => found.launch.buffers.div_ceil(2),
-            _ => found.launch.buffers,
-        };
-        let idle = found.launch.idle_bytes * self.new_processes(plan, found).len() as u64;
-        idle + u64::from(case.jobs) * (held.min(case.bytes) * buffers + 4 * case.aad_bytes)
+        let footprint = found.launch.footprint;
+        footprint.idle_bytes * self.new_processes(plan, found).len() as u64
+            + buffer_bytes(&plan.case, plan.algorithm, footprint)
     }
+}
+
+/// Refuses a case that is too large even for a wave of its own.
+pub(crate) fn check_fits(
+    case: &Case,
+    algorithm: &Algorithm,
+    footprint: Footprint,
+    memory: u64,
+) -> Result<()> {
+    let idle = footprint.idle_bytes * u64::from(case.jobs);
+    let needed = OVERHEAD_BYTES + idle + buffer_bytes(case, algorithm, footprint);
+    let (jobs, cure) = match case.jobs {
+        1 => (String::new(), "stream with `--scope file --chunk 64KiB`"),
+        jobs => (format!(" with {jobs} jobs"), "use fewer jobs"),
+    };
+    ensure!(
+        needed <= memory,
+        "{case}{jobs} needs about {}, past the memory limit of {}\n  raise --memory, or {cure}",
+        units::size(needed.next_multiple_of(1_000_000)),
+        units::size(memory)
+    );
+    Ok(())
+}
+
+fn buffer_bytes(case: &Case, algorithm: &Algorithm, footprint: Footprint) -> u64 {
+    let held = case.chunk_bytes.filter(|_| is_streamed(case)).unwrap_or(case.bytes);
+    let buffers = match algorithm.kind {
+        Kind::Hash | Kind::Mac | Kind::Signature => footprint.buffers.div_ceil(2),
+        _ => footprint.buffers,
+    };
+    u64::from(case.jobs) * (held.min(case.bytes) * buffers + 4 * case.aad_bytes)
 }
 
 fn estimate(plan: &Planned, found: &Found) -> Duration {
     let starts = if plan.case.scope >= Scope::Cold { 25 } else { 1 };
     let warm_up = if found.greeting.jit && plan.case.scope < Scope::Cold { 2.0 } else { 0.0 };
     let rounds = if plan.case.jobs > 1 { 1.5 } else { 0.035 };
-    let calls = 16.0 * plan.case.bytes as f64 / ASSUMED_BYTES_PER_SECOND;
+    let rate = match plan.algorithm.block_bytes {
+        8 => SMALL_BLOCK_BYTES_PER_SECOND,
+        _ => ASSUMED_BYTES_PER_SECOND,
+    };
+    let calls = 16.0 * plan.case.bytes as f64 / rate;
     let key_work = if makes_slow_keys(plan) { 3.0 } else { 0.0 };
     found.launch.start * starts + Duration::from_secs_f64(warm_up + rounds + calls + key_work)
 }

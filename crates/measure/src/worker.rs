@@ -1,6 +1,6 @@
 //! The four requests, as the coordinator makes them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use host::ProcessUsage;
@@ -16,7 +16,7 @@ pub(crate) const LAST_CALL: u32 = u32::MAX;
 
 pub(crate) struct Worker {
     pub process: Process,
-    scratch: Rc<Scratch>,
+    scratch: Arc<Scratch>,
     cases_prepared: u32,
 }
 
@@ -53,7 +53,7 @@ pub struct Output {
 }
 
 impl Worker {
-    pub(crate) fn new(process: Process, scratch: Rc<Scratch>) -> Self {
+    pub(crate) fn new(process: Process, scratch: Arc<Scratch>) -> Self {
         Self { process, scratch, cases_prepared: 0 }
     }
 

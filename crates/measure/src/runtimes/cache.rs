@@ -86,7 +86,14 @@ fn built_in(
     if folder.join(entry).is_file() {
         return Ok(folder);
     }
-    let root = tempfile::tempdir_in(cache).map_err(cannot_write)?;
+    // With the lock held, any such folder is that of a build that was killed.
+    let unfinished = format!("{name}.unfinished-");
+    for old in fs::read_dir(cache).map_err(cannot_write)?.flatten() {
+        if old.file_name().to_string_lossy().starts_with(&unfinished) {
+            let _left_for_the_next_build = fs::remove_dir_all(old.path());
+        }
+    }
+    let root = TempDir::with_prefix_in(unfinished, cache).map_err(cannot_write)?;
     let work = Work::new(root.path(), worker).map_err(cannot_write)?;
     // The folder is gone by the time that anyone reads the reason.
     let prefix = format!("{}{}", work.source.display(), std::path::MAIN_SEPARATOR);
@@ -143,6 +150,15 @@ mod tests {
         let (cache, builds) = (tempfile::tempdir().unwrap(), AtomicU32::new(0));
         fs::remove_file(unpack(cache.path(), "20", &builds).join(ENTRY)).unwrap();
         assert!(unpack(cache.path(), "20", &builds).join(ENTRY).is_file());
+    }
+
+    #[test]
+    fn what_a_killed_build_left_is_removed_by_the_next() {
+        let cache = tempfile::tempdir().unwrap();
+        let left = cache.path().join("node.unfinished-abc");
+        fs::create_dir_all(left.join("output")).unwrap();
+        unpack(cache.path(), "20", &AtomicU32::new(0));
+        assert!(!left.exists());
     }
 
     #[test]
