@@ -58,11 +58,36 @@ fn bare_loop(size: usize, mut seal: impl FnMut([u8; 12], &[u8], &mut [u8]) -> [u
     best
 }
 
+#[expect(unsafe_code, reason = "AWS-LC is called through its C interface, as the backend calls it")]
+fn aws_lc_loop(size: usize) -> f64 {
+    use aws_lc_sys::*;
+    // SAFETY: the key has 16 bytes, each buffer comes with its length, and the context is freed last.
+    unsafe {
+        CRYPTO_library_init();
+        let key = EVP_AEAD_CTX_new(EVP_aead_aes_128_gcm(), [1; 16].as_ptr(), 16, 16);
+        assert!(!key.is_null());
+        let ns = bare_loop(size, |nonce, message, sealed| {
+            let (mut tag, mut tag_bytes, none) = ([0; 16], 0, std::ptr::null());
+            #[rustfmt::skip]
+            let status = EVP_AEAD_CTX_seal_scatter(
+                key, sealed.as_mut_ptr(), tag.as_mut_ptr(), &mut tag_bytes, 16,
+                nonce.as_ptr(), 12, message.as_ptr(), message.len(), none, 0, none, 0,
+            );
+            assert_eq!(status, 1);
+            tag
+        });
+        EVP_AEAD_CTX_free(key);
+        ns
+    }
+}
+
 pub(crate) fn libraries(rig: &Rig) {
     let program = rig.libcrypto_loop();
     hold(rig, "openssl", 0.97, 4, |size| {
         rig.stdout(&program, &size.to_string()).trim().parse().unwrap()
     });
+
+    hold(rig, "aws-lc", 0.97, 4, aws_lc_loop);
 
     let key = aead::LessSafeKey::new(aead::UnboundKey::new(&aead::AES_128_GCM, &[1; 16]).unwrap());
     hold(rig, "ring", 0.97, 4, |size| {

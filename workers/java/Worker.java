@@ -65,7 +65,7 @@ final class Worker {
     // The launcher runs `main` on a thread of its own.
     Path thread = Path.of("/proc/thread-self");
     if (Files.isSymbolicLink(thread)) {
-      reply.with("thread", Files.readSymbolicLink(thread).getFileName().toString());
+      reply.with("thread_id", Files.readSymbolicLink(thread).getFileName().toString());
     }
     return reply;
   }

@@ -41,7 +41,7 @@ impl Member {
         drills: Vec<Drill>,
     ) -> Result<(Self, Vec<Result<Prepared, Fault>>), Fault> {
         let process = worker.process.id;
-        let named = worker.hello()?.thread.filter(|&thread| host::has_thread(process, thread));
+        let named = worker.hello()?.thread_id.filter(|&thread| host::has_thread(process, thread));
         let mut practice = Practice::default();
         let run = |drill: &Drill| {
             worker.process.is_alive().then(|| drill.run(&mut worker, &mut practice))

@@ -57,7 +57,7 @@ pub struct Greeting {
     pub provider: String,
     pub runtime: String,
     pub jit: bool,
-    pub thread: Option<u32>,
+    pub thread_id: Option<u32>,
     pub whole_process: bool,
 }
 
@@ -70,7 +70,7 @@ impl From<Greeting> for Fields {
             .with("provider", greeting.provider)
             .with("runtime", greeting.runtime)
             .with_some("jit", greeting.jit.then_some(true))
-            .with_some("thread", greeting.thread)
+            .with_some("thread_id", greeting.thread_id)
             .with_some("whole_process", greeting.whole_process.then_some(true))
     }
 }
@@ -89,7 +89,7 @@ impl TryFrom<Fields> for Greeting {
             provider: fields.text("provider"),
             runtime: fields.text("runtime"),
             jit: fields.optional("jit")?.unwrap_or(false),
-            thread: fields.optional("thread")?,
+            thread_id: fields.optional("thread_id")?,
             whole_process: fields.optional("whole_process")?.unwrap_or(false),
         })
     }
