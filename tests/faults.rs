@@ -107,6 +107,16 @@ fn rates_use_the_wall_clock_and_cpu_time_has_its_own_column() {
 }
 
 #[test]
+fn a_stall_while_the_pace_is_set_does_not_keep_batches_short() {
+    let sandbox = Sandbox::new();
+    sandbox.csv(&format!("run sha1 --size 64 -o r.json {}", fake("stalls", "sha1"))).rows(0);
+    let results = results::Results::read(&sandbox.path("r.json")).unwrap();
+    let samples = &results.cases[0].measurement().unwrap().samples;
+    assert_eq!((samples.len(), samples[0].calls), (10, 1));
+    assert!(samples[9].calls > 1);
+}
+
+#[test]
 fn each_measured_call_has_its_own_nonce_and_each_pass_a_new_process() {
     let sandbox = Sandbox::new();
     sandbox.csv(&format!("run aes-128-gcm --op encrypt --size 64 {}", fake("logs", "aes"))).rows(0);

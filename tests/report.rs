@@ -49,6 +49,7 @@ fn the_winner_its_ties_and_observed_figures_are_marked_without_colour() {
 fn a_named_baseline_gives_ratios_and_verdicts() {
     let cases = || [timed(gcm(64, "old"), 300.0), timed(gcm(64, "new"), 200.0)];
     assert_line(&shown(cases(), "--baseline OLD"), "aes-128-gcm new 1.50× faster");
+    assert_line(&shown(cases(), "--baseline old"), "of 1 case: 1 faster");
     assert_line(&shown(cases(), "--baseline old --format md"), "of 1 case: 1 faster");
     let ran = saved(&[&run_of(cases())]).run("report a.json --baseline other");
     assert_eq!(ran.code, Some(2));

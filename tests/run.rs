@@ -149,6 +149,8 @@ fn bad_usage_is_refused_with_its_cause() {
         ("sha256 --threads 1025", "limit of 1,024"),
         ("sha256 --jobs 0", "from 1"),
         ("sha256 --size 1GB --jobs 100 --memory 2GB", "memory limit"),
+        // Before the runtime is even looked for.
+        ("sha256 --size 3GB --memory 2GB --backend java:./absent", "memory limit"),
         ("sha256 --chunk 0", "--chunk"),
         ("sha256 --time soon", "not a time"),
         ("sha256 --file absent", "absent"),

@@ -11,7 +11,7 @@ import time
 FAULT, VICTIM, *REAL = sys.argv[1:]
 IN, OUT = sys.stdin.buffer, sys.stdout.buffer
 real = subprocess.Popen(REAL, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-sizes, calls = {}, {}
+sizes, calls, runs = {}, {}, {}
 
 
 def read(stream):
@@ -73,6 +73,9 @@ def run(fields):
         start = time.perf_counter_ns()
         time.sleep(timed / 100)
         reply["wall_ns"] = b"%d" % (time.perf_counter_ns() - start)
+    runs[case] += 1
+    if FAULT == "stalls" and runs[case] <= 2:
+        reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) + int(spin(0.03)))
     factor = {"slow-clock": 1000, "fast-clock": 0.1}.get(FAULT)
     if factor and is_late:
         reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) * factor)
@@ -101,7 +104,7 @@ def answer(verb, fields):
     if verb == "prepare":
         sizes.pop(case, None)
         if fields["primitive"].decode() == VICTIM:
-            sizes[case], calls[case] = len(fields.get("input", b"")), 0
+            sizes[case], calls[case], runs[case] = len(fields.get("input", b"")), 0, 0
     elif verb in ("run", "finish") and case in sizes:
         return run(fields) if verb == "run" else finish(fields)
     return forward(verb, fields)

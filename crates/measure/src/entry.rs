@@ -27,7 +27,7 @@ pub(crate) struct Entry<'l> {
     pub rehearsal: Option<Exam<'l>>,
     /// The time of the call in its trial, one-off costs and all.
     pub first_call: Duration,
-    /// Set in its first pass.
+    /// Set in its first pass, and corrected after each.
     pub pace: Option<Pace>,
     pub tally: Tally,
     pub fault: Option<Fault>,
@@ -73,7 +73,23 @@ impl Entry<'_> {
         self.case.scope < Scope::Cold && (self.case.threads, self.case.jobs) == (1, 1)
     }
 
-    pub(crate) fn has_random_time(&self) -> bool {
+    pub(crate) fn set_pace(&mut self, call: Duration) -> Pace {
+        let pace = Pace::new(call, self.case, self.found.greeting.jit, self.has_random_time());
+        *self.pace.insert(pace)
+    }
+
+    /// Also corrects the pace. A stall in the batch that set it leaves later ones too short, and
+    /// their fixed cost would count against this case alone, in every pass.
+    pub(crate) fn add_pass(&mut self, pass: PassTally) {
+        let fastest = pass.batches.iter().map(|batch| Duration::from_nanos(batch.wall_ns)).min();
+        let is_steady = !self.is_fresh() && !self.has_random_time();
+        if let (Some(pace), Some(batch), true) = (self.pace, fastest, is_steady) {
+            self.set_pace(pace.call.min(batch / pace.timed));
+        }
+        self.tally.passes.push(pass);
+    }
+
+    fn has_random_time(&self) -> bool {
         self.algorithm.random_time.contains(&self.case.operation)
     }
 

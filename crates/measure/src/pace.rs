@@ -16,8 +16,9 @@ const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
 /// About what one case's rounds may take in each pass.
 const ROUNDS_TIME: Duration = Duration::from_millis(25);
 const ROUNDS: u32 = 8;
-/// A runtime needs more, or its collector may never fall into one.
-const JIT_ROUNDS: u32 = 40;
+/// For a runtime, whose collector might otherwise never fall into one, and for single calls that
+/// write a file.
+const MANY_ROUNDS: u32 = 40;
 /// No delay in waking a worker explains time that is missing from a batch this long.
 const CONVINCING: Duration = Duration::from_millis(800);
 const MAX_CALLS: u32 = 1 << 27;
@@ -43,8 +44,11 @@ impl Pace {
         };
         let fits = |time: Duration, each: Duration| time.as_nanos() / each.as_nanos().max(1);
         let is_fresh = case.scope >= Scope::Cold;
-        let timed = if is_fresh { 1 } else { fits(batch, call).clamp(1, MAX_CALLS.into()) as u32 };
-        let most = if jit && !is_fresh { JIT_ROUNDS } else { ROUNDS };
+        // A batch's first call makes the file and later ones overwrite it, at another cost.
+        let makes_file = case.scope == Scope::File && case.jobs == 1;
+        let most_calls = if is_fresh || makes_file { 1 } else { MAX_CALLS };
+        let timed = fits(batch, call).clamp(1, most_calls.into()) as u32;
+        let most = if (jit || makes_file) && !is_fresh { MANY_ROUNDS } else { ROUNDS };
         // Jobs are on the clock from the request on, so they can have no untimed calls.
         let is_cached = !is_fresh && case.jobs == 1 && call <= LONGEST_CACHED_CALL;
         Self {
@@ -126,6 +130,13 @@ mod tests {
             let fault = long_batch(SPAN, 0.75, worker(call, claimed)).unwrap_err();
             assert!(fault.reason().contains("time is false"), "{fault}");
         }
+    }
+
+    #[test]
+    fn each_timed_call_makes_its_own_file_however_short_it_is() {
+        let case = Case::new("aes-128-gcm", Operation::Encrypt, 64, "any");
+        let case = Case { scope: Scope::File, ..case };
+        assert_eq!(Pace::new(10 * MICROSECOND, &case, false, false).timed, 1);
     }
 
     #[test]

@@ -91,15 +91,14 @@ fn median_clock_khz(players: &[Player]) -> Option<u64> {
 }
 
 impl<'l> Pass<'_> {
-    /// Found in the entry's first pass, and kept.
+    /// A first pass has to find it.
     fn pace(&mut self, entry: &mut Entry, seats: Option<&mut Seats>) -> Result<Pace, Fault> {
         let call = match (entry.pace, seats) {
             (Some(pace), _) => return Ok(pace),
             (None, Some(seats)) => self.metered_call_time(entry, seats)?,
             (None, None) => run_fresh(entry)?.0.round_trip,
         };
-        let pace = Pace::new(call, entry.case, entry.found.greeting.jit, entry.has_random_time());
-        Ok(*entry.pace.insert(pace))
+        Ok(entry.set_pace(call))
     }
 
     fn player<'e>(
@@ -241,7 +240,7 @@ impl<'l> Pass<'_> {
                 player.entry.tally.measurement.checked_by = player.entry.exam.mark(&output?)?;
             }
         }
-        player.entry.tally.passes.push(std::mem::take(&mut player.tally));
+        player.entry.add_pass(std::mem::take(&mut player.tally));
         Ok(())
     }
 }

@@ -114,6 +114,6 @@ pub(crate) fn crowding(planned: &[Planned]) -> Option<String> {
     let most = planned.iter().map(|plan| plan.case.threads * plan.case.jobs).max()?;
     let cores = host::cores();
     (most > cores).then(|| {
-        format!("{most} threads or jobs are more than the {cores} cores here, so they take turns")
+        format!("{most} threads or jobs are more than the cores here ({cores}), so they take turns")
     })
 }

@@ -101,12 +101,13 @@ pub(crate) fn check_fits(
     let idle = footprint.idle_bytes * u64::from(case.jobs);
     let needed = OVERHEAD_BYTES + idle + buffer_bytes(case, algorithm, footprint);
     let (jobs, cure) = match case.jobs {
-        1 => (String::new(), "stream with `--scope file --chunk 64KiB`"),
-        jobs => (format!(" with {jobs} jobs"), "use fewer jobs"),
+        1 if OVERHEAD_BYTES + idle > memory => (String::new(), ""),
+        1 => (String::new(), ", or stream with `--scope file --chunk 64KiB`"),
+        jobs => (format!(" with {jobs} jobs"), ", or use fewer jobs"),
     };
     ensure!(
         needed <= memory,
-        "{case}{jobs} needs about {}, past the memory limit of {}\n  raise --memory, or {cure}",
+        "{case}{jobs} needs about {}, past the memory limit of {}\n  raise --memory{cure}",
         units::size(needed.next_multiple_of(1_000_000)),
         units::size(memory)
     );

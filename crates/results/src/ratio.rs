@@ -105,7 +105,9 @@ impl Rule {
             _ => 0.0,
         };
         let widening = neighbours.ln_1p() + drift.abs();
-        (value.ln(), mean.map(|mean| mean.half_width(self.risk) + widening))
+        // One stall can move the totals far from what the passes say. The interval holds both.
+        let width = |mean: Mean| mean.half_width(self.risk) + (mean.value - value.ln()).abs();
+        (value.ln(), mean.map(|mean| width(mean) + widening))
     }
 
     fn verdict(self, value: f64, interval: Option<(f64, f64)>) -> Verdict {

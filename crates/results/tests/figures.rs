@@ -102,6 +102,17 @@ fn on_a_busy_machine_observed_figures_of_two_algorithms_are_inconclusive() {
 }
 
 #[test]
+fn one_stall_is_no_difference() {
+    let observed = |times: Vec<u64>| {
+        with(row("a", times), |sample| (sample.quiet_ns, sample.quiet_cycles) = Default::default())
+    };
+    for stall in [2_000, 20_000, 200_000] {
+        let stalled = observed([1000; 9].into_iter().chain([stall]).collect());
+        assert_eq!(verdict(&stalled, &observed(vec![1000; 10])), Verdict::Inconclusive);
+    }
+}
+
+#[test]
 fn noise_alone_is_rarely_called_a_difference() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut noisy = |label| {

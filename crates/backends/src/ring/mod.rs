@@ -15,7 +15,7 @@ pub(crate) struct Ring;
 
 impl Library for Ring {
     fn greeting(&self) -> Result<Greeting> {
-        let version = env!("VERSION_OF_ring").into();
+        let version = env!("RING_VERSION").into();
         Ok(Greeting { library: NAME.into(), version, ..Greeting::default() })
     }
 

@@ -25,12 +25,8 @@ pub(crate) struct RustCrypto;
 impl Library for RustCrypto {
     fn greeting(&self) -> Result<Greeting> {
         // Each algorithm is a crate with a version of its own.
-        let version = concat!("aes ", env!("VERSION_OF_aes"));
-        let provider = concat!(
-            concat!("aes-gcm ", env!("VERSION_OF_aes-gcm")),
-            concat!(", sha2 ", env!("VERSION_OF_sha2")),
-            concat!(", rsa ", env!("VERSION_OF_rsa")),
-        );
+        let version = concat!("as in cipherbench ", env!("CARGO_PKG_VERSION"));
+        let provider = env!("RUSTCRYPTO_VERSIONS");
         let (library, version, provider) = (NAME.into(), version.into(), provider.into());
         Ok(Greeting { library, version, provider, ..Greeting::default() })
     }

@@ -112,6 +112,9 @@ fn one_machine(run: &Run, rows: &[&Row]) -> Vec<Section> {
         shown = Shown::OnPages;
     }
     sections.extend(tables(Detail::EveryBackend, shown).map(|section| section.view_of("cases")));
+    // A named baseline asks a question, and a terminal is read from the bottom.
+    let answer = run.results.settings.baseline.as_ref().map(|_| Block::List(findings::of(run)));
+    sections.push(Section::new("", answer).shown(Shown::InTerminal));
     sections
 }
 

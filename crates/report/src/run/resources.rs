@@ -54,7 +54,10 @@ pub(super) fn section(runs: &[Run], rows: &[&Row]) -> Section {
         CyclesSource::Probe => "Cycles are the probe's estimate: time at the clock rate it saw.",
     };
     let has = |figure: fn(&Summary) -> bool| rows.iter().flat_map(|row| &row.summary).any(figure);
-    let mut notes = vec!["Figures are for one call; memory is the peak above an idle worker."];
+    let mut notes = vec![
+        "Figures are for one call; memory is the peak above an idle worker.",
+        "CPU time is from one long batch, neighbours included.",
+    ];
     notes.extend(sources.map(source).unique());
     if has(|summary| summary.joules_per_call.is_some()) {
         notes.push("Energy is the whole processor package's, less its idle draw.");
