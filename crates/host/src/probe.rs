@@ -1,4 +1,4 @@
-//! Twenty microseconds of arithmetic that tell the clock rate, and whether the core is shared.
+//! Some microseconds of arithmetic that tell the clock rate, and whether the core is shared.
 
 const CHAIN_ADDITIONS: u64 = 16_000;
 
@@ -6,7 +6,7 @@ const CHAIN_ADDITIONS: u64 = 16_000;
 pub struct Reading {
     /// One chain of dependent additions, which takes a cycle each whatever a neighbour does.
     pub chain_ns: u64,
-    /// Six independent chains, which need the whole core and so feel a busy sibling thread.
+    /// Work that needs the whole core, both its width and its window, and so feels a sibling thread.
     pub wide_ns: u64,
 }
 
@@ -34,7 +34,8 @@ pub fn probe() -> Option<Reading> {
         work(loops);
         (start.elapsed().as_nanos() as u64).max(1)
     };
-    Some(Reading { chain_ns: time(chain, CHAIN_ADDITIONS / 100), wide_ns: time(wide, 9_600 / 32) })
+    let chain_ns = time(chain, CHAIN_ADDITIONS / 100);
+    Some(Reading { chain_ns, wide_ns: time(wide, 300) + time(window, 80) })
 }
 
 /// The operands are registers, because some processors fold additions of constants.
@@ -53,6 +54,7 @@ fn chain(loops: u64) {
     }
 }
 
+/// Six independent chains, which a sibling slows by taking its turns.
 #[cfg(target_arch = "x86_64")]
 #[inline(never)]
 fn wide(loops: u64) {
@@ -68,6 +70,27 @@ fn wide(loops: u64) {
             inout(reg) 0u64 => _, inout(reg) 0u64 => _, inout(reg) 0u64 => _,
             inout(reg) 0u64 => _, inout(reg) 0u64 => _, inout(reg) 0u64 => _,
             step = in(reg) 1u64, loops = inout(reg) loops => _,
+            options(nomem, nostack),
+        );
+    }
+}
+
+/// Slow chains that overlap only as far as the core can look ahead. A sibling that is awake but
+/// waiting takes no turns, yet it holds half of that window, which costs GCM a tenth.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+fn window(loops: u64) {
+    // SAFETY: as in `chain`.
+    unsafe {
+        std::arch::asm!(
+            ".p2align 6", "2:",
+            ".rept 4",
+            "xor {product:e}, {product:e}",
+            ".rept 20", "imul {product}, {product}", ".endr",
+            ".rept 100", "nop", ".endr",
+            ".endr",
+            "dec {loops}", "jnz 2b",
+            product = out(reg) _, loops = inout(reg) loops => _,
             options(nomem, nostack),
         );
     }

@@ -88,7 +88,8 @@ impl Spike {
 
 fn memory_file(processor: &str) -> Option<PathBuf> {
     let name = processor.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    Some(cache_dir()?.join(format!("quiet-{name}")))
+    // Another version's probe may read differently.
+    Some(cache_dir()?.join(format!("quiet-{}-{name}", env!("CARGO_PKG_VERSION"))))
 }
 
 #[cfg(test)]
