@@ -20,6 +20,8 @@ const BAR_STEPS: f64 = 1000.0;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Measuring")]
+// Spelt out, since clap leaves the group empty for a struct with a flattened field.
+#[group(args = ["time", "timeout", "memory", "label", "seed", "dry_run"])]
 pub(crate) struct Measuring {
     /// A budget for the whole run, such as 30s or 2m; a tight one gives wider intervals
     #[arg(long, value_parser = parse_duration)]
