@@ -31,8 +31,11 @@ pub(crate) fn measure(rig: &Rig) {
     }
     let busy = percentile(0.5, runs.iter().filter_map(|run| run.machine.busy_share));
     let (median, slow) = (percentile(0.5, seconds.clone()), percentile(0.9, seconds));
+    let is_quiet = |row: &Record| measured(row).basis() == Basis::Quiet;
+    let quiet = runs.iter().filter(|run| run.cases.iter().all(is_quiet)).count();
     let took = format!(
-        "{median:.1} s; {slow:.1} s, with the machine busy {:.0}% of the time",
+        "{median:.1} s; {slow:.1} s, with the machine busy {:.0}% of the time; \
+         {quiet} runs were `quiet` throughout",
         busy * 100.0
     );
     row(

@@ -15,7 +15,9 @@ pub(crate) fn measure(rig: &Rig) {
         let copies = (1..).flat_map(|step| real.cases.iter().map(move |row| copy(step, row)));
         many.cases = copies.take(count).collect();
         std::fs::write(rig.path("many.json"), many.to_json()).unwrap();
-        rig.cost(&format!("{PROGRAM} report many.json -o many.html"))
+        // The fastest of several, since a neighbour can slow either side by half.
+        let turns = (0..5).map(|_| rig.cost(&format!("{PROGRAM} report many.json -o many.html")));
+        turns.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
     };
     let ((few, _), (seconds, bytes)) = (cost(1000), cost(10_000));
     row(

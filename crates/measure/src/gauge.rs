@@ -3,9 +3,13 @@
 use std::time::{Duration, Instant};
 
 use host::{Reading, Spike};
+use results::MIN_QUIET_BATCHES;
 
 /// Each core is looked at for this many readings before the first batch.
 const FIRST_LOOK: usize = 256;
+const QUIET_BATCHES: usize = 5;
+/// After this much waiting, quiet is too scarce to spend on more batches than a pass needs.
+const SCARCE_AFTER: Duration = Duration::from_millis(500);
 const REJECTIONS_BEFORE_MOVING: u32 = 4;
 /// Two probes whose clocks differ by more had a change of speed, or an interrupt, between them.
 const STEADY_CLOCK: f64 = 0.01;
@@ -53,8 +57,9 @@ pub(crate) struct Gauge<I = ThisMachine> {
     usable: Vec<usize>,
     turn: usize,
     is_pinned: bool,
-    /// How much longer it may wait for quiet.
-    pub patience: Duration,
+    /// How long it may wait for quiet in this wave, and how long it has.
+    patience: Duration,
+    waited: Duration,
 }
 
 impl Gauge {
@@ -74,9 +79,17 @@ impl Gauge {
 
 impl<I: Instrument> Gauge<I> {
     fn new(instrument: I, spike: Spike, (allowed, usable): (Vec<usize>, Vec<usize>)) -> Self {
-        let patience = Duration::ZERO;
-        let mut gauge =
-            Self { instrument, spike, allowed, usable, turn: 0, is_pinned: false, patience };
+        let (patience, waited) = Default::default();
+        let mut gauge = Self {
+            instrument,
+            spike,
+            allowed,
+            usable,
+            turn: 0,
+            is_pinned: false,
+            patience,
+            waited,
+        };
         for _ in 0..gauge.usable.len().min(4) {
             gauge.move_on();
             (0..FIRST_LOOK).for_each(|_| _ = gauge.read());
@@ -124,6 +137,15 @@ impl<I: Instrument> Gauge<I> {
         self.spike.is_quiet(before) && self.spike.is_quiet(after) && drift.abs() <= STEADY_CLOCK
     }
 
+    pub(crate) fn begin_wave(&mut self, patience: Duration) {
+        (self.patience, self.waited) = (patience, Duration::ZERO);
+    }
+
+    /// The quiet batches to gather for each case in a pass.
+    pub(crate) fn batches_wanted(&self) -> usize {
+        if self.waited < SCARCE_AFTER { QUIET_BATCHES } else { MIN_QUIET_BATCHES }
+    }
+
     /// Probes, and moves between cores, until one is quiet or patience runs out.
     pub(crate) fn wait_for_quiet(&mut self) -> bool {
         let started = self.instrument.now();
@@ -133,18 +155,18 @@ impl<I: Instrument> Gauge<I> {
             let waited = self.instrument.now() - started;
             if self.spike.is_quiet(reading) {
                 if rejections > 1 {
-                    self.patience = self.patience.saturating_sub(waited);
+                    self.waited += waited;
                 }
                 return true;
             }
-            if waited >= self.patience || crate::watchdog::stopped() {
+            if self.waited + waited >= self.patience || crate::watchdog::stopped() {
                 break;
             }
             if rejections % REJECTIONS_BEFORE_MOVING == 0 {
                 self.move_on();
             }
         }
-        self.patience = Duration::ZERO;
+        self.waited = self.patience;
         false
     }
 
@@ -211,6 +233,14 @@ mod tests {
         let before = gauge.instrument.readings;
         assert!(!gauge.wait_for_quiet() && !gauge.wait_for_quiet());
         assert_eq!(gauge.instrument.readings - before, 10_001);
+    }
+
+    #[test]
+    fn once_it_has_had_to_wait_it_asks_for_no_more_batches_than_a_pass_needs() {
+        let mut gauge = gauge(&[]);
+        assert_eq!(gauge.batches_wanted(), 5);
+        gauge.wait_for_quiet();
+        assert_eq!(gauge.batches_wanted(), 3);
     }
 
     #[test]

@@ -14,7 +14,6 @@ use crate::meter::{self, Meters};
 use crate::pace::{Pace, long_batch};
 use crate::worker::Timing;
 
-const QUIET_BATCHES: usize = 5;
 /// Work that itself disturbs the probe would otherwise be tried for ever.
 const MAX_EXTRA_ROUNDS: usize = 60;
 /// From here on a message no longer fits the caches, and memory may be what limits it.
@@ -165,7 +164,8 @@ impl<'l> Pass<'_> {
             let mut any_ran = false;
             self.round(players, |pass, player| {
                 let gauge = &mut pass.bench.gauge;
-                let has_enough = player.tally.quiet_batches(gauge).count() >= QUIET_BATCHES;
+                let has_enough =
+                    player.tally.quiet_batches(gauge).count() >= gauge.batches_wanted();
                 if !player.tally.seeks_quiet || has_enough || !gauge.wait_for_quiet() {
                     return Ok(());
                 }

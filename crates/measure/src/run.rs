@@ -88,7 +88,7 @@ impl<'l> Run<'l> {
             let allowance = self.time_left().map(|left| left.mul_f64(share));
             let until = allowance.map(|time| Instant::now() + time);
             let patience = options.patience.unwrap_or(PATIENCE);
-            self.bench.gauge.patience = allowance.map_or(patience, |time| patience.min(time / 4));
+            self.bench.gauge.begin_wave(allowance.map_or(patience, |time| patience.min(time / 4)));
             let mut waiting = &wave.cases[..];
             while !waiting.is_empty()
                 && self.time_left() != Some(Duration::ZERO)

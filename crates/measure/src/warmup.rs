@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use protocol::{Batch, Operation, Scope, Task};
@@ -18,6 +19,9 @@ pub(crate) const REHEARSAL_BYTES: u64 = 1024;
 const LONGEST: Duration = Duration::from_millis(1500);
 /// For the compiler to catch up with whatever a new size sends through new code.
 const SETTLING: Duration = Duration::from_millis(60);
+/// What a new size sends through new code is compiled by a count of calls too. Messages up to
+/// this size can reach that count in this time.
+const RECOMPILING: (u64, Duration) = (256 << 10, Duration::from_millis(400));
 const GLANCE: Duration = Duration::from_millis(5);
 /// Slower than a neighbour can make it.
 const RELAPSE: f64 = 2.5;
@@ -28,6 +32,7 @@ const SELF_WARMING_CALL: Duration = Duration::from_millis(300);
 /// How one case is to be prepared and warmed. Unlike its entry, this can go to another thread.
 pub(crate) struct Drill<'e> {
     task: &'e Task,
+    bytes: u64,
     rehearsal: Option<&'e Task>,
     /// The calls that its runtime's JIT takes, if it has one.
     jit_calls: Option<u32>,
@@ -50,6 +55,7 @@ impl<'e> Drill<'e> {
     pub(crate) fn of(entry: &'e Entry) -> Self {
         Self {
             task: &entry.exam.task,
+            bytes: entry.case.bytes,
             rehearsal: entry.rehearsal.as_ref().map(|exam| &exam.task),
             jit_calls: entry.found.greeting.jit.then_some(entry.found.launch.warmup_calls),
             pace: entry.pace,
@@ -84,38 +90,39 @@ impl<'e> Drill<'e> {
         let was_compiled = std::mem::replace(&mut skill.is_compiled, true);
         let calls = if was_compiled { from_nothing / 4 } else { from_nothing };
         let Some(rehearsal) = self.rehearsal else {
-            return repeat(worker, prepared, calls, SETTLING).map(drop);
+            return repeat(worker, prepared, calls, SETTLING..LONGEST).map(drop);
         };
         let short = worker.prepare(rehearsal)?;
         let best = match skill.rehearsed {
             Some(best) => best,
-            None => *skill.rehearsed.insert(repeat(worker, &short, calls, SETTLING)?),
+            None => *skill.rehearsed.insert(repeat(worker, &short, calls, SETTLING..LONGEST)?),
         };
         // A new size can take a branch that the compiled code left out, which throws that code
         // away. The short message then slows too, and has to bring it back.
         let is_slow = self.pace.is_some_and(|pace| pace.call > LONGEST);
+        let most = if self.bytes <= RECOMPILING.0 { RECOMPILING.1 } else { SETTLING };
         for _ in 0..if is_slow { 0 } else { MAX_REHEARSALS } {
-            repeat(worker, prepared, 0, SETTLING)?;
-            if repeat(worker, &short, 0, GLANCE)? < best.mul_f64(RELAPSE) {
+            repeat(worker, prepared, from_nothing / 6, SETTLING..most)?;
+            if repeat(worker, &short, 0, GLANCE..GLANCE)? < best.mul_f64(RELAPSE) {
                 break;
             }
-            repeat(worker, &short, from_nothing, SETTLING)?;
+            repeat(worker, &short, from_nothing, SETTLING..LONGEST)?;
         }
         worker.finish(short).map(drop)
     }
 }
 
-/// Makes `calls` calls, for at least `least`, and returns the best time of one. They come in many
+/// Makes `calls` calls, as far as `time` allows, and returns the best time of one. They come in many
 /// short batches, so that the worker's timing loop is compiled as it will be used.
 fn repeat(
     worker: &mut Worker,
     case: &Prepared,
     calls: u32,
-    least: Duration,
+    time: Range<Duration>,
 ) -> Result<Duration, Fault> {
     let (started, mut best) = (Instant::now(), Duration::MAX);
     let mut batch = Batch { first_call: 1, timed: 1, ..Batch::default() };
-    while started.elapsed() < if batch.first_call <= calls { LONGEST } else { least } {
+    while started.elapsed() < if batch.first_call <= calls { time.end } else { time.start } {
         let timing = worker.run(case, batch)?;
         best = best.min(timing.wall / batch.timed);
         batch.first_call += batch.untimed + batch.timed;

@@ -9,7 +9,8 @@ use crate::{Measurement, Sample};
 
 /// With fewer processes, their range holds the true median too rarely.
 const MIN_QUIET_PROCESSES: usize = 5;
-pub(crate) const MIN_QUIET_BATCHES: usize = 3;
+/// A pass with fewer does not count towards the quiet figure.
+pub const MIN_QUIET_BATCHES: usize = 3;
 /// What varies between runs but not between the processes of one.
 const QUIET_WIDENING: f64 = 0.005;
 /// Quiet batches that average this far above their best are paying for something, such as a collector.

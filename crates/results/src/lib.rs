@@ -17,7 +17,7 @@ pub mod units;
 
 pub use backend::{BACKEND_NAMES, Backend, BackendSpec, without_folders};
 pub use case::{Case, Counted, CpuTime, Measurement, Outcome, Record, Resources, Sample};
-pub use estimate::{Basis, Estimate};
+pub use estimate::{Basis, Estimate, MIN_QUIET_BATCHES};
 pub use file::{Cache, Machine, Missing, Results, Settings, Tool, read_text};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
 pub use protocol::{Operation, Scope};
