@@ -46,6 +46,18 @@ fn the_winner_its_ties_and_observed_figures_are_marked_without_colour() {
 }
 
 #[test]
+fn a_system_that_gives_no_cpu_time_or_memory_is_named_as_the_cause() {
+    let with_peak = |peak_memory_bytes| {
+        let mut case = timed(gcm(64, "a"), 300.0);
+        let Outcome::Measured(measurement) = &mut case.outcome else { unreachable!() };
+        measurement.resources = results::Resources { peak_memory_bytes, ..Default::default() };
+        shown([case], "")
+    };
+    assert_line(&with_peak(None), "No CPU time or memory: they are read on Linux only");
+    assert!(!with_peak(Some(1)).contains("No CPU time"));
+}
+
+#[test]
 fn a_named_baseline_gives_ratios_and_verdicts() {
     let cases = || [timed(gcm(64, "old"), 300.0), timed(gcm(64, "new"), 200.0)];
     assert_line(&shown(cases(), "--baseline OLD"), "aes-128-gcm new 1.50× faster");

@@ -71,7 +71,14 @@ pub(super) fn section(runs: &[Run], rows: &[&Row]) -> Section {
 
 fn missing(run: &Run) -> Vec<String> {
     let missing = &run.results.machine.missing;
-    let reasons = [("cycle counter", &missing.cycle_counter), ("energy", &missing.energy)];
+    let mut summaries = run.rows.iter().flat_map(|row| &row.summary);
+    let is_read = |own: &Summary| own.cpu_ns_per_call.is_some() || own.peak_memory_bytes.is_some();
+    let unread = (!summaries.any(is_read)).then(|| "they are read on Linux only".to_owned());
+    let reasons = [
+        ("CPU time or memory", &unread),
+        ("cycle counter", &missing.cycle_counter),
+        ("energy", &missing.energy),
+    ];
     let line = |(what, why): (&str, &Option<String>)| Some(format!("No {what}: {}", why.as_ref()?));
     reasons.into_iter().filter_map(line).collect()
 }
