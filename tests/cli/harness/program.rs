@@ -1,5 +1,4 @@
 //! Runs the program for real, in a folder of its own, and reads its CSV.
-#![allow(dead_code, reason = "each test program uses a part")]
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

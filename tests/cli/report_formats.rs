@@ -1,12 +1,8 @@
 //! Every format, in the programs that people open it with, and with hostile text in it.
 
-mod made_up;
-mod program;
-
 use std::fs;
 
-use made_up::*;
-use program::*;
+use crate::harness::*;
 
 const COMMANDS: [&str; 3] = ["report a.json", "report a.json a.json", "compare a.json a.json"];
 

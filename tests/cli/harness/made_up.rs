@@ -1,9 +1,8 @@
 //! Results files with times of our choosing.
-#![allow(dead_code, reason = "each test program uses a part")]
 
 use results::{Backend, Case, Machine, Measurement, Operation, Outcome, Record, Results, Sample};
 
-use crate::program::Sandbox;
+use super::program::Sandbox;
 
 /// Markup of every format, a formula, a terminal escape and characters that LaTeX has no font for.
 pub(crate) const HOSTILE: &str = "=1+1 </svg><img src=x onerror=alert(1)> [a](b) | `c` *d* \

@@ -1,14 +1,11 @@
 //! The verdict on each kind of claim, for times that we chose.
 
-mod made_up;
-mod program;
-
 use std::path::Path;
 
-use made_up::*;
-use program::*;
 use results::study::{Figure, StudyFile};
 use results::{Case, Counted, CpuTime, Operation, Outcome, Record, Results, Scope};
+
+use crate::harness::*;
 
 const CBC: &str = "aes-128-cbc";
 const GCM: &str = "aes-128-gcm";

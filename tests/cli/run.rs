@@ -1,11 +1,10 @@
 //! `run` and `list` on the built-in backends.
 
-mod program;
-
 use std::process::Stdio;
 
-use program::{Ran, Sandbox, assert_all_measured, have_backend, number};
 use results::Results;
+
+use crate::harness::*;
 
 #[test]
 fn the_columns_are_those_that_scripts_rely_on() {

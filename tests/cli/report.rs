@@ -1,11 +1,8 @@
 //! What `report` says about results whose times we chose.
 
-mod made_up;
-mod program;
-
-use made_up::*;
-use program::*;
 use results::{Case, Counted, CpuTime, Operation, Outcome, Record, Scope};
+
+use crate::harness::*;
 
 fn shown(cases: impl IntoIterator<Item = Record>, flags: &str) -> String {
     saved(&[&run_of(cases)]).out(format!("report a.json {flags}").trim())

@@ -1,10 +1,8 @@
 //! The five runtime workers, for real.
 
-mod program;
-
 use std::fmt::Write;
 
-use program::{Ran, Sandbox, assert_all_measured, have, have_backend, number, project};
+use crate::harness::*;
 
 fn conforms(backend: &str) {
     if have_backend(backend) {

@@ -1,13 +1,10 @@
 //! `cipherbench recommend`, mostly on made-up times, and `list algorithms`.
 
-mod made_up;
-mod program;
-
 use itertools::Itertools;
-use made_up::*;
-use program::*;
 use results::Operation::{self, *};
 use results::{Case, Outcome, Record};
+
+use crate::harness::*;
 
 fn one(id: &str, operation: Operation, bytes: u64, ns: f64) -> Record {
     timed(Case::new(id, operation, bytes, "ring"), ns)

@@ -1,12 +1,8 @@
 //! The output flags never lose work or harm a file.
 
-mod made_up;
-mod program;
-
 use std::fs;
 
-use made_up::*;
-use program::*;
+use crate::harness::*;
 
 fn sandbox() -> Sandbox {
     saved(&[&run_of([timed(gcm(64, "a"), 100.0), timed(gcm(1024, "a"), 400.0)])])

@@ -1,11 +1,10 @@
 //! `study`: the published arithmetic, real replays, and mistakes in a study file.
 
-mod program;
-
 use std::fs;
 
-use program::*;
 use results::study::StudyFile;
+
+use crate::harness::*;
 
 const MINE: &str = r#"title = "Mine"
 

@@ -1,12 +1,11 @@
 //! What worked with a release still works, and so do the manual's examples.
 
-mod program;
-
 use std::fs;
 
-use program::{Sandbox, project};
 use results::Results;
 use serde_json::Value;
+
+use crate::harness::*;
 
 fn among_frozen_files() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -1,8 +1,6 @@
 //! `check` on response files.
 
-mod program;
-
-use program::{Row, Sandbox, have_backend, number, project};
+use crate::harness::*;
 
 /// From NIST SP 800-38A F.2.1, in the layout of a response file.
 const CBC: &str = "# AESVS MMT test data for CBC\n\n[ENCRYPT]\n\nCOUNT = 0\n\
@@ -11,7 +9,7 @@ const CBC: &str = "# AESVS MMT test data for CBC\n\n[ENCRYPT]\n\nCOUNT = 0\n\
     [DECRYPT]\n\nCOUNT = 0\nKEY = 2b7e151628aed2a6abf7158809cf4f3c\nIV = 7649abac8119b246cee98e9b12e9197d\n\
     CIPHERTEXT = 5086cb9b507219ee95db113a917678b2\nPLAINTEXT = ae2d8a571e03ac9c9eb76fac45af8e51\n";
 
-fn check(name: &str, text: &str) -> program::Ran {
+fn check(name: &str, text: &str) -> Ran {
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path(name), text).unwrap();
     sandbox.csv(&format!("check {name} --backend rustcrypto"))

@@ -1,8 +1,6 @@
 //! Workers that misbehave get no number, and cost only the rows that they touch.
 
-mod program;
-
-use program::{Row, Sandbox, assert_all_measured, fake, number, wait_until};
+use crate::harness::*;
 
 /// Runs a faulty SHA-1 beside a sound SHA-256 in one worker, and returns the faulty row.
 fn sha1_with(fault: &str, flags: &str) -> Row {

@@ -1,14 +1,13 @@
 //! `cipherbench modes`, through the built-in workers.
 
-mod program;
-
 use std::io::Cursor;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use itertools::Itertools;
-use program::*;
 use results::{Leak, ModeEffects, Results};
+
+use crate::harness::*;
 
 fn effects<const N: usize>(ids: [&str; N]) -> [ModeEffects; N] {
     let json = Sandbox::new().out(&format!("modes {} --format json", ids.join(",")));

@@ -1,11 +1,8 @@
 //! `compare` and its gate, on results whose times we chose.
 
-mod made_up;
-mod program;
-
-use made_up::*;
-use program::*;
 use results::{Outcome, Record, Results};
+
+use crate::harness::*;
 
 /// Thirty cases, of which the first takes `factor` times as long.
 fn thirty(backend: &str, factor: f64) -> Results {

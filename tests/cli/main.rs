@@ -1,0 +1,16 @@
+//! The program as its users run it. One test program, since each one more is one more to link.
+
+mod check;
+mod compare;
+mod compatibility;
+mod faults;
+mod harness;
+mod modes;
+mod recommend;
+mod report;
+mod report_formats;
+mod report_output;
+mod run;
+mod runtimes;
+mod study;
+mod study_claims;
