@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ::report::{Block, Cell, Document, Section, Table, Tone};
 use anyhow::Result;
 use itertools::Itertools;
-use measure::{Backend, Check, DEFAULT_TIMEOUT, Fault, Lab, ResponseFile};
+use measure::{Backend, BackendSet, Check, DEFAULT_TIMEOUT, Fault, ResponseFile};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, Timeout};
@@ -46,11 +46,11 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let files: Vec<_> = args.files.iter().map(|path| ResponseFile::read(path)).try_collect()?;
     stop_gently_on_signals()?;
     let specs = args.backends.specs();
-    let lab = Lab::new(&specs, args.wait.timeout.unwrap_or(DEFAULT_TIMEOUT))?;
+    let backends = BackendSet::new(&specs, args.wait.timeout.unwrap_or(DEFAULT_TIMEOUT))?;
     let mut rows = Vec::new();
-    for backend in lab.chosen(&specs) {
+    for backend in backends.chosen(&specs) {
         if files.is_empty() {
-            let checks = measure::conformance(&lab, backend);
+            let checks = measure::conformance(&backends, backend);
             for source in checks.iter().map(|(source, _)| source).unique() {
                 let own = checks.iter().filter(|(of, _)| of == source).map(|(_, check)| check);
                 rows.push(Row::of(backend, source, own));

@@ -1,10 +1,8 @@
 //! `cipherbench completions`
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::Cli;
 use crate::exit::{self, Exit};
 
 /// Print a completion script for a shell
@@ -16,9 +14,9 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: &Args) -> Result<Exit> {
+pub(crate) fn run(args: &Args, mut program: clap::Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "cipherbench", &mut script);
+    clap_complete::generate(args.shell, &mut program, "cipherbench", &mut script);
     exit::print(&script)?;
     Ok(Exit::Done)
 }

@@ -3,19 +3,28 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use catalogue::{BackendEntry, WorkerKind};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 use results::BackendSpec;
 use results::units::parse_duration;
 use strum::VariantArray;
 
+const MORE_ON_BACKENDS: &str = "Repeat the flag, or join plain names with commas. WHAT is a \
+    libcrypto file for openssl, and otherwise the command that starts the runtime, such as \
+    python:.venv/bin/python. +noaes switches the AES instructions off.";
+
+fn backend_help() -> String {
+    let name = |row: &BackendEntry| match row.worker {
+        WorkerKind::Users => format!("{}:COMMAND", row.name),
+        _ => row.name.clone(),
+    };
+    format!("A library or runtime: {} or all", catalogue::backends().iter().map(name).join(", "))
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Backends {
-    /// A library or runtime: aws-lc, ring, rustcrypto, openssl, openssl-cli, java, python, dotnet,
-    /// go, node, exec:COMMAND or all
-    ///
-    /// Repeat the flag, or join plain names with commas. WHAT is a libcrypto file for openssl, and
-    /// otherwise the command that starts the runtime, such as python:.venv/bin/python. +noaes
-    /// switches the AES instructions off.
+    #[arg(help = backend_help(), long_help = format!("{}\n\n{MORE_ON_BACKENDS}", backend_help()))]
     #[arg(long = "backend", value_name = "[LABEL=]NAME[+noaes][:WHAT]")]
     #[arg(value_parser = |text: &str| BackendSpec::parse_list(text).map(List))]
     lists: Vec<List>,

@@ -2,7 +2,7 @@
 
 use ::report::{Block, Cell, Document, Section, Table};
 use anyhow::{Result, ensure};
-use measure::{DEFAULT_TIMEOUT, Lab};
+use measure::{BackendSet, DEFAULT_TIMEOUT};
 use results::BackendSpec;
 
 use crate::exit::Exit;
@@ -51,13 +51,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 fn backends(mut specs: Vec<BackendSpec>) -> Result<Document> {
     stop_gently_on_signals()?;
     if specs.is_empty() {
-        specs.push(BackendSpec::named("all"));
+        specs.push(BackendSpec::named(BackendSpec::ALL));
     }
-    let lab = Lab::new(&specs, DEFAULT_TIMEOUT)?;
+    let backends = BackendSet::new(&specs, DEFAULT_TIMEOUT)?;
     let mut data =
         Table::new(["id", "available", "version", "reason", "library", "provider", "runtime"]);
     let mut view = Table::new(["backend", "found", "what"]);
-    for backend in lab.wanted(&specs) {
+    for backend in backends.wanted(&specs) {
         let (found, reason) = (backend.record(), backend.fault().map(|fault| fault.reason()));
         let library = format!("{} {}", found.library, found.version);
         let details = [library.trim(), &found.provider, &found.runtime];

@@ -1,9 +1,7 @@
 //! `cipherbench man`
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 
-use crate::Cli;
 use crate::exit::{self, Exit};
 
 /// Print the manual page of the program, or of one command
@@ -15,8 +13,8 @@ pub(crate) struct Args {
     command: Option<String>,
 }
 
-pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let mut program = Cli::command().disable_help_subcommand(true);
+pub(crate) fn run(args: &Args, program: clap::Command) -> Result<Exit> {
+    let mut program = program.disable_help_subcommand(true);
     program.build();
     let command = match &args.command {
         Some(name) => program.find_subcommand(name).with_context(|| {

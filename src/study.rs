@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use catalogue::Algorithm;
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
-use measure::{DEFAULT_TIMEOUT, Fault, Lab};
+use measure::{BackendSet, DEFAULT_TIMEOUT, Fault};
 use results::study::{Study, StudyFile};
 use results::units::parse_size;
 use results::{BackendSpec, Case, Results, Selection, Settings};
@@ -110,7 +110,7 @@ fn replay(
     args: &Args,
 ) -> Result<Option<Results>> {
     parts.iter_mut().for_each(|(_, part)| args.overrule(part));
-    let wanted = cast(&mut study, &mut parts)?;
+    let wanted = assign_backends(&mut study, &mut parts)?;
     study.stand_ins.iter().for_each(|text| exit::tell(&format!("warning: {text}")));
     let selections = parts.into_iter().map(|(_, part)| part).collect_vec();
     let Some(mut results) = args.measuring.measure(&selections, None, &args.output)? else {
@@ -150,15 +150,19 @@ fn algorithm(part: &Selection) -> &'static Algorithm {
 }
 
 /// Gives each part backends that have its algorithm. Returns the cases, each with its experiment.
-fn cast(study: &mut Study, parts: &mut [(usize, Selection)]) -> Result<HashSet<(usize, Case)>> {
+fn assign_backends(
+    study: &mut Study,
+    parts: &mut [(usize, Selection)],
+) -> Result<HashSet<(usize, Case)>> {
     measuring::stop_gently_on_signals()?;
     let specs = parts.iter().flat_map(|(_, part)| part.backends.clone()).collect_vec();
-    let lab = Lab::new(&specs, DEFAULT_TIMEOUT)?;
-    let labels =
-        |specs: &[BackendSpec]| lab.chosen(specs).iter().map(|b| b.label.clone()).collect_vec();
+    let backends = BackendSet::new(&specs, DEFAULT_TIMEOUT)?;
+    let labels = |specs: &[BackendSpec]| {
+        backends.chosen(specs).iter().map(|b| b.label.clone()).collect_vec()
+    };
     let (mut cases, mut swaps) = (HashSet::new(), Vec::new());
     for (place, part) in parts {
-        if let Some((spec, why)) = stand_in(&lab, part) {
+        if let Some((spec, why)) = stand_in(&backends, part) {
             let own = labels(&std::mem::replace(&mut part.backends, vec![spec])).join(", ");
             swaps.push(((labels(&part.backends).concat(), own, why), &algorithm(part).id));
         }
@@ -173,7 +177,7 @@ fn cast(study: &mut Study, parts: &mut [(usize, Selection)]) -> Result<HashSet<(
 
 /// A built-in backend and the reason for it, if none of the part's own has its algorithm. One
 /// that gives wrong answers stays, so that the report shows the fault.
-fn stand_in(lab: &Lab, part: &Selection) -> Option<(BackendSpec, String)> {
+fn stand_in(backends: &BackendSet, part: &Selection) -> Option<(BackendSpec, String)> {
     let algorithm = Some(algorithm(part)).filter(|row| row.unmeasurable.is_none())?;
     let lacks = |backend: &measure::Backend| match backend.prove(algorithm) {
         // Without the quoted output of a command, which would swamp the top of the report.
@@ -181,7 +185,8 @@ fn stand_in(lab: &Lab, part: &Selection) -> Option<(BackendSpec, String)> {
         _ => None,
     };
     let reasons: Vec<_> =
-        lab.chosen(&part.backends).into_iter().map(lacks).collect::<Option<_>>()?;
-    let specs = lab.witnesses(algorithm).map(|backend| BackendSpec::named(&backend.record().name));
-    specs.into_iter().find(|spec| lab.find(spec).is_some()).zip(reasons.into_iter().next())
+        backends.chosen(&part.backends).into_iter().map(lacks).collect::<Option<_>>()?;
+    let specs =
+        backends.witnesses(algorithm).map(|backend| BackendSpec::named(&backend.record().name));
+    specs.into_iter().find(|spec| backends.find(spec).is_some()).zip(reasons.into_iter().next())
 }

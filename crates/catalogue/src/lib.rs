@@ -3,6 +3,7 @@
 mod advice;
 mod algorithm;
 mod answers;
+mod backend;
 mod mode;
 mod names;
 mod source;
@@ -11,6 +12,7 @@ mod tour;
 pub use advice::{Advice, Floor, Policy, Purpose, UsageRule, advice};
 pub use algorithm::{Algorithm, Kind, Status, algorithms, find};
 pub use answers::{Answer, Keys};
+pub use backend::{BackendEntry, WorkerKind, backends};
 pub use mode::Mode;
 pub use names::{closest, select};
 pub use source::Source;

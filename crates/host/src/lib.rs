@@ -8,7 +8,7 @@ mod cache;
 mod energy;
 mod machine;
 mod probe;
-mod spike;
+mod quiet_level;
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
@@ -18,7 +18,7 @@ pub use cache::cache_dir;
 pub use energy::EnergyMeter;
 pub use machine::{available_memory, cores, describe};
 pub use probe::{Reading, probe};
-pub use spike::Spike;
+pub use quiet_level::QuietLevel;
 pub use system::{
     CycleCounter, allow_many_pipes, bind_to_parent, cpu_clock, current_core, fastest_cores,
     has_thread, is_readable, is_writable, kill_with_children, link, memory, pin, private_folder,

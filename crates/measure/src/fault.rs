@@ -50,7 +50,7 @@ impl From<Refusal> for Fault {
 
 impl From<std::io::Error> for Fault {
     fn from(error: std::io::Error) -> Self {
-        if crate::watchdog::stopped() {
+        if crate::stop::stopped() {
             return Self::Stopped;
         }
         Self::Failed(format!("a temporary file failed: {error}; TMPDIR chooses their folder"))

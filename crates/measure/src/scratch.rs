@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use protocol::Input;
 use tempfile::{TempDir, TempPath};
 
-use crate::watchdog;
+use crate::stop;
 
 /// Larger messages go to workers by path.
 pub(crate) const INLINE_BYTES: u64 = 256 << 10;
@@ -96,7 +96,7 @@ struct Stoppable<R>(R);
 
 impl<R: Read> Read for Stoppable<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if watchdog::stopped() { Err(io::Error::other("stopped")) } else { self.0.read(buffer) }
+        if stop::stopped() { Err(io::Error::other("stopped")) } else { self.0.read(buffer) }
     }
 }
 

@@ -3,23 +3,10 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
+use catalogue::{BackendEntry, WorkerKind};
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-pub const BACKEND_NAMES: [&str; 11] = [
-    "aws-lc",
-    "ring",
-    "rustcrypto",
-    "openssl",
-    "openssl-cli",
-    "java",
-    "python",
-    "dotnet",
-    "go",
-    "node",
-    "exec",
-];
 
 /// `[LABEL=]NAME[+noaes][:WHAT]`. The name may also be `all`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,8 +19,25 @@ pub struct BackendSpec {
 }
 
 impl BackendSpec {
+    /// The name that stands for every backend that needs no command from the user.
+    pub const ALL: &str = "all";
+
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Its row of the registry; `None` for `all`.
+    pub fn entry(&self) -> Option<&'static BackendEntry> {
+        catalogue::backends().iter().find(|row| row.name == self.name)
+    }
+
+    /// Whether it is the library as it comes, with no switch, file or command.
+    pub fn is_plain(&self) -> bool {
+        !self.no_aes && self.what.is_none()
+    }
+
+    fn what_is_file(&self) -> bool {
+        self.entry().is_some_and(|row| row.what_is_file)
     }
 
     /// Reads one `--backend` value, in which specs without a `WHAT` may be joined by commas.
@@ -46,7 +50,7 @@ impl BackendSpec {
 
     pub fn what_without_folders(&self) -> String {
         let what = self.what.as_deref().unwrap_or_default();
-        let words = shlex::split(what).filter(|_| self.name != "openssl");
+        let words = shlex::split(what).filter(|_| !self.what_is_file());
         let words = words.unwrap_or_else(|| vec![what.into()]);
         words.iter().filter_map(|word| word.rsplit(['/', '\\']).next()).join(" ")
     }
@@ -67,23 +71,33 @@ impl FromStr for BackendSpec {
             head.rsplit_once('=').map_or((None, head), |(a, b)| (Some(a.trim()), b));
         let name = name.trim().to_lowercase();
         let (name, no_aes) = name.strip_suffix("+noaes").map_or((&*name, false), |n| (n, true));
-        if name != "all" && !BACKEND_NAMES.contains(&name) {
-            let hint = catalogue::closest(name, BACKEND_NAMES)
+        let spec = Self {
+            label: label.map(Into::into),
+            name: name.into(),
+            no_aes,
+            what: what.map(Into::into),
+        };
+        if name != Self::ALL && spec.entry().is_none() {
+            let mut names = catalogue::backends().iter().map(|row| row.name.as_str());
+            let hint = catalogue::closest(name, names.clone())
                 .map_or_else(String::new, |name| format!("did you mean `{name}`? "));
-            let (name, all) = (name.escape_debug(), BACKEND_NAMES.join(", "));
+            let (name, all) = (name.escape_debug(), names.join(", "));
             bail!("unknown backend `{name}`\n  {hint}The backends are {all}");
         }
         ensure!(label != Some(""), "the label before `=` is empty");
         ensure!(what != Some(""), "nothing follows the `:` after `{name}`");
-        ensure!(name != "exec" || what.is_some(), "`exec` needs a command: `exec:./my-worker`");
-        ensure!(name != "all" || (label, what) == (None, None), "`all` takes no label or command");
-        if let Some(command) = what.filter(|_| name != "openssl") {
+        let is_users = spec.entry().is_some_and(|row| row.worker == WorkerKind::Users);
+        ensure!(!is_users || what.is_some(), "`{name}` needs a command: `{name}:./my-worker`");
+        ensure!(
+            name != Self::ALL || (label, what) == (None, None),
+            "`all` takes no label or command"
+        );
+        if let Some(command) = what.filter(|_| !spec.what_is_file()) {
             shlex::split(command)
                 .filter(|words| !words.is_empty())
                 .with_context(|| format!("{command:?} is not a command; check its quotes"))?;
         }
-        let (label, what) = (label.map(Into::into), what.map(Into::into));
-        Ok(Self { label, name: name.into(), no_aes, what })
+        Ok(spec)
     }
 }
 

@@ -35,6 +35,11 @@ impl Case {
         Self { bytes: 0, input: input.into(), ..self.clone() }
     }
 
+    /// Whether a worker holds only a piece of the message at a time.
+    pub fn is_streamed(&self) -> bool {
+        self.chunk_bytes.is_some() && self.scope >= Scope::File
+    }
+
     /// A whole random message at `call` scope, on one thread.
     pub fn new(algorithm: &str, operation: Operation, bytes: u64, backend: &str) -> Self {
         Self {

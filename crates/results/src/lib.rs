@@ -15,7 +15,7 @@ mod summary;
 mod totals;
 pub mod units;
 
-pub use backend::{BACKEND_NAMES, Backend, BackendSpec, without_folders};
+pub use backend::{Backend, BackendSpec, without_folders};
 pub use case::{Case, Counted, CpuTime, Measurement, Outcome, Record, Resources, Sample};
 pub use estimate::{Basis, Estimate, MIN_QUIET_BATCHES};
 pub use file::{Cache, Machine, Missing, Results, Settings, Tool, read_text};

@@ -3,8 +3,8 @@
 use catalogue::Algorithm;
 use protocol::{Input, Operation, Task};
 
-use crate::exam::NO_WITNESS;
-use crate::{Backend, Fault, Lab, test_task};
+use crate::verify::NO_WITNESS;
+use crate::{Backend, BackendSet, Fault, test_task};
 
 /// What stands for a block in a cipher that has none.
 const STREAM_BLOCK_BYTES: usize = 16;
@@ -19,7 +19,7 @@ pub(super) struct Cipher<'l> {
 
 impl<'l> Cipher<'l> {
     pub(super) fn proven(
-        lab: &'l Lab,
+        all_backends: &'l BackendSet,
         backend: &'l Backend,
         algorithm: &'static Algorithm,
     ) -> Result<Self, Fault> {
@@ -27,7 +27,8 @@ impl<'l> Cipher<'l> {
             return Err(Fault::Unsupported(reason.clone()));
         }
         backend.prove(algorithm)?;
-        let witness = lab.witnesses(algorithm).find(|other| other.is_independent_of(backend));
+        let witness =
+            all_backends.witnesses(algorithm).find(|other| other.is_independent_of(backend));
         Ok(Self { algorithm, task: test_task(algorithm, Operation::Encrypt, 0), backend, witness })
     }
 

@@ -13,7 +13,7 @@ use results::{BackendSpec, ModeEffects, ModeExperiment, Outcome, Results, Settin
 
 pub use picture::Picture;
 
-use crate::{Backend, DEFAULT_TIMEOUT, Fault, Lab, Options, interrupted};
+use crate::{Backend, BackendSet, DEFAULT_TIMEOUT, Fault, Options, interrupted};
 use cipher::Cipher;
 
 /// Results that have `modes` and no cases. Each algorithm runs on the first of the backends that
@@ -26,8 +26,8 @@ pub fn mode_experiments(
 ) -> Result<Results> {
     let started = Instant::now();
     let algorithms = ciphers(algorithms)?;
-    let lab = Lab::new(backends, options.timeout.unwrap_or(DEFAULT_TIMEOUT))?;
-    let chosen = lab.chosen(backends);
+    let all_backends = BackendSet::new(backends, options.timeout.unwrap_or(DEFAULT_TIMEOUT))?;
+    let chosen = all_backends.chosen(backends);
     ensure!(!chosen.is_empty(), "no backend was found; `cipherbench list backends` says why");
     let settings = Settings {
         command: options.command.clone(),
@@ -37,7 +37,7 @@ pub fn mode_experiments(
     };
     let mut results = Results::new(host::describe(), settings);
     for algorithm in algorithms {
-        let (backend, effects) = on_first_able(&lab, &chosen, algorithm, picture);
+        let (backend, effects) = on_first_able(&all_backends, &chosen, algorithm, picture);
         results.modes.push(ModeExperiment {
             algorithm: algorithm.id.clone(),
             backend: backend.label.clone(),
@@ -68,13 +68,13 @@ fn ciphers(patterns: &[String]) -> Result<Vec<&'static Algorithm>> {
 
 /// A backend that is wrong is reported, never passed over.
 fn on_first_able<'l>(
-    lab: &'l Lab,
+    all_backends: &'l BackendSet,
     backends: &[&'l Backend],
     algorithm: &'static Algorithm,
     picture: Option<&Picture>,
 ) -> (&'l Backend, Result<ModeEffects, Fault>) {
     let observe = |backend| {
-        let cipher = Cipher::proven(lab, backend, algorithm)?;
+        let cipher = Cipher::proven(all_backends, backend, algorithm)?;
         let effects = effects::observe(&cipher)?;
         let pictures = picture.map(|picture| picture.under(&cipher)).transpose()?;
         Ok(ModeEffects { pictures, checked_by: cipher.checked_by(), ..effects })

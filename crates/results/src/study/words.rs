@@ -11,8 +11,8 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 use strum::VariantArray;
 
 use super::Item;
+use crate::BackendSpec;
 use crate::units::parse_size;
-use crate::{BACKEND_NAMES, BackendSpec};
 
 pub(super) trait Word: Sized {
     fn read(text: &str) -> Result<Self>;
@@ -119,7 +119,9 @@ impl Word for BackendSpec {
     }
 
     fn schema() -> Schema {
-        let names = BACKEND_NAMES.into_iter().filter(|name| *name != "exec").join("|");
+        let ours =
+            catalogue::backends().iter().filter(|row| row.worker != catalogue::WorkerKind::Users);
+        let names = ours.map(|row| &row.name).join("|");
         json_schema!({ "type": "string", "pattern": format!("^({names})(\\+noaes)?$") })
     }
 }

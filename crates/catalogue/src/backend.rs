@@ -1,0 +1,45 @@
+//! The registry of backends, `catalogue/backends.toml`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BackendEntry {
+    pub name: String,
+    pub worker: WorkerKind,
+    /// Whether the `WHAT` of `NAME:WHAT` is a library's file, and not a command.
+    #[serde(default)]
+    pub what_is_file: bool,
+    /// Those that have one run unless the user chooses, and check the others, lowest first.
+    pub witness_rank: Option<usize>,
+    /// Whether that variable switches a built-in worker's AES instructions off.
+    #[serde(default)]
+    pub reads_openssl_ia32cap: bool,
+    /// What the greetings of other backends call this library when they wrap it. Wrappers of one
+    /// library do not check each other.
+    pub wrapped_as: Option<String>,
+}
+
+/// Where a backend's worker comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WorkerKind {
+    /// This program itself.
+    BuiltIn,
+    /// Its folder in `workers/`, built with the user's runtime.
+    Runtime,
+    /// A command of the user's.
+    Users,
+}
+
+pub fn backends() -> &'static [BackendEntry] {
+    #[derive(Deserialize)]
+    struct File {
+        backend: Vec<BackendEntry>,
+    }
+    static FILE: LazyLock<File> =
+        LazyLock::new(|| crate::parse(include_str!("../../../catalogue/backends.toml")));
+    &FILE.backend
+}

@@ -1,0 +1,136 @@
+//! One backend: finding out what it is, starting its workers, and putting questions to it.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use protocol::{Greeting, Task};
+use results::{BackendSpec, without_folders};
+
+use super::launching::launch;
+use crate::Fault;
+use crate::scratch::Scratch;
+use crate::worker::{Launch, Output, Process, Worker};
+
+pub struct Backend {
+    pub label: String,
+    pub(crate) spec: BackendSpec,
+    scratch: Arc<Scratch>,
+    timeout: Duration,
+    found: OnceCell<Result<Found, Fault>>,
+    /// The worker that answers questions. Nothing is ever timed in it.
+    answerer: RefCell<Option<Worker>>,
+    known_answers: RefCell<HashMap<&'static str, Result<(), Fault>>>,
+}
+
+pub(crate) struct Found {
+    pub launch: Launch,
+    pub greeting: Greeting,
+}
+
+impl Backend {
+    pub(crate) fn new(
+        label: String,
+        spec: BackendSpec,
+        scratch: Arc<Scratch>,
+        timeout: Duration,
+    ) -> Self {
+        let (found, answerer, known_answers) = Default::default();
+        Self { label, spec, scratch, timeout, found, answerer, known_answers }
+    }
+
+    /// Why it cannot be used, if it cannot. The first look may compile its worker.
+    pub fn fault(&self) -> Option<Fault> {
+        self.found().err()
+    }
+
+    pub fn record(&self) -> results::Backend {
+        let greeting = self.found().map(|found| found.greeting.clone()).unwrap_or_default();
+        results::Backend {
+            label: self.label.clone(),
+            name: self.spec.name.clone(),
+            no_aes: self.spec.no_aes,
+            what: self.spec.what_without_folders(),
+            library: without_folders(&greeting.library),
+            version: without_folders(&greeting.version),
+            provider: without_folders(&greeting.provider),
+            runtime: without_folders(&greeting.runtime),
+        }
+    }
+
+    /// One untimed call, with the nonce as it is given.
+    pub fn call(&self, task: &Task) -> Result<Output, Fault> {
+        self.with_worker(|worker| worker.call(task, 0))
+    }
+
+    /// What `prove` said of this algorithm, which is asked only once.
+    pub(crate) fn proven_once(
+        &self,
+        algorithm: &'static str,
+        prove: impl FnOnce() -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.known_answers.borrow_mut().entry(algorithm).or_insert_with(prove).clone()
+    }
+
+    /// Two labels for one library prove nothing about each other, and nor do two wrappers of it.
+    pub(crate) fn is_independent_of(&self, other: &Self) -> bool {
+        let identity = |backend: &Self| {
+            let results::Backend { name, library, version, provider, .. } = backend.record();
+            let is_named = |wrapped: &&str| library.contains(wrapped) || provider.contains(wrapped);
+            let mut wrapped =
+                catalogue::backends().iter().filter_map(|row| row.wrapped_as.as_deref());
+            match wrapped.find(is_named) {
+                Some(wrapped) => [wrapped.into(), String::new(), String::new()],
+                None => [name, library, version],
+            }
+        };
+        identity(self) != identity(other)
+    }
+
+    /// Where it stands among those asked to check others, if it is a default one, unchanged.
+    pub(crate) fn rank_as_witness(&self) -> Option<usize> {
+        self.spec.entry().filter(|_| self.spec.is_plain())?.witness_rank
+    }
+
+    pub(crate) fn found(&self) -> Result<&Found, Fault> {
+        let find = || {
+            let launch = launch(&self.spec).map_err(Fault::Unsupported)?;
+            let mut worker = self.spawn_from(&launch)?;
+            let greeting = worker.hello()?;
+            self.answerer.replace(Some(worker));
+            Ok(Found { launch, greeting })
+        };
+        self.found.get_or_init(find).as_ref().map_err(Fault::clone)
+    }
+
+    /// A new worker, not yet greeted.
+    pub(crate) fn spawn(&self) -> Result<Worker, Fault> {
+        self.spawn_from(&self.found()?.launch)
+    }
+
+    pub(crate) fn with_worker<T>(
+        &self,
+        work: impl FnOnce(&mut Worker) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.found()?;
+        let mut worker = match self.answerer.take().filter(|worker| worker.process.is_alive()) {
+            Some(worker) => worker,
+            None => self.spawn().and_then(|mut worker| worker.hello().map(|_| worker))?,
+        };
+        let result = work(&mut worker);
+        self.answerer.replace(Some(worker));
+        result
+    }
+
+    /// Ends the worker that answers questions, so that it holds no memory and compiles nothing
+    /// while others are timed.
+    pub(crate) fn end_idle_worker(&self) {
+        self.answerer.take();
+    }
+
+    fn spawn_from(&self, launch: &Launch) -> Result<Worker, Fault> {
+        let process = Process::spawn(launch, self.scratch.path(), self.timeout)?;
+        Ok(Worker::new(process, self.scratch.clone()))
+    }
+}

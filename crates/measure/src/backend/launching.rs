@@ -1,0 +1,26 @@
+//! Turns what the user named into the command that starts its worker.
+
+use catalogue::WorkerKind;
+use results::BackendSpec;
+
+use super::{no_aes, runtimes};
+use crate::worker::Launch;
+
+/// How to start this backend, or one line on why it cannot be.
+pub(super) fn launch(spec: &BackendSpec) -> Result<Launch, String> {
+    let entry = spec.entry().expect("`all` is spelled out before a backend is looked for");
+    let words = spec.what.as_deref().and_then(shlex::split);
+    let launch = match entry.worker {
+        WorkerKind::Runtime => return runtimes::launch(&spec.name, words.as_deref(), spec.no_aes),
+        WorkerKind::Users => Launch::new(words.unwrap_or_default()),
+        WorkerKind::BuiltIn => {
+            let program = std::env::current_exe().map_err(|error| error.to_string())?;
+            let words = ["worker", "--", &spec.name].into_iter().chain(spec.what.as_deref());
+            Launch::new([program.into_os_string()].into_iter().chain(words.map(Into::into)))
+        }
+    };
+    match spec.no_aes && !entry.reads_openssl_ia32cap {
+        true => Err(format!("{} has no switch for the AES instructions", spec.name)),
+        false => no_aes::on_openssl(launch, &spec.name, spec.no_aes),
+    }
+}

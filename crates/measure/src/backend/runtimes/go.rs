@@ -1,0 +1,47 @@
+//! Finds Go, and builds its worker.
+
+use std::env;
+
+use super::cache;
+use super::program::{Program, Wanted};
+use crate::worker::Launch;
+
+pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
+    let wanted = Wanted {
+        title: "Go",
+        program: "go",
+        oldest: &[1, 22],
+        install: "`apt install golang-go` or `brew install go`",
+    };
+    // This toolchain, for this machine, with nothing downloaded.
+    const LOCAL: [(&str, &str); 6] = [
+        ("GOTOOLCHAIN", "local"),
+        ("GOPROXY", "off"),
+        ("GOWORK", "off"),
+        ("CGO_ENABLED", "0"),
+        ("GOOS", ""),
+        ("GOARCH", ""),
+    ];
+    let go = Program::new(wanted, command);
+    // The settings that choose the library's code belong to the build as its version does.
+    let settings =
+        ["env", "GOVERSION", "GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140", "GOFLAGS"];
+    let report = go.ask(go.command(settings).envs(LOCAL))?;
+    go.accept(report.lines().find_map(|line| Some(line.split_once("go")?.1)))?;
+
+    let file = format!("worker{}", env::consts::EXE_SUFFIX);
+    let built = cache::built("go", &report, &file, |work| {
+        let mut build = go.command(["build", "-C"]);
+        build.arg(&work.source).args(["-buildvcs=false", "-o"]).arg(work.output.join(&file));
+        if host::cache_dir().is_none() {
+            build.env("GOCACHE", &work.spare);
+        }
+        go.build(build.envs(LOCAL))
+    })?;
+    let launch = Launch { temporary: built.temporary, ..Launch::new([built.folder.join(file)]) };
+    if !no_aes {
+        return Ok(launch);
+    }
+    let users = env::var("GODEBUG").unwrap_or_default();
+    Ok(launch.with_env(("GODEBUG", format!("{users},cpu.aes=off"))))
+}

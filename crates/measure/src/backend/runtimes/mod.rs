@@ -1,0 +1,29 @@
+//! The language runtimes. Each file finds one, builds its worker, and says how to start that.
+
+mod cache;
+mod dotnet;
+mod go;
+mod java;
+mod node;
+mod program;
+mod python;
+
+use crate::worker::Launch;
+
+/// How to start a runtime's worker, or one line on why it cannot be. `command` is the user's
+/// choice of the words that start the runtime.
+pub(super) fn launch(
+    name: &str,
+    command: Option<&[String]>,
+    no_aes: bool,
+) -> Result<Launch, String> {
+    let launch = match name {
+        "java" => java::launch,
+        "python" => python::launch,
+        "dotnet" => dotnet::launch,
+        "go" => go::launch,
+        "node" => node::launch,
+        _ => return Err(format!("the runtime {name} has no worker")),
+    };
+    launch(command, no_aes)
+}

@@ -1,0 +1,32 @@
+//! Finds Node, and builds its worker.
+
+use std::time::Duration;
+
+use super::cache;
+use super::program::{Program, Wanted};
+use crate::backend::no_aes::on_openssl;
+use crate::worker::{Footprint, Launch};
+
+pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
+    let wanted = Wanted {
+        title: "Node",
+        program: "node",
+        oldest: &[18],
+        install: "`apt install nodejs` or `brew install node`",
+    };
+    let node = Program::new(wanted, command);
+    let report = node.ask(&mut node.command(["--version"]))?;
+    let version = node.accept(report.lines().find_map(|line| line.strip_prefix('v')))?;
+
+    let built = cache::built("node", version, "worker.cjs", cache::Work::copy_sources)?;
+    let script = ["--openssl-legacy-provider".into(), built.folder.join("worker.cjs").into()];
+    let launch = Launch {
+        start: Duration::from_millis(60),
+        // Each call returns a new buffer, and old ones wait for the collector.
+        footprint: Footprint { idle_bytes: 150 << 20, buffers: 5 },
+        warmup_calls: 30_000,
+        temporary: built.temporary,
+        ..Launch::new(node.words().chain(script))
+    };
+    on_openssl(launch, "node", no_aes)
+}

@@ -1,0 +1,128 @@
+//! All that is decided before anything is measured.
+
+mod expand;
+mod limits;
+mod waves;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use itertools::Itertools;
+use results::{Case, Results, Selection};
+
+pub(crate) use expand::Planned;
+
+use crate::backend::default_specs;
+use crate::worker::Footprint;
+use crate::{Backend, BackendSet, DEFAULT_TIMEOUT};
+use expand::Outline;
+use limits::{check_count, check_fits};
+use waves::{Wave, arrange};
+
+/// The slowest cipher on a slow machine, for the default time-out.
+const SLOWEST_BYTES_PER_SECOND: u64 = 1_000_000;
+
+/// How to measure, where a `Selection` says what.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub label: Option<String>,
+    pub seed: Option<u64>,
+    /// As the user typed it.
+    pub baseline: Option<String>,
+    pub time: Option<Duration>,
+    pub timeout: Option<Duration>,
+    pub memory_bytes: Option<u64>,
+    /// The longest that a wave waits for a quiet core, where an answer is wanted soon.
+    pub patience: Option<Duration>,
+    /// The arguments that repeat the run, without folders.
+    pub command: Vec<String>,
+}
+
+pub struct Plan {
+    pub(crate) all_backends: BackendSet,
+    pub(crate) planned: Vec<Planned>,
+    pub(crate) waves: Vec<Wave>,
+    pub(crate) options: Options,
+    pub(crate) memory_bytes: u64,
+    pub(crate) made: Instant,
+    warnings: Vec<String>,
+}
+
+impl Plan {
+    /// Every error is the user's to mend. A case that two selections share is measured once.
+    pub fn new(selections: &[Selection], mut options: Options) -> Result<Self> {
+        let made = Instant::now();
+        let outlines: Vec<_> = selections.iter().map(Outline::of).try_collect()?;
+        let largest = outlines.iter().map(Outline::largest_message).max().unwrap_or(0);
+        let patient = DEFAULT_TIMEOUT + Duration::from_secs(largest / SLOWEST_BYTES_PER_SECOND);
+        let specs = |selection: &Selection| match selection.backends.as_slice() {
+            [] => default_specs(),
+            named => named.to_vec(),
+        };
+        let all_specs = selections.iter().flat_map(specs).collect_vec();
+        let all_backends = BackendSet::new(&all_specs, options.timeout.unwrap_or(patient))?;
+
+        // Looking for a backend can mean building its worker, so limits are checked before it.
+        let memory_bytes = options.memory_bytes.unwrap_or_else(|| host::available_memory() / 2);
+        let mut count = 0;
+        for outline in &outlines {
+            count += outline.cases_per_backend()
+                * all_backends.wanted(&specs(outline.selection)).count();
+            check_count(count)?;
+            for (case, algorithm) in outline.heaviest_cases() {
+                check_fits(&case, algorithm, Footprint::LEAST, memory_bytes)?;
+            }
+        }
+        let cases =
+            |outline: &Outline| outline.cases(&all_backends.chosen(&outline.selection.backends));
+        let planned = outlines.iter().flat_map(cases);
+        let planned = planned.unique_by(|plan| plan.case.clone()).collect_vec();
+        if let Some(typed) = &options.baseline {
+            let cases = planned.iter().map(|plan| &plan.case);
+            options.baseline = Some(Results::resolve_baseline(typed, cases)?);
+        }
+        let waves = arrange(&all_backends, &planned, memory_bytes, options.time)?;
+        let mut warnings = all_backends.wanted(&all_specs).filter_map(left_out).collect_vec();
+        warnings.extend(crowding(&planned));
+        Ok(Self { all_backends, planned, waves, options, memory_bytes, made, warnings })
+    }
+
+    /// Each case, with the reason if it will get no number. This tries the known answers.
+    pub fn cases(&self) -> impl Iterator<Item = (&Case, Option<String>)> {
+        self.planned.iter().map(|plan| {
+            let unproven = || self.all_backends.find(&plan.backend)?.prove(plan.algorithm).err();
+            (&plan.case, plan.refusal.clone().or_else(unproven).map(|fault| fault.reason()))
+        })
+    }
+
+    pub fn cases_to_try(&self) -> usize {
+        self.waves.iter().map(|wave| wave.cases.len()).sum()
+    }
+
+    pub fn waves(&self) -> usize {
+        self.waves.len()
+    }
+
+    /// A guess from the sizes, the runtimes and the kinds of algorithm.
+    pub fn estimate(&self) -> Duration {
+        let whole: Duration = self.waves.iter().map(|wave| wave.estimate).sum();
+        whole.min(self.options.time.unwrap_or(whole))
+    }
+
+    /// What the user should hear before waiting for the results.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+fn left_out(backend: &Backend) -> Option<String> {
+    Some(format!("{} is not measured: {}", backend.label, backend.fault()?.reason()))
+}
+
+pub(crate) fn crowding(planned: &[Planned]) -> Option<String> {
+    let most = planned.iter().map(|plan| plan.case.threads * plan.case.jobs).max()?;
+    let cores = host::cores();
+    (most > cores).then(|| {
+        format!("{most} threads or jobs are more than the cores here ({cores}), so they take turns")
+    })
+}

@@ -1,0 +1,29 @@
+//! Whether the run is to stop: at Ctrl-C, or at the end of its time budget.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static STOP_AT: Mutex<Option<Instant>> = Mutex::new(None);
+
+/// Asks whatever is being measured to stop, and keep what it has. For a signal handler.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub(crate) fn stop_at(deadline: Option<Instant>) {
+    *STOP_AT.lock().expect("nothing panics under this lock") = deadline;
+}
+
+pub(crate) fn stopped() -> bool {
+    interrupted()
+        || STOP_AT
+            .lock()
+            .expect("nothing panics under this lock")
+            .is_some_and(|deadline| Instant::now() >= deadline)
+}

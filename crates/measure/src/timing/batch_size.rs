@@ -1,0 +1,157 @@
+//! Decides how many calls fill one timed batch, and holds a worker's clock against ours.
+
+use std::time::Duration;
+
+use results::{Case, Scope};
+
+use crate::Fault;
+use crate::worker::Timing;
+
+/// Longer batches straddle changes in the machine's state, and shorter ones measure the clock.
+const QUIET_BATCH: Duration = Duration::from_micros(100);
+/// A call that takes longer rarely fits between two quiet probes undisturbed.
+const LONGEST_QUIET_CALL: Duration = Duration::from_micros(300);
+/// Longer calls need no untimed call before them to warm the caches.
+const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
+/// About what one case's rounds may take in each pass.
+const ROUNDS_TIME: Duration = Duration::from_millis(25);
+const ROUNDS: u32 = 8;
+/// For a runtime, whose collector might otherwise never fall into one, and for single calls that
+/// write a file.
+const MANY_ROUNDS: u32 = 40;
+/// No delay in waking a worker explains time that is missing from a batch this long.
+const CONVINCING: Duration = Duration::from_millis(800);
+const MAX_CALLS: u32 = 1 << 27;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BatchSize {
+    pub call: Duration,
+    pub untimed: u32,
+    pub timed: u32,
+    /// The batches of each pass that count whatever the machine is doing.
+    pub rounds: u32,
+    pub seeks_quiet: bool,
+}
+
+impl BatchSize {
+    pub(crate) fn new(call: Duration, case: &Case, jit: bool, random_time: bool) -> Self {
+        let batch = match case {
+            // Jobs are timed from outside, where waking the workers counts too.
+            Case { jobs: 2.., .. } => Duration::from_millis(100),
+            Case { threads: 2.., .. } => Duration::from_millis(5),
+            _ if random_time => Duration::from_millis(5),
+            _ => QUIET_BATCH,
+        };
+        let fits = |time: Duration, each: Duration| time.as_nanos() / each.as_nanos().max(1);
+        let is_fresh = case.scope >= Scope::Cold;
+        // A batch's first call makes the file and later ones overwrite it, at another cost.
+        let makes_file = case.scope == Scope::File && case.jobs == 1;
+        let most_calls = if is_fresh || makes_file { 1 } else { MAX_CALLS };
+        let timed = fits(batch, call).clamp(1, most_calls.into()) as u32;
+        let most = if (jit || makes_file) && !is_fresh { MANY_ROUNDS } else { ROUNDS };
+        // Jobs are on the clock from the request on, so they can have no untimed calls.
+        let is_cached = !is_fresh && case.jobs == 1 && call <= LONGEST_CACHED_CALL;
+        Self {
+            call,
+            untimed: if is_cached { timed.div_ceil(4) } else { 0 },
+            timed,
+            rounds: fits(ROUNDS_TIME, call * timed).clamp(1, most.into()) as u32,
+            seeks_quiet: batch == QUIET_BATCH
+                && call <= LONGEST_QUIET_CALL
+                && case.scope < Scope::Read,
+        }
+    }
+}
+
+/// Runs ever more calls until they last `span`, and returns the last batch with its size. A batch
+/// that long dwarfs the cost of asking, so the worker must account for `least_share` of it.
+pub(crate) fn long_batch(
+    span: Duration,
+    least_share: f64,
+    mut run: impl FnMut(u32) -> Result<Timing, Fault>,
+) -> Result<(u32, Timing), Fault> {
+    let (mut calls, mut doubts) = (1, 0);
+    loop {
+        let timing @ Timing { wall, round_trip, .. } = run(calls)?;
+        if wall >= span && wall >= round_trip.mul_f64(least_share) {
+            return Ok((calls, timing));
+        }
+        // A busy machine can delay one reply, but not every reply in proportion to its work.
+        doubts += u32::from(round_trip >= 2 * span && wall < round_trip.mul_f64(least_share));
+        if doubts >= 4 && round_trip >= CONVINCING {
+            return Err(Fault::Failed(format!(
+                "the worker's time is false: it reported {wall:.1?} for calls that took {round_trip:.1?}"
+            )));
+        }
+        if calls == MAX_CALLS {
+            return Err(Fault::Failed(format!(
+                "the worker's time is false: it claims {calls} calls in {wall:.1?}"
+            )));
+        }
+        let growth = (1.2 * span.div_duration_f64(round_trip)).clamp(2.0, 50.0);
+        if round_trip < CONVINCING {
+            calls = ((f64::from(calls) * growth) as u32).min(MAX_CALLS);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use results::Operation;
+
+    use super::*;
+
+    const SPAN: Duration = Duration::from_millis(10);
+    const MICROSECOND: Duration = Duration::from_micros(1);
+
+    /// A worker whose calls take `call`, and which reports `claimed` for each.
+    fn worker(call: Duration, claimed: Duration) -> impl FnMut(u32) -> Result<Timing, Fault> {
+        move |calls| {
+            let round_trip = call * calls + 50 * MICROSECOND;
+            Ok(Timing { wall: claimed * calls, round_trip, usage: None })
+        }
+    }
+
+    #[test]
+    fn an_honest_worker_is_believed_despite_a_late_reply() {
+        let (mut honest, mut requests) = (worker(MICROSECOND, MICROSECOND), 0);
+        let delayed = |calls| {
+            requests += 1;
+            let delay = if requests == 3 { Duration::from_secs(1) } else { Duration::ZERO };
+            honest(calls).map(|timing| Timing { round_trip: timing.round_trip + delay, ..timing })
+        };
+        let (calls, timing) = long_batch(SPAN, 0.75, delayed).unwrap();
+        assert_eq!(timing.wall / calls, MICROSECOND);
+    }
+
+    #[test]
+    fn a_worker_that_halves_its_times_or_skips_its_calls_is_caught() {
+        for (call, claimed) in [(2 * MICROSECOND, MICROSECOND), (Duration::ZERO, Duration::ZERO)] {
+            let fault = long_batch(SPAN, 0.75, worker(call, claimed)).unwrap_err();
+            assert!(fault.reason().contains("time is false"), "{fault}");
+        }
+    }
+
+    #[test]
+    fn each_timed_call_makes_its_own_file_however_short_it_is() {
+        let case = Case::new("aes-128-gcm", Operation::Encrypt, 64, "any");
+        let case = Case { scope: Scope::File, ..case };
+        assert_eq!(BatchSize::new(10 * MICROSECOND, &case, false, false).timed, 1);
+    }
+
+    #[test]
+    fn only_short_even_calls_on_one_thread_seek_quiet() {
+        let case = Case::new("aes-128-gcm", Operation::Encrypt, 64, "any");
+        let pace = BatchSize::new(MICROSECOND, &case, false, false);
+        assert_eq!((pace.timed, pace.seeks_quiet), (100, true));
+        assert!(!BatchSize::new(400 * MICROSECOND, &case, false, false).seeks_quiet);
+        assert!(!BatchSize::new(MICROSECOND, &case, false, true).seeks_quiet);
+        for other in [
+            Case { threads: 2, ..case.clone() },
+            Case { jobs: 2, ..case.clone() },
+            Case { scope: Scope::Read, ..case.clone() },
+        ] {
+            assert!(!BatchSize::new(MICROSECOND, &other, false, false).seeks_quiet);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A case's first call, alone in a new process. It finds out whether the case is supported and
+//! right, and what memory it takes; a worker that crashes here takes no other case with it.
+
+use protocol::{Batch, Scope, Task};
+use results::Case;
+
+use super::case_state::{CaseState, Tally};
+use super::warmup::REHEARSAL_BYTES;
+use crate::inputs::Message;
+use crate::plan::Planned;
+use crate::verify::Verifier;
+use crate::worker::LAST_CALL;
+use crate::{Backend, Fault};
+
+pub(crate) fn admit<'l>(
+    plan: &'l Planned,
+    backend: &'l Backend,
+    verifier: &mut Verifier<'l>,
+) -> Result<CaseState<'l>, Fault> {
+    let Planned { case, algorithm, message, .. } = plan;
+    let found = backend.found()?;
+    backend.prove(algorithm)?;
+    let mut checked = verifier.task_for(backend, algorithm, case, message)?;
+    // A cold `prepare` does nothing, so it cannot tell what is supported.
+    let task = Task { scope: case.scope.min(Scope::File), ..checked.task.clone() };
+    if found.greeting.whole_process {
+        checked.task = task.clone();
+    }
+
+    let mut worker = backend.spawn()?;
+    worker.hello()?;
+    let idle = host::memory(worker.process.id).filter(|_| case.scope != Scope::Process);
+    let prepared = worker.prepare(&task)?;
+    let timing = worker.run(&prepared, Batch::once(LAST_CALL))?;
+    let peak = match timing.usage {
+        Some(usage) => Some(usage.peak_memory_bytes),
+        None => host::memory(worker.process.id)
+            .map(|used| used.peak_bytes.saturating_sub(idle.map_or(0, |idle| idle.now_bytes))),
+    };
+    let mut tally = Tally::default();
+    let measurement = &mut tally.measurement;
+    measurement.resources.peak_memory_bytes =
+        peak.map(|peak| peak.saturating_mul(case.jobs.into()));
+    (measurement.api, measurement.notes) = (prepared.api.clone(), prepared.notes.clone());
+    measurement.checked_by = checked.verify(&worker.finish(prepared)?)?;
+    checked.try_forgery(&mut worker, &task)?;
+
+    let needs_rehearsal = found.greeting.jit && case.scope < Scope::Cold;
+    let rehearsal = (needs_rehearsal && case.bytes > REHEARSAL_BYTES).then(|| {
+        let short = Case { scope: case.scope.min(Scope::Setup), threads: 1, ..case.clone() };
+        verifier.task_for(backend, algorithm, &short, &Message::random(REHEARSAL_BYTES))
+    });
+    let rehearsal = rehearsal.transpose()?;
+    Ok(CaseState {
+        case,
+        algorithm,
+        backend,
+        found,
+        checked,
+        rehearsal,
+        first_call: timing.wall,
+        pace: None,
+        tally,
+        fault: None,
+    })
+}

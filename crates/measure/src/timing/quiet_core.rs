@@ -1,0 +1,253 @@
+//! Watches the core that batches run on, and waits for it to be quiet.
+
+use std::time::{Duration, Instant};
+
+use host::{QuietLevel, Reading};
+use results::MIN_QUIET_BATCHES;
+
+/// Each core is looked at for this many readings before the first batch.
+const FIRST_LOOK: usize = 256;
+const QUIET_BATCHES: usize = 5;
+/// After this much waiting, quiet is too scarce to spend on more batches than a pass needs.
+const SCARCE_AFTER: Duration = Duration::from_millis(500);
+const REJECTIONS_BEFORE_MOVING: u32 = 4;
+/// Two probes whose clocks differ by more had a change of speed, or an interrupt, between them.
+const STEADY_CLOCK: f64 = 0.01;
+
+/// The probe, the clock and the choice of core, so that tests can replay a trace.
+pub(crate) trait Instrument {
+    fn read(&mut self) -> Option<Reading>;
+    fn now(&self) -> Instant;
+    /// Confines the caller to these cores, and says whether that worked.
+    fn move_to(&mut self, cores: &[usize]) -> bool;
+}
+
+pub(crate) struct ThisMachine;
+
+impl Instrument for ThisMachine {
+    fn read(&mut self) -> Option<Reading> {
+        host::probe()
+    }
+
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    fn move_to(&mut self, cores: &[usize]) -> bool {
+        host::pin(0, cores).is_ok()
+    }
+}
+
+/// The readings on both sides of a batch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ProbePair(pub [Reading; 2]);
+
+impl ProbePair {
+    /// An interrupt can only make the clock look slower, so the faster reading is the truer.
+    pub(crate) fn clock_khz(self) -> u64 {
+        self.0[0].clock_khz().max(self.0[1].clock_khz())
+    }
+}
+
+pub(crate) struct CoreWatch<I = ThisMachine> {
+    instrument: I,
+    pub spike: QuietLevel,
+    allowed: Vec<usize>,
+    /// The cores that batches may be pinned to; none if the probe cannot be used.
+    usable: Vec<usize>,
+    turn: usize,
+    is_pinned: bool,
+    /// How long it may wait for quiet in this wave, and how long it has.
+    patience: Duration,
+    waited: Duration,
+}
+
+impl CoreWatch {
+    /// The gauge, and why it cannot tell quiet from busy if it cannot.
+    pub(crate) fn for_this_machine(spike: QuietLevel) -> (Self, Option<String>) {
+        let cores = host::fastest_cores().and_then(|cores| host::pin(0, &cores.0).map(|()| cores));
+        let (cores, missing) = match (cores, host::probe()) {
+            (Ok(cores), Some(_)) => (cores, None),
+            (Err(error), _) => {
+                (Default::default(), Some(format!("threads cannot be pinned: {error}")))
+            }
+            (_, None) => (Default::default(), Some("the probe is written for x86-64 only".into())),
+        };
+        (Self::new(ThisMachine, spike, cores), missing)
+    }
+}
+
+impl<I: Instrument> CoreWatch<I> {
+    fn new(instrument: I, spike: QuietLevel, (allowed, usable): (Vec<usize>, Vec<usize>)) -> Self {
+        let (patience, waited) = Default::default();
+        let mut gauge = Self {
+            instrument,
+            spike,
+            allowed,
+            usable,
+            turn: 0,
+            is_pinned: false,
+            patience,
+            waited,
+        };
+        for _ in 0..gauge.usable.len().min(4) {
+            gauge.move_on();
+            (0..FIRST_LOOK).for_each(|_| _ = gauge.read());
+        }
+        gauge.release();
+        gauge
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        !self.usable.is_empty()
+    }
+
+    /// Starts from the core that the scheduler chose, which is the likeliest to be free.
+    pub(crate) fn prefer(&mut self, core: Option<usize>) {
+        self.turn =
+            self.usable.iter().position(|&usable| Some(usable) == core).unwrap_or(self.turn);
+    }
+
+    /// Pins the caller, and returns the core that the worker is to share with it.
+    pub(crate) fn settle(&mut self) -> Option<usize> {
+        let core = *self.usable.get(self.turn)?;
+        self.is_pinned = self.is_pinned || self.instrument.move_to(&[core]);
+        self.is_pinned.then_some(core)
+    }
+
+    /// Must come before starting a process, which would inherit the pinning.
+    pub(crate) fn release(&mut self) {
+        if std::mem::take(&mut self.is_pinned) {
+            self.instrument.move_to(&self.allowed);
+        }
+    }
+
+    pub(crate) fn allowed_cores(&self) -> &[usize] {
+        &self.allowed
+    }
+
+    pub(crate) fn bracket<T>(&mut self, batch: impl FnOnce() -> T) -> (T, Option<ProbePair>) {
+        let before = self.read();
+        let result = batch();
+        (result, before.zip(self.read()).map(|(before, after)| ProbePair([before, after])))
+    }
+
+    pub(crate) fn is_quiet(&self, ProbePair([before, after]): ProbePair) -> bool {
+        let drift = before.chain_ns as f64 / after.chain_ns as f64 - 1.0;
+        self.spike.is_quiet(before) && self.spike.is_quiet(after) && drift.abs() <= STEADY_CLOCK
+    }
+
+    pub(crate) fn begin_wave(&mut self, patience: Duration) {
+        (self.patience, self.waited) = (patience, Duration::ZERO);
+    }
+
+    /// The quiet batches to gather for each case in a pass.
+    pub(crate) fn batches_wanted(&self) -> usize {
+        if self.waited < SCARCE_AFTER { QUIET_BATCHES } else { MIN_QUIET_BATCHES }
+    }
+
+    /// Probes, and moves between cores, until one is quiet or patience runs out.
+    pub(crate) fn wait_for_quiet(&mut self) -> bool {
+        let started = self.instrument.now();
+        self.settle();
+        for rejections in 1.. {
+            let Some(reading) = self.read() else { break };
+            let waited = self.instrument.now() - started;
+            if self.spike.is_quiet(reading) {
+                if rejections > 1 {
+                    self.waited += waited;
+                }
+                return true;
+            }
+            if self.waited + waited >= self.patience || crate::stop::stopped() {
+                break;
+            }
+            if rejections % REJECTIONS_BEFORE_MOVING == 0 {
+                self.move_on();
+            }
+        }
+        self.waited = self.patience;
+        false
+    }
+
+    fn move_on(&mut self) {
+        self.turn = (self.turn + 1) % self.usable.len();
+        self.is_pinned = self.instrument.move_to(&[self.usable[self.turn]]);
+    }
+
+    fn read(&mut self) -> Option<Reading> {
+        let reading = self.is_usable().then(|| self.instrument.read())??;
+        self.spike.learn(reading);
+        Some(reading)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const QUIET: Reading = Reading { chain_ns: 5000, wide_ns: 4550 };
+
+    /// Two cores, of which those in `quiet` have no neighbour. Each reading takes a millisecond.
+    struct Trace {
+        quiet: Vec<usize>,
+        core: usize,
+        readings: u64,
+        start: Instant,
+    }
+
+    impl Instrument for Trace {
+        fn read(&mut self) -> Option<Reading> {
+            self.readings += 1;
+            let busy = Reading { wide_ns: 5500 + self.readings * 37 % 3000, ..QUIET };
+            Some(if self.quiet.contains(&self.core) { QUIET } else { busy })
+        }
+
+        fn now(&self) -> Instant {
+            self.start + Duration::from_millis(self.readings)
+        }
+
+        fn move_to(&mut self, cores: &[usize]) -> bool {
+            self.core = cores[0];
+            true
+        }
+    }
+
+    fn gauge(quiet: &[usize]) -> CoreWatch<Trace> {
+        let trace = Trace { quiet: quiet.into(), core: 0, readings: 0, start: Instant::now() };
+        let gauge = CoreWatch::new(trace, QuietLevel::default(), (vec![0, 1], vec![0, 1]));
+        CoreWatch { patience: Duration::from_secs(10), ..gauge }
+    }
+
+    #[test]
+    fn it_leaves_a_busy_core_for_a_quiet_one() {
+        let mut gauge = gauge(&[1]);
+        gauge.prefer(Some(0));
+        assert!(gauge.wait_for_quiet());
+        assert_eq!(gauge.settle(), Some(1));
+    }
+
+    #[test]
+    fn it_waits_ten_seconds_in_all_and_no_more() {
+        let mut gauge = gauge(&[]);
+        let before = gauge.instrument.readings;
+        assert!(!gauge.wait_for_quiet() && !gauge.wait_for_quiet());
+        assert_eq!(gauge.instrument.readings - before, 10_001);
+    }
+
+    #[test]
+    fn once_it_has_had_to_wait_it_asks_for_no_more_batches_than_a_pass_needs() {
+        let mut gauge = gauge(&[]);
+        assert_eq!(gauge.batches_wanted(), 5);
+        gauge.wait_for_quiet();
+        assert_eq!(gauge.batches_wanted(), 3);
+    }
+
+    #[test]
+    fn a_batch_is_quiet_only_between_two_quiet_probes_at_one_clock_rate() {
+        let gauge = gauge(&[0, 1]);
+        assert!(gauge.is_quiet(ProbePair([QUIET, QUIET])));
+        assert!(!gauge.is_quiet(ProbePair([QUIET, Reading { wide_ns: 7000, ..QUIET }])));
+        assert!(!gauge.is_quiet(ProbePair([QUIET, Reading { chain_ns: 5500, wide_ns: 5005 }])));
+    }
+}

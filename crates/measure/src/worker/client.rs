@@ -1,0 +1,164 @@
+//! The four requests, as the coordinator makes them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use host::ProcessUsage;
+use protocol::{Batch, Fields, Greeting, Input, Refusal, Request, Scope, Task};
+use tempfile::TempPath;
+
+use super::process::Process;
+use crate::Fault;
+use crate::scratch::{Blob, INLINE_BYTES, Scratch};
+
+/// Every process ends each case on this call, so that one reference output serves them all.
+pub(crate) const LAST_CALL: u32 = u32::MAX;
+
+pub(crate) struct Worker {
+    pub process: Process,
+    scratch: Arc<Scratch>,
+    cases_prepared: u32,
+}
+
+/// A case that a worker holds.
+pub(crate) struct Prepared {
+    number: u32,
+    output: Destination,
+    pub api: String,
+    pub notes: Vec<String>,
+}
+
+enum Destination {
+    Reply,
+    WrittenByFinish(TempPath),
+    WrittenByCalls(TempPath),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Timing {
+    /// The timed calls, by the worker's clock.
+    pub wall: Duration,
+    /// The whole request, by ours.
+    pub round_trip: Duration,
+    /// What whole processes used, where the calls were that.
+    pub usage: Option<ProcessUsage>,
+}
+
+/// What the last call made.
+#[derive(Debug)]
+pub struct Output {
+    pub bytes: Blob,
+    /// Generated keys and secrets.
+    pub fields: Fields,
+}
+
+impl Worker {
+    pub(crate) fn new(process: Process, scratch: Arc<Scratch>) -> Self {
+        Self { process, scratch, cases_prepared: 0 }
+    }
+
+    pub(crate) fn hello(&mut self) -> Result<Greeting, Fault> {
+        self.ask(Request::Hello)?.try_into().map_err(bad_reply)
+    }
+
+    pub(crate) fn prepare(&mut self, task: &Task) -> Result<Prepared, Fault> {
+        let mut task = Box::new(task.clone());
+        let is_large = match &task.input {
+            Input::Bytes(bytes) => bytes.len() as u64 > INLINE_BYTES,
+            Input::Path(_) => true,
+        };
+        let output = if task.scope >= Scope::File {
+            let path = self.scratch.new_path()?;
+            task.output_path = Some(path.to_path_buf());
+            Destination::WrittenByCalls(path)
+        } else if is_large {
+            Destination::WrittenByFinish(self.scratch.new_path()?)
+        } else {
+            Destination::Reply
+        };
+        self.cases_prepared += 1;
+        let number = self.cases_prepared;
+        let mut reply = self.ask(Request::Prepare { case: number, task })?;
+        let notes = reply.text("notes");
+        let notes = notes.split(',').map(str::trim).filter(|note| !note.is_empty());
+        Ok(Prepared {
+            number,
+            output,
+            api: reply.text("api"),
+            notes: notes.map(Into::into).collect(),
+        })
+    }
+
+    pub(crate) fn run(&mut self, case: &Prepared, batch: Batch) -> Result<Timing, Fault> {
+        let started = self.begin_run(case, batch)?;
+        self.end_run(started)
+    }
+
+    /// The first half of `run`, so that several workers can run at once.
+    pub(crate) fn begin_run(&mut self, case: &Prepared, batch: Batch) -> Result<Instant, Fault> {
+        let started = Instant::now();
+        self.process.send(Request::Run { case: case.number, batch })?;
+        Ok(started)
+    }
+
+    pub(crate) fn end_run(&mut self, started: Instant) -> Result<Timing, Fault> {
+        let reply = self.process.receive()?;
+        let timing = read_timing(reply, started.elapsed()).map_err(bad_reply)?;
+        let Timing { wall, round_trip, .. } = timing;
+        // The slack is for a worker whose clock is slewed differently from ours.
+        if wall > round_trip.mul_f64(1.01) {
+            return Err(Fault::Failed(format!(
+                "the worker's time is false: it reported {wall:.1?} for a request that took {round_trip:.1?}"
+            )));
+        }
+        Ok(timing)
+    }
+
+    pub(crate) fn finish(&mut self, case: Prepared) -> Result<Output, Fault> {
+        let output_path = match &case.output {
+            Destination::WrittenByFinish(path) => Some(path.to_path_buf()),
+            _ => None,
+        };
+        let mut fields = self.ask(Request::Finish { case: case.number, output_path })?;
+        let bytes = match case.output {
+            Destination::WrittenByFinish(path) | Destination::WrittenByCalls(path)
+                if path.is_file() =>
+            {
+                Blob::File(path)
+            }
+            Destination::WrittenByCalls(_) => Blob::Bytes(Vec::new()),
+            _ => Blob::Bytes(fields.bytes("output")),
+        };
+        Ok(Output { bytes, fields })
+    }
+
+    /// Prepares, runs once and finishes: the path that timed calls take.
+    pub(crate) fn call(&mut self, task: &Task, number: u32) -> Result<Output, Fault> {
+        let case = self.prepare(task)?;
+        let ran = self.run(&case, Batch::once(number));
+        // Also after a refusal, to free its buffers.
+        let output = self.finish(case);
+        ran.and(output)
+    }
+
+    fn ask(&mut self, request: Request) -> Result<Fields, Fault> {
+        self.process.send(request)?;
+        self.process.receive()
+    }
+}
+
+fn read_timing(mut reply: Fields, round_trip: Duration) -> Result<Timing, Refusal> {
+    let usage = match reply.optional("user_ns")? {
+        Some(user_ns) => Some(ProcessUsage {
+            user_ns,
+            system_ns: reply.required("system_ns")?,
+            peak_memory_bytes: reply.required("peak_memory_bytes")?,
+        }),
+        None => None,
+    };
+    Ok(Timing { wall: Duration::from_nanos(reply.required("wall_ns")?), round_trip, usage })
+}
+
+fn bad_reply(refusal: Refusal) -> Fault {
+    Fault::Failed(format!("the worker broke the protocol: {refusal}"))
+}

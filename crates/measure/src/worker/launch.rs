@@ -1,0 +1,54 @@
+//! The command that starts a worker, and what the worker needs.
+
+use std::ffi::OsString;
+use std::rc::Rc;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Launch {
+    /// The program and its arguments. It is never given to a shell.
+    pub command: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// Roughly how long it takes to start, for estimates.
+    pub start: Duration,
+    pub footprint: Footprint,
+    /// The calls after which its JIT is done, if it greets as having one.
+    pub warmup_calls: u32,
+    /// Keeps a worker that was built for this run alone from being removed.
+    #[expect(dead_code, reason = "it acts when it is dropped")]
+    pub temporary: Option<Rc<TempDir>>,
+}
+
+/// Roughly what a worker holds, for keeping to `--memory`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    /// One process without any case.
+    pub idle_bytes: u64,
+    /// How many buffers of a message's size one cipher case may hold, garbage included.
+    pub buffers: u64,
+}
+
+impl Footprint {
+    /// A compiled worker that holds an input and an output for each case.
+    pub(crate) const LEAST: Self = Self { idle_bytes: 12 << 20, buffers: 2 };
+}
+
+impl Launch {
+    pub(crate) fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self {
+            command: command.into_iter().map(Into::into).collect(),
+            env: Vec::new(),
+            start: Duration::from_millis(4),
+            footprint: Footprint::LEAST,
+            warmup_calls: 200_000,
+            temporary: None,
+        }
+    }
+
+    pub(crate) fn with_env(mut self, (name, value): (&str, impl Into<OsString>)) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+}

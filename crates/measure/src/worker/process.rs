@@ -1,0 +1,152 @@
+//! A worker's process: its pipes, and what to say when it breaks.
+
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use host::ProcessUsage;
+use protocol::{Fields, Frame, FrameError};
+
+use super::launch::Launch;
+use super::watchdog::{Pipe, Watched};
+use crate::{Fault, stop};
+
+const QUOTED_LOG_BYTES: usize = 300;
+/// For a worker to tidy up after its input ends.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Process {
+    pub id: u32,
+    /// `None` once the process has ended.
+    requests: Option<Pipe<ChildStdin>>,
+    replies: BufReader<Pipe<ChildStdout>>,
+    log: Receiver<String>,
+    child: Watched,
+    timeout: Duration,
+}
+
+impl Process {
+    pub(crate) fn spawn(launch: &Launch, tmp: &Path, timeout: Duration) -> Result<Self, Fault> {
+        let mut command = Command::new(&launch.command[0]);
+        command.args(&launch.command[1..]).envs(launch.env.iter().cloned()).env("TMPDIR", tmp);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        host::bind_to_parent(&mut command);
+        let mut child = command.spawn().map_err(|error| {
+            Fault::Failed(format!("cannot start {:?}: {error}", launch.command[0]))
+        })?;
+        let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((requests, replies), log) = streams.expect("all three streams are piped");
+        let (id, child) = (child.id(), Watched::new(child));
+        Ok(Self {
+            id,
+            requests: Some(child.pipe(requests)),
+            replies: BufReader::new(child.pipe(replies)),
+            log: drain(log),
+            child,
+            timeout,
+        })
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        self.requests.is_some()
+    }
+
+    pub(crate) fn send(&mut self, request: impl Into<Frame>) -> Result<(), Fault> {
+        let requests = self.requests.as_mut().filter(|_| !stop::stopped());
+        let requests = requests.ok_or(Fault::Stopped)?;
+        self.child.expect_within(Some(self.timeout));
+        request.into().write(requests).map_err(|_| self.broke(None))
+    }
+
+    pub(crate) fn receive(&mut self) -> Result<Fields, Fault> {
+        let complaint = match Frame::read(&mut self.replies) {
+            Ok(Some(frame)) => {
+                let verb = frame.verb.clone();
+                if let Some(reply) = frame.into_reply() {
+                    self.child.expect_within(None);
+                    return Ok(reply?);
+                }
+                Some(format!("`{verb}` is not a reply"))
+            }
+            Err(FrameError::Malformed(complaint)) => Some(complaint),
+            Ok(None) | Err(FrameError::Io(_)) => None,
+        };
+        Err(self.broke(complaint))
+    }
+
+    /// Ends its input, and waits for it to exit by itself.
+    pub(crate) fn close(&mut self) -> Result<Option<ProcessUsage>, Fault> {
+        self.await_exit(self.timeout);
+        let overdue = self.child.is_overdue();
+        match self.reap() {
+            Some((status, usage)) if status.success() => Ok(usage),
+            _ if stop::stopped() => Err(Fault::Stopped),
+            _ if overdue => Err(self.failure("did not exit at the end of its input")),
+            ended => Err(self.failure(&format!("ended badly{}", describe(ended)))),
+        }
+    }
+
+    fn await_exit(&mut self, within: Duration) {
+        self.child.expect_within(Some(within));
+        self.requests = None;
+        let _it_is_ending_anyway = io::copy(&mut self.replies, &mut io::sink());
+        host::wait_for_exit(self.id);
+    }
+
+    /// A process that is already exiting keeps its own status through the kill.
+    fn reap(&mut self) -> Option<(ExitStatus, Option<ProcessUsage>)> {
+        self.requests = None;
+        host::wait_with_usage(self.child.kill()?).ok()
+    }
+
+    fn broke(&mut self, complaint: Option<String>) -> Fault {
+        let overdue = self.child.is_overdue();
+        let ended = self.reap();
+        let timeout = humantime::format_duration(self.timeout);
+        match complaint {
+            _ if stop::stopped() => Fault::Stopped,
+            _ if overdue => {
+                self.failure(&format!("timed out: no reply within {timeout} (see --timeout)"))
+            }
+            Some(complaint) => self.failure(&format!("broke the protocol: {complaint}")),
+            None => self.failure(&format!("stopped without replying{}", describe(ended))),
+        }
+    }
+
+    fn failure(&self, what: &str) -> Fault {
+        Fault::Failed(match self.log.recv_timeout(GRACE).unwrap_or_default().trim() {
+            "" => format!("the worker {what}"),
+            log => format!("the worker {what}; it last wrote: {log}"),
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if self.is_alive() {
+            self.await_exit(GRACE);
+        }
+        self.reap();
+    }
+}
+
+fn describe(ended: Option<(ExitStatus, Option<ProcessUsage>)>) -> String {
+    ended.map(|(status, _)| format!(" ({status})")).unwrap_or_default()
+}
+
+/// Reads the log as it comes, so that the worker never blocks on it, and keeps its end.
+fn drain(mut log: ChildStderr) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let (mut tail, mut piece) = (Vec::new(), [0; 16 << 10]);
+        while let Ok(length @ 1..) = log.read(&mut piece) {
+            tail.extend(&piece[..length]);
+            tail.drain(..tail.len().saturating_sub(QUOTED_LOG_BYTES));
+        }
+        sender.send(String::from_utf8_lossy(&tail).into_owned())
+    });
+    receiver
+}
