@@ -1,11 +1,9 @@
 //! The time of one call, from a case's samples.
 
-use schemars::JsonSchema;
-use serde::Serialize;
 use statrs::statistics::Statistics;
 
 use crate::statistics::{Mean, median, sorted};
-use crate::{Measurement, Sample};
+use crate::{Basis, Measurement, Sample};
 
 /// With fewer processes, their range holds the true median too rarely.
 const MIN_QUIET_PROCESSES: usize = 5;
@@ -15,16 +13,6 @@ pub const MIN_QUIET_BATCHES: usize = 3;
 const QUIET_WIDENING: f64 = 0.005;
 /// Quiet batches that average this far above their best are paying for something, such as a collector.
 const UNEVEN: f64 = 1.2;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, JsonSchema)]
-#[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
-pub enum Basis {
-    /// What the code costs with the core to itself.
-    Quiet,
-    /// What it cost here and now, with neighbours, stalls and garbage collection.
-    Observed,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {

@@ -2,28 +2,34 @@
 //! starts a process: `measure` writes these types and `report` reads them.
 
 mod backend;
+mod baselines;
 mod blend;
 mod case;
 mod estimate;
 mod file;
+mod measurement;
 mod modes;
 mod ratio;
 mod selection;
 mod statistics;
 pub mod study;
 mod summary;
+mod text;
 mod totals;
 pub mod units;
 
 pub use backend::{Backend, BackendSpec, without_folders};
-pub use case::{Case, Counted, CpuTime, Measurement, Outcome, Record, Resources, Sample};
-pub use estimate::{Basis, Estimate, MIN_QUIET_BATCHES};
-pub use file::{Cache, Machine, Missing, Results, Settings, Tool, read_text};
+pub use baselines::winner;
+pub use case::{Case, Outcome, Record};
+pub use estimate::{Estimate, MIN_QUIET_BATCHES};
+pub use file::{Cache, Machine, Missing, Results, Settings, Tool};
+pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
 pub use protocol::{Operation, Scope};
-pub use ratio::{Ratio, Rule, Verdict};
+pub use ratio::{Ratio, Rule};
 pub use selection::{Data, Selection};
-pub use summary::{CyclesSource, Summary, winner};
+pub use summary::{Basis, CyclesSource, Summary, Verdict};
+pub use text::read_text;
 pub use totals::Totals;
 
 /// Changes whenever what is on the clock does. Figures from two methods are never compared.

@@ -1,25 +1,11 @@
 //! The one meaning of "faster".
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use crate::estimate::Series;
 use crate::statistics::Mean;
-use crate::{Basis, Measurement, Record};
+use crate::{Basis, Measurement, Record, Verdict};
 
 /// The chance that an interval misses the true ratio, before allowing for several comparisons.
 const RISK: f64 = 0.01;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, JsonSchema)]
-#[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Faster,
-    Slower,
-    Equivalent,
-    Inconclusive,
-    Baseline,
-}
 
 /// Calls a second of one row over those of another, so above 1 is faster.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,0 +1,79 @@
+//! What was gathered for a measured case: its samples, and its costs other than time.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Measurement {
+    /// The backend that confirmed the timed output, or `vectors` where no other has the algorithm.
+    pub checked_by: String,
+    /// The library call that was timed, in the worker's words.
+    #[serde(default)]
+    pub api: String,
+    /// What the API makes each call pay for: `copies`, `allocates`, `rekeys`.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// One for each pass, and never none.
+    pub samples: Vec<Sample>,
+    #[serde(default)]
+    pub resources: Resources,
+}
+
+/// One pass's batches of one case. Its processes were new, so samples are independent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Sample {
+    /// Samples of one file that have the same number shared their rounds.
+    pub pass: u32,
+    /// The timed calls in each batch, over all jobs.
+    pub calls: u64,
+    /// The batches of the fixed rounds, whatever the machine was doing. Never empty.
+    pub observed_ns: Vec<u64>,
+    /// The batches with a quiet probe on both sides.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quiet_ns: Vec<u64>,
+    /// The same batches in cycles, at the clock rate that their probes saw.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quiet_cycles: Vec<u64>,
+    /// Batches that only copied the message between the same buffers, as a ceiling.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub memcpy_ns: Vec<u64>,
+    /// The median clock rate during the pass, where the worker was pinned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock_khz: Option<u64>,
+    /// How much neighbours slowed the probe around the observed batches, in thousandths.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slowdown_permille: Option<u32>,
+}
+
+/// Costs other than time. Each is null where it could not be measured.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Resources {
+    pub cpu: Option<CpuTime>,
+    /// The most that a fresh process held, less its size when idle, over all jobs. At `process`
+    /// scope nothing is taken off.
+    pub peak_memory_bytes: Option<u64>,
+    /// From the hardware counter.
+    pub cycles: Option<Counted>,
+    /// Microjoules drawn by the whole processor package, less its idle draw.
+    pub energy: Option<Counted>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct CpuTime {
+    pub calls: u64,
+    pub total_ns: u64,
+    /// The part of the total spent in the kernel; null where the kernel took no sample of it.
+    pub system_ns: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Counted {
+    pub calls: u64,
+    pub total: u64,
+}
+
+impl Counted {
+    pub fn per_call(self) -> Option<f64> {
+        (self.calls > 0).then(|| self.total as f64 / self.calls as f64)
+    }
+}
