@@ -132,7 +132,7 @@ fn two_gibibytes_are_unsupported_where_a_runtime_counts_in_32_bits() {
             ..measure::test_task(catalogue::find(id).unwrap(), operation, 0)
         };
         let spec = [results::BackendSpec::named(backend)];
-        let lab = measure::Lab::new(&spec, measure::DEFAULT_TIMEOUT).unwrap();
+        let lab = measure::BackendSet::new(&spec, measure::DEFAULT_TIMEOUT).unwrap();
         let refusal = lab.chosen(&spec)[0].call(&task).unwrap_err();
         assert!(
             matches!(&refusal, measure::Fault::Unsupported(why) if why.ends_with(reason)),

@@ -16,7 +16,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::cipher::Cipher;
 use super::effects::SEED;
 use crate::Fault;
-use crate::message::Message;
+use crate::inputs::Message;
 
 const MAX_PIXELS: u64 = 100_000_000;
 /// Four channels of 16 bits.
