@@ -20,13 +20,13 @@ pub struct Advice {
     pub rules: Vec<UsageRule>,
 }
 
-/// The least that anything recommended must have.
+/// The minimum requirements for anything that is recommended.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Floor {
     pub status: Status,
     pub strength_bits: u32,
-    /// Single algorithms that fall short, each with the condition that it does not meet.
+    /// Algorithms that are left out by id, each with the requirement that it does not meet.
     pub lacking: BTreeMap<String, String>,
 }
 
@@ -57,11 +57,11 @@ pub struct Purpose {
 pub struct Policy {
     pub id: String,
     pub about: String,
-    /// Who must be among an algorithm's `standards`.
+    /// The body that must be among an algorithm's `standards`, such as `nist`.
     pub standard: Option<String>,
     #[serde(default)]
     pub quantum_resistant: bool,
-    /// What it does not promise.
+    /// A caveat that is printed with advice under this policy.
     pub note: String,
 }
 
@@ -85,7 +85,7 @@ pub fn advice() -> &'static Advice {
 }
 
 impl Purpose {
-    /// Whether the algorithm does this job at all, however badly.
+    /// Whether the algorithm is of the right kind and mode, whatever its status or strength.
     pub fn is_served_by(&self, algorithm: &Algorithm) -> bool {
         self.work.contains_key(&algorithm.kind)
             && (self.modes.is_empty() || self.modes.contains(&algorithm.mode))

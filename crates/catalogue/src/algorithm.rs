@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use protocol::{Operation, Task};
 use serde::Deserialize;
-use strum::{Display, EnumString, VariantArray};
+use strum::Display;
+
+use crate::Kind;
 
 /// Sizes are in bytes, and 0 where an algorithm has no such thing.
 #[derive(Debug, Deserialize)]
@@ -16,7 +18,7 @@ pub struct Algorithm {
     #[serde(default)]
     pub aliases: Vec<String>,
     pub kind: Kind,
-    /// With `mode`, what a worker is asked for.
+    /// The protocol names an algorithm by `primitive` and `mode`.
     pub primitive: String,
     #[serde(default)]
     pub mode: String,
@@ -34,7 +36,8 @@ pub struct Algorithm {
     /// The bare modulus, point or lattice key, without its DER wrapping.
     #[serde(default)]
     pub public_key_bytes: usize,
-    /// About what a ciphertext adds to a short message, where no other size says so.
+    /// Roughly how much longer a ciphertext is than a short message, where the IV, tag and output
+    /// sizes do not tell.
     #[serde(default)]
     pub overhead_bytes: usize,
     pub rounds: Option<u32>,
@@ -42,7 +45,7 @@ pub struct Algorithm {
     #[serde(default)]
     pub min_bytes: u64,
     pub max_bytes: Option<u64>,
-    /// Against classical attacks; for a hash, against collisions. Absent where it has none left.
+    /// Against classical attacks; for a hash, against collisions. Absent where it is broken.
     pub strength_bits: Option<u32>,
     pub quantum_resistant: bool,
     /// The operations that take a random time, so that their fastest call means nothing.
@@ -59,40 +62,6 @@ pub struct Algorithm {
     pub source: Option<String>,
     /// Why no backend can have it.
     pub unmeasurable: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Display, EnumString, VariantArray, Deserialize)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Aead,
-    Cipher,
-    Hash,
-    Mac,
-    Signature,
-    Agreement,
-    Kem,
-    Encryption,
-}
-
-impl Kind {
-    pub fn operations(self) -> &'static [Operation] {
-        use Operation::*;
-        match self {
-            Self::Cipher | Self::Aead => &[Encrypt, Decrypt],
-            Self::Hash => &[Hash],
-            Self::Mac => &[Mac],
-            Self::Signature => &[Keygen, Export, Sign, Verify],
-            Self::Agreement => &[Keygen, Export, Derive, Exchange],
-            Self::Kem => &[Keygen, Export, Encapsulate, Decapsulate],
-            Self::Encryption => &[Keygen, Export, Encrypt, Decrypt],
-        }
-    }
-
-    pub fn is_public_key(self) -> bool {
-        self.operations().contains(&Operation::Keygen)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Deserialize)]
@@ -112,7 +81,7 @@ impl Algorithm {
         Task { primitive, mode, operation, ..Task::default() }
     }
 
-    /// Why a message of this size is beyond the algorithm itself, if it is.
+    /// Why the algorithm cannot take a message of this size on any library, if it cannot.
     pub fn refuses(&self, bytes: u64) -> Option<String> {
         let (id, least) = (&self.id, self.min_bytes);
         match self.max_bytes {

@@ -1,4 +1,4 @@
-//! The chosen sets of `catalogue/tour.toml`.
+//! `catalogue/tour.toml`: the algorithms that are measured when the user names none.
 
 use protocol::Operation;
 use serde::Deserialize;

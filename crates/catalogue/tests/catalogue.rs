@@ -37,7 +37,7 @@ fn every_measurable_algorithm_has_an_answer_a_source_and_what_its_kind_needs() {
     for row in algorithms().iter().filter(|row| row.unmeasurable.is_none()) {
         assert!(row.answers().next().is_some(), "{} has no known answer", row.id);
         assert!(row.source.as_deref().and_then(Source::find).is_some(), "{}", row.id);
-        assert_eq!(row.kind.is_public_key(), !row.test_keys().private_key.is_empty(), "{}", row.id);
+        assert_eq!(row.kind.has_key_pair(), !row.test_keys().private_key.is_empty(), "{}", row.id);
         if matches!(row.kind, Kind::Cipher | Kind::Aead) {
             assert_eq!(row.mode_facts().is_some(), !row.mode.is_empty(), "{}", row.id);
             assert_eq!(row.has_integrity(), row.kind == Kind::Aead, "{}", row.id);
