@@ -1,26 +1,9 @@
 //! What a worker answers.
 
-use crate::{Fields, Frame, VERSION};
+use crate::{Fields, Frame, Refusal, VERSION};
 
 /// The fields of an `ok`, or why there is none.
 pub type Reply = Result<Fields, Refusal>;
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("{0}")]
-    Unsupported(String),
-    /// A bad tag, signature or ciphertext.
-    #[error("{0}")]
-    Rejected(String),
-    #[error("{0}")]
-    Error(String),
-}
-
-impl From<std::io::Error> for Refusal {
-    fn from(error: std::io::Error) -> Self {
-        Self::Error(error.to_string())
-    }
-}
 
 impl From<Reply> for Frame {
     fn from(reply: Reply) -> Self {

@@ -1,8 +1,10 @@
-//! The operations and scopes, spelled as in requests, flags and files.
+//! The protocol's version, and its operations and scopes, spelled as in requests, flags and files.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
+
+pub const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, VariantArray, Serialize, Deserialize, JsonSchema)]
