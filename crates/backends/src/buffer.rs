@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use protocol::Refusal;
 
-use crate::engine::Result;
+use crate::refusal::Result;
 
 const PAGE_BYTES: usize = 4096;
 /// Not zero, because zeroed memory may come from the system untouched.

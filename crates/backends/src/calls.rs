@@ -2,7 +2,8 @@
 
 use protocol::{Fields, Reply};
 
-use crate::engine::{About, Built, Engine, Result, bad, put};
+use crate::engine::{About, Built, Engine, put};
+use crate::refusal::{Result, bad};
 
 type Call<T> = Box<dyn FnMut(&[u8], &mut [u8]) -> Result<(usize, T)> + Send>;
 

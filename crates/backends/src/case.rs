@@ -8,22 +8,23 @@ use std::time::Instant;
 use protocol::{Batch, Fields, Input, Operation, Reply, Scope, Task};
 
 use crate::buffer::Buffer;
-use crate::engine::{Built, Engine, Library, Result, SPARE_BYTES, failed, unsupported};
+use crate::engine::{Built, Engine, Library, SPARE_BYTES};
 use crate::files;
 use crate::hybrid;
-use crate::job::{Family, Job};
 use crate::nonce::Nonce;
 use crate::pieces::{HELD_BACK_BYTES, Pieces};
+use crate::prepared::{Prepared, call_numbers};
+use crate::refusal::{Result, failed, unsupported};
 use crate::scheme::Scheme;
 use crate::split::Pool;
-use crate::worker::{Prepared, call_numbers};
+use crate::task::{Family, ValidatedTask};
 
 pub(crate) struct Case {
     library: &'static dyn Library,
-    job: Job,
+    task: ValidatedTask,
     nonce: Nonce,
     pool: Option<Pool>,
-    /// The one from `prepare` at `call` scope, and otherwise the last call's.
+    /// At `call` scope `prepare` builds it once. At the others each call builds its own.
     engine: Option<Box<dyn Engine>>,
     input: Buffer,
     output: Buffer,
@@ -42,24 +43,24 @@ impl Case {
             return unsupported("`process` scope is measured from outside, around a `cold` call");
         }
         let bytes = files::length(&task.input)?;
-        let job = Job::new(task, bytes)?;
+        let task = ValidatedTask::new(task, bytes)?;
         let mut case = Self {
             library,
-            nonce: Nonce::of(&job),
-            pool: Pool::for_job(&job)?,
+            nonce: Nonce::of(&task),
+            pool: Pool::for_task(&task)?,
             engine: None,
             input: Buffer::default(),
             output: Buffer::default(),
             written: 0,
-            source: match &job.input {
-                Input::Path(path) if job.scope >= Scope::Read => Some(path.clone()),
+            source: match &task.input {
+                Input::Path(path) if task.scope >= Scope::Read => Some(path.clone()),
                 _ => None,
             },
-            sink: files::written_by_each_call(&job)?,
-            job,
+            sink: files::written_by_each_call(&task)?,
+            task,
         };
         let mut reply = Fields::default();
-        if case.job.scope != Scope::Cold {
+        if case.task.scope != Scope::Cold {
             let about = case.engine.insert(case.build()?).about();
             reply = reply.with("api", about.api).with("notes", about.notes);
         }
@@ -68,38 +69,40 @@ impl Case {
     }
 
     fn build(&self) -> Built {
-        let engine = match (&self.pool, self.job.family) {
-            (Some(pool), _) => pool.engine(self.library, &self.job),
-            (None, Family::PublicKey(Scheme::Hybrid(_))) => hybrid::engine(self.library, &self.job),
-            (None, _) => self.library.engine(&self.job),
+        let engine = match (&self.pool, self.task.family) {
+            (Some(pool), _) => pool.engine(self.library, &self.task),
+            (None, Family::PublicKey(Scheme::Hybrid(_))) => {
+                hybrid::engine(self.library, &self.task)
+            }
+            (None, _) => self.library.engine(&self.task),
         }?;
-        if self.job.chunk_bytes.is_some() && !engine.about().streams {
+        if self.task.chunk_bytes.is_some() && !engine.about().streams {
             return Err(engine.about().cannot_stream());
         }
         Ok(engine)
     }
 
     fn chunk_bytes(&self) -> Option<u64> {
-        self.job.chunk_bytes.map(|bytes| bytes.get() as u64)
+        self.task.chunk_bytes.map(|bytes| bytes.get() as u64)
     }
 
     /// Whether the message passes from file to file without ever being held whole.
     fn streams(&self) -> bool {
-        self.sink.is_some() && self.job.chunk_bytes.is_some()
+        self.sink.is_some() && self.task.chunk_bytes.is_some()
     }
 
     fn allocate(&mut self) -> Result<()> {
         let held = match self.chunk_bytes().filter(|_| self.streams()) {
-            Some(chunk) => self.job.bytes.min(chunk.saturating_add(HELD_BACK_BYTES)),
-            None => self.job.bytes,
+            Some(chunk) => self.task.bytes.min(chunk.saturating_add(HELD_BACK_BYTES)),
+            None => self.task.bytes,
         };
-        self.input = Buffer::new(if self.source.is_some() { held } else { self.job.bytes })?;
-        match std::mem::take(&mut self.job.task.input) {
+        self.input = Buffer::new(if self.source.is_some() { held } else { self.task.bytes })?;
+        match std::mem::take(&mut self.task.given.input) {
             Input::Bytes(bytes) => self.input.copy_from_slice(&bytes),
             Input::Path(path) if self.source.is_none() => files::read(&path, &mut self.input)?,
             Input::Path(_) => {}
         }
-        let passes_through = matches!(self.job.operation, Operation::Encrypt | Operation::Decrypt);
+        let passes_through = matches!(self.task.operation, Operation::Encrypt | Operation::Decrypt);
         self.output = Buffer::new(SPARE_BYTES + if passes_through { held } else { 0 })?;
         Ok(())
     }
@@ -116,7 +119,7 @@ impl Case {
         if numbers.is_empty() {
             return Ok(());
         }
-        let outcome = match (&mut self.engine, self.job.scope, self.job.chunk_bytes) {
+        let outcome = match (&mut self.engine, self.task.scope, self.task.chunk_bytes) {
             (Some(engine), Scope::Call, None) => engine
                 .repeat(numbers, &mut self.nonce, &self.input, &mut self.output)
                 .map(|written| self.written = written),
@@ -135,7 +138,7 @@ impl Case {
         if let (Some(path), false) = (&self.source, streams) {
             files::read(path, &mut self.input)?;
         }
-        let engine = match self.engine.take().filter(|_| self.job.scope == Scope::Call) {
+        let engine = match self.engine.take().filter(|_| self.task.scope == Scope::Call) {
             Some(prepared) => prepared,
             None => self.build()?,
         };
@@ -146,7 +149,7 @@ impl Case {
             let output = &self.output[..self.written];
             return self.sink.as_deref().map_or(Ok(()), |path| files::write(path, output));
         };
-        let mut message = Pieces::new(&mut self.input, &mut self.output, self.job.bytes, chunk);
+        let mut message = Pieces::new(&mut self.input, &mut self.output, self.task.bytes, chunk);
         if let Some(sink) = &self.sink {
             let reader = self.source.as_deref().map(files::open).transpose()?;
             message = message.between(reader, files::create(sink)?);
@@ -157,11 +160,11 @@ impl Case {
     }
 
     fn make_room_for_a_copy(&mut self) -> Result<()> {
-        if self.job.scope > Scope::Setup {
+        if self.task.scope > Scope::Setup {
             return unsupported("a plain copy is timed in memory, at `call` or `setup` scope");
         }
         if self.output.len() < self.input.len() {
-            self.output = Buffer::new(self.job.bytes)?;
+            self.output = Buffer::new(self.task.bytes)?;
         }
         Ok(())
     }
@@ -219,9 +222,9 @@ mod tests {
             crate::ring::Ring.greeting()
         }
 
-        fn engine(&self, job: &Job) -> Built {
+        fn engine(&self, task: &ValidatedTask) -> Built {
             self.0.fetch_add(1, Ordering::Relaxed);
-            crate::ring::Ring.engine(job)
+            crate::ring::Ring.engine(task)
         }
     }
 

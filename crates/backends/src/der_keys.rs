@@ -4,7 +4,7 @@ use pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
 use pkcs8::der::{Decode, Encode};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 
-use crate::engine::{Result, failed, unsupported};
+use crate::refusal::{Result, failed, unsupported};
 use crate::scheme::{Curve, Scheme};
 
 const fn oid(dotted: &str) -> ObjectIdentifier {

@@ -1,26 +1,26 @@
-//! What an adapter implements: a `Library` that turns a job into a keyed `Engine`.
+//! What an adapter implements: a `Library` that turns a task into a keyed `Engine`.
 
 use std::hint::black_box;
 use std::ops::Range;
 
 use protocol::{Fields, Greeting, Refusal};
 
-use crate::job::Job;
 use crate::nonce::Nonce;
 use crate::pieces::Pieces;
+use crate::refusal::{Result, bad};
+use crate::task::ValidatedTask;
 
-pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 pub(crate) type Built = Result<Box<dyn Engine>>;
 
-/// How much longer an output buffer is than what passes through to it. The longest tail is an
-/// ML-DSA-87 signature.
+/// The room in an output buffer beyond the message itself: for padding, a tag, a digest or a
+/// signature. ML-DSA-87's signature is the longest of them.
 pub(crate) const SPARE_BYTES: u64 = 5000;
 
 pub(crate) trait Library: Sync {
     fn greeting(&self) -> Result<Greeting>;
 
     /// Looks the algorithm up and sets its key. From `setup` scope on, this is on the clock.
-    fn engine(&self, job: &Job) -> Built;
+    fn engine(&self, task: &ValidatedTask) -> Built;
 }
 
 pub(crate) trait Engine: Send {
@@ -34,7 +34,7 @@ pub(crate) trait Engine: Send {
         Err(self.about().cannot_stream())
     }
 
-    /// Drops what the last call made beside its output.
+    /// Drops the key or secret that the last call made, so that an untimed call's cannot pass.
     fn forget(&mut self) {}
 
     /// Encodes what the last call made beside its output, such as a key.
@@ -51,8 +51,8 @@ pub(crate) trait Engine: Send {
         output: &mut [u8],
     ) -> Result<usize> {
         let mut written = 0;
-        if let Some(usual) = nonce.usual() {
-            for nonce in calls.map(usual) {
+        if let Some(nonce_of) = nonce.of_twelve_bytes() {
+            for nonce in calls.map(nonce_of) {
                 written = self.whole(&nonce, black_box(input), black_box(output))?;
             }
             return Ok(written);
@@ -90,22 +90,6 @@ impl About {
     }
 }
 
-pub(crate) fn unsupported<T>(reason: impl Into<String>) -> Result<T> {
-    Err(Refusal::Unsupported(reason.into()))
-}
-
-/// Turns a library's error into ours.
-#[cold]
-pub(crate) fn failed(error: impl ToString) -> Refusal {
-    Refusal::Error(error.to_string())
-}
-
-/// `what` is a tag, a signature, padding or a ciphertext.
-#[cold]
-pub(crate) fn bad(what: &str) -> Refusal {
-    Refusal::Rejected(format!("bad {what}"))
-}
-
 /// Copies a result that a library returned by value.
 #[inline]
 pub(crate) fn put(result: &[u8], output: &mut [u8]) -> usize {
@@ -113,7 +97,7 @@ pub(crate) fn put(result: &[u8], output: &mut [u8]) -> usize {
     result.len()
 }
 
-/// Parts an AEAD's ciphertext from its tag.
+/// Splits an AEAD's input into its ciphertext and its tag.
 #[inline]
 pub(crate) fn split_tag(input: &[u8], tag_bytes: usize) -> Result<(&[u8], &[u8])> {
     let length = input.len().checked_sub(tag_bytes).ok_or_else(|| bad("tag"))?;

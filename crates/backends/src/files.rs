@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use protocol::{Fields, Input, Refusal, Reply, Scope, Task};
 
-use crate::engine::{Result, failed};
+use crate::refusal::{Result, failed};
 
 fn trouble(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Refusal {
     move |error| failed(format!("cannot {verb} {}: {error}", path.display()))

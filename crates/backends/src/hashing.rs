@@ -1,7 +1,8 @@
 //! Makes an engine of a hash or a MAC.
 
-use crate::engine::{About, Built, Engine, Result, put};
+use crate::engine::{About, Built, Engine, put};
 use crate::pieces::Pieces;
+use crate::refusal::Result;
 
 /// A context of a C library, which holds the message in progress.
 pub(crate) trait Hasher: Send + Sized + 'static {

@@ -2,35 +2,40 @@
 
 use protocol::{Operation, Task};
 
-use crate::engine::{About, Built, Engine, Library, Result};
-use crate::job::Job;
+use crate::engine::{About, Built, Engine, Library};
 use crate::pieces::Pieces;
+use crate::refusal::Result;
+use crate::task::ValidatedTask;
 
 pub(crate) const KEY_BYTES: usize = 16;
 
-/// The three steps, as jobs of their own. The cipher's key is still to be filled in.
-pub(crate) fn steps(job: &Job) -> Result<[Job; 3]> {
+/// The three steps, as tasks of their own. The cipher's key is still to be filled in.
+pub(crate) fn steps(task: &ValidatedTask) -> Result<[ValidatedTask; 3]> {
     let step = |primitive: &str, mode: &str, operation| Task {
         primitive: primitive.into(),
         mode: mode.into(),
         operation,
         ..Task::default()
     };
-    let (private_key, peer_key) = (job.private_key.clone(), job.peer_key.clone());
-    let agree = Task { private_key, peer_key, ..step(&job.primitive, "ecdh", Operation::Derive) };
+    let (private_key, peer_key) = (task.private_key.clone(), task.peer_key.clone());
+    let agree = Task { private_key, peer_key, ..step(&task.primitive, "ecdh", Operation::Derive) };
     let cipher = Task {
         key: vec![0; KEY_BYTES],
-        iv: job.iv.clone(),
-        no_padding: job.no_padding,
-        chunk_bytes: job.chunk_bytes,
-        ..step("aes", "cbc", job.operation)
+        iv: task.iv.clone(),
+        no_padding: task.no_padding,
+        chunk_bytes: task.chunk_bytes,
+        ..step("aes", "cbc", task.operation)
     };
     let hash = step("sha256", "", Operation::Hash);
-    Ok([Job::new(agree, 0)?, Job::new(hash, 0)?, Job::new(cipher, job.bytes)?])
+    Ok([
+        ValidatedTask::new(agree, 0)?,
+        ValidatedTask::new(hash, 0)?,
+        ValidatedTask::new(cipher, task.bytes)?,
+    ])
 }
 
-pub(crate) fn engine(library: &'static dyn Library, job: &Job) -> Built {
-    let [agree, hash, cipher] = steps(job)?;
+pub(crate) fn engine(library: &'static dyn Library, task: &ValidatedTask) -> Built {
+    let [agree, hash, cipher] = steps(task)?;
     cipher.require_iv_bytes(16)?;
     let (agree, hash) = (library.engine(&agree)?, library.engine(&hash)?);
     Ok(Box::new(Hybrid { library, agree, hash, cipher }))
@@ -40,7 +45,7 @@ struct Hybrid {
     library: &'static dyn Library,
     agree: Box<dyn Engine>,
     hash: Box<dyn Engine>,
-    cipher: Job,
+    cipher: ValidatedTask,
 }
 
 impl Hybrid {
@@ -48,7 +53,7 @@ impl Hybrid {
         let (mut secret, mut digest) = ([0; 64], [0; 64]);
         let length = self.agree.whole(&[], &[], &mut secret)?;
         self.hash.whole(&[], &secret[..length], &mut digest)?;
-        self.cipher.task.key.copy_from_slice(&digest[..KEY_BYTES]);
+        self.cipher.given.key.copy_from_slice(&digest[..KEY_BYTES]);
         self.library.engine(&self.cipher)
     }
 }

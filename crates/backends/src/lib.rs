@@ -2,7 +2,7 @@
 //!
 //! An adapter (`aws_lc`, `openssl`, `ring`, `rustcrypto`) implements the traits of `engine`.
 //! Scopes (`case`), chunks (`pieces`) and threads (`split`) are written once, over those traits.
-//! `command` stands apart: its calls are runs of the `openssl` program.
+//! `command` does not use them, since each of its calls starts the `openssl` program.
 
 mod aws_lc;
 mod buffer;
@@ -15,15 +15,17 @@ mod evp;
 mod files;
 mod hashing;
 mod hybrid;
-mod job;
 mod nonce;
 mod openssl;
 mod openssl_names;
 mod pieces;
+mod prepared;
+mod refusal;
 mod ring;
 mod rustcrypto;
 mod scheme;
 mod split;
+mod task;
 mod worker;
 
 use std::io;

@@ -2,24 +2,26 @@
 
 use protocol::Operation;
 
-use crate::job::{Family, Job};
+use crate::task::{Family, ValidatedTask};
 
 pub(crate) struct Nonce {
     bytes: Vec<u8>,
-    /// The last four bytes as they were given, where each message must have its own.
+    /// The last four bytes of the given IV, which each call's number is XORed into. `None` where
+    /// every call uses the same IV.
     counted_from: Option<u32>,
 }
 
 impl Nonce {
-    pub(crate) fn of(job: &Job) -> Self {
-        let varies = job.family == Family::Aead && job.operation == Operation::Encrypt;
-        let last = job.iv.iter().fold(0, |word, &byte| word << 8 | u32::from(byte));
-        Self { bytes: job.iv.clone(), counted_from: varies.then_some(last) }
+    pub(crate) fn of(task: &ValidatedTask) -> Self {
+        let varies = task.family == Family::Aead && task.operation == Operation::Encrypt;
+        let last = task.iv.iter().fold(0, |word, &byte| word << 8 | u32::from(byte));
+        Self { bytes: task.iv.clone(), counted_from: varies.then_some(last) }
     }
 
-    /// Counted nonces of 12 bytes, by value.
+    /// The fast path for AEAD encryption with a 12-byte nonce: a function from a call's number to
+    /// its nonce.
     #[inline]
-    pub(crate) fn usual(&self) -> Option<impl Fn(u64) -> [u8; 12] + use<>> {
+    pub(crate) fn of_twelve_bytes(&self) -> Option<impl Fn(u64) -> [u8; 12] + use<>> {
         let mut given = <[u8; 12]>::try_from(&*self.bytes).ok()?;
         given[8..].copy_from_slice(&self.counted_from?.to_be_bytes());
         Some(move |number| numbered(given, number))

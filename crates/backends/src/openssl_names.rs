@@ -1,7 +1,7 @@
 //! OpenSSL's names for algorithms and options, which AWS-LC and the `openssl` command use too.
 
-use crate::job::Job;
 use crate::scheme::{Curve, Padding, SM2_SIGNER, Scheme};
+use crate::task::ValidatedTask;
 
 pub(crate) struct NamedCipher {
     pub(crate) name: String,
@@ -11,8 +11,9 @@ pub(crate) struct NamedCipher {
 }
 
 impl NamedCipher {
-    pub(crate) fn of(job: &Job) -> Option<Self> {
-        let (primitive, mode, given) = (job.primitive.as_str(), job.mode.as_str(), job.key.len());
+    pub(crate) fn of(task: &ValidatedTask) -> Option<Self> {
+        let (primitive, mode, given) =
+            (task.primitive.as_str(), task.mode.as_str(), task.key.len());
         let (name, key_bytes, block_bytes) = match (primitive, mode, given) {
             ("aes", "xts", 32 | 64) => (format!("aes-{}-xts", 4 * given), given, 16),
             ("chacha20", "poly1305", 32) => ("chacha20-poly1305".into(), 32, 1),
@@ -32,8 +33,8 @@ impl NamedCipher {
     }
 
     /// The length of the IV, outside the AEADs.
-    pub(crate) fn iv_bytes(&self, job: &Job) -> usize {
-        if matches!(job.mode.as_str(), "ecb" | "") { 0 } else { self.block_bytes }
+    pub(crate) fn iv_bytes(&self, task: &ValidatedTask) -> usize {
+        if matches!(task.mode.as_str(), "ecb" | "") { 0 } else { self.block_bytes }
     }
 }
 

@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io::{Read, Write};
 
-use crate::engine::Result;
+use crate::refusal::Result;
 
-/// The most that an engine may hold a piece back by: a row of ICBC's widest form, and a tag.
+/// The most input that can wait for the next piece: one block for each of ICBC's 16 lanes, and
+/// a tag.
 pub(crate) const HELD_BACK_BYTES: u64 = 256 + 16;
 
 pub(crate) struct Pieces<'a> {

@@ -100,7 +100,9 @@ impl Scheme {
         let most = match self {
             Self::Rsa(bits, Padding::Oaep) => bits / 8 - 2 * 32 - 2,
             Self::Rsa(bits, _) => bits / 8 - 11,
-            Self::Sm2Encryption if bytes == 0 => return Some("SM2 cannot encrypt nothing".into()),
+            Self::Sm2Encryption if bytes == 0 => {
+                return Some("SM2 cannot encrypt an empty message".into());
+            }
             // Libraries hold the lengths in DER as C ints.
             Self::Sm2Encryption => 1 << 30,
             _ => return None,

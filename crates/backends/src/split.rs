@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use crate::engine::{About, Built, Engine, Library, Result, failed, unsupported};
-use crate::job::{Family, Job};
+use crate::engine::{About, Built, Engine, Library};
+use crate::refusal::{Result, failed, unsupported};
+use crate::task::{Family, ValidatedTask};
 
 /// Threads take pieces from a queue, so that a slow core holds up one piece and not its share.
 const PIECE_BYTES: usize = 1 << 20;
@@ -16,15 +17,15 @@ const MAX_THREADS: usize = 1024;
 pub(crate) struct Pool(Arc<ThreadPool>);
 
 impl Pool {
-    pub(crate) fn for_job(job: &Job) -> Result<Option<Self>> {
-        let threads = job.threads.map_or(1, usize::from);
+    pub(crate) fn for_task(task: &ValidatedTask) -> Result<Option<Self>> {
+        let threads = task.threads.map_or(1, usize::from);
         if threads == 1 {
             return Ok(None);
         }
         if threads > MAX_THREADS {
             return unsupported(format!("a message is split over at most {MAX_THREADS} threads"));
         }
-        if let Some(reason) = why_not(job) {
+        if let Some(reason) = why_not(task) {
             return unsupported(reason);
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
@@ -36,15 +37,15 @@ impl Pool {
         self.0.current_num_threads() + 1
     }
 
-    pub(crate) fn engine(&self, library: &dyn Library, job: &Job) -> Built {
-        let mut unpadded = job.clone();
-        unpadded.task.no_padding = true;
+    pub(crate) fn engine(&self, library: &dyn Library, task: &ValidatedTask) -> Built {
+        let mut unpadded = task.clone();
+        unpadded.given.no_padding = true;
         let engines = (0..self.threads()).map(|_| library.engine(&unpadded).map(Mutex::new));
         Ok(Box::new(Split {
-            last: library.engine(job)?,
+            last: library.engine(task)?,
             engines: engines.collect::<Result<_>>()?,
             pool: self.clone(),
-            counts: job.mode == "ctr",
+            counts: task.mode == "ctr",
         }))
     }
 
@@ -80,14 +81,14 @@ impl Pool {
 
 type Work<'a> = dyn Fn(usize, usize, &mut [u8]) -> Result<()> + Sync + 'a;
 
-/// A panic on any thread ends the worker, so nothing ever reads what it left half done.
+/// Ignores poisoning: a panic on any thread ends the whole worker.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn why_not(job: &Job) -> Option<&'static str> {
-    match (job.family, job.mode.as_str(), job.encrypts()) {
-        _ if job.chunk_bytes.is_some() => {
+fn why_not(task: &ValidatedTask) -> Option<&'static str> {
+    match (task.family, task.mode.as_str(), task.encrypts()) {
+        _ if task.chunk_bytes.is_some() => {
             Some("a message is either fed in chunks or split over threads, not both")
         }
         (Family::Cipher, "ecb" | "ctr", _) => None,

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use protocol::{Operation, Refusal, Task};
 
-use crate::engine::{Result, unsupported};
+use crate::refusal::{Result, unsupported};
 use crate::scheme::Scheme;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,22 +17,22 @@ pub(crate) enum Family {
 }
 
 #[derive(Clone)]
-pub(crate) struct Job {
-    pub(crate) task: Task,
+pub(crate) struct ValidatedTask {
+    pub(crate) given: Task,
     pub(crate) family: Family,
     /// The length of the input.
     pub(crate) bytes: u64,
 }
 
-impl Deref for Job {
+impl Deref for ValidatedTask {
     type Target = Task;
 
     fn deref(&self) -> &Task {
-        &self.task
+        &self.given
     }
 }
 
-impl Job {
+impl ValidatedTask {
     pub(crate) fn new(task: Task, bytes: u64) -> Result<Self> {
         use Operation::*;
         let family = match (Scheme::of(&task), task.operation, task.mode.as_str()) {
@@ -47,9 +47,9 @@ impl Job {
                 return unsupported(format!("there is no {operation} for {}", name(&task)));
             }
         };
-        let job = Self { task, family, bytes };
-        job.refuse_what_the_mode_cannot_take()?;
-        Ok(job)
+        let validated = Self { given: task, family, bytes };
+        validated.refuse_what_the_mode_cannot_take()?;
+        Ok(validated)
     }
 
     fn refuse_what_the_mode_cannot_take(&self) -> Result<()> {
@@ -83,7 +83,7 @@ impl Job {
     }
 
     pub(crate) fn tag_bytes(&self) -> usize {
-        self.task.tag_bytes.unwrap_or(16)
+        self.given.tag_bytes.unwrap_or(16)
     }
 
     /// The length of the input, without an AEAD's tag.

@@ -1,25 +1,18 @@
 //! Keeps the prepared cases of one backend, and answers each request.
 
 use std::collections::HashMap;
-use std::ops::Range;
-use std::path::PathBuf;
 
 use anyhow::bail;
-use protocol::{Batch, Refusal, Reply, Request};
+use protocol::{Refusal, Reply, Request};
 
 use crate::aws_lc::AwsLc;
 use crate::case::Case;
 use crate::command::{self, Program};
-use crate::engine::{Library, Result, failed};
+use crate::engine::Library;
 use crate::openssl::OpenSsl;
+use crate::prepared::Prepared;
 use crate::ring::Ring;
 use crate::rustcrypto::RustCrypto;
-
-/// A case between its `prepare` and its `finish`.
-pub(crate) trait Prepared {
-    fn run(&mut self, batch: Batch) -> Reply;
-    fn finish(self: Box<Self>, output_path: Option<PathBuf>) -> Reply;
-}
 
 enum Backend {
     Library(&'static dyn Library),
@@ -79,15 +72,4 @@ impl Worker {
             }
         }
     }
-}
-
-/// The numbers of a batch's untimed and timed calls.
-pub(crate) fn call_numbers(batch: Batch) -> Result<(Range<u64>, Range<u64>)> {
-    let first = u64::from(batch.first_call);
-    let first_timed = first + u64::from(batch.untimed);
-    let end = first_timed + u64::from(batch.timed);
-    if end > 1 << 32 {
-        return Err(failed("a call's number is above 2^32 - 1"));
-    }
-    Ok((first..first_timed, first_timed..end))
 }

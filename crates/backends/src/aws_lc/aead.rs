@@ -2,10 +2,11 @@
 
 use aws_lc_sys as c;
 
-use super::EVP;
-use crate::engine::{About, Built, Engine, Result};
+use super::dialect::EVP;
+use crate::engine::{About, Built, Engine};
 use crate::evp::{Object, Pointer};
-use crate::job::Job;
+use crate::refusal::Result;
+use crate::task::ValidatedTask;
 
 struct Aead {
     context: Object,
@@ -13,25 +14,25 @@ struct Aead {
     encrypts: bool,
 }
 
-pub(super) fn engine(job: &Job) -> Built {
-    let find = match (job.primitive.as_str(), job.mode.as_str(), job.key.len()) {
+pub(super) fn engine(task: &ValidatedTask) -> Built {
+    let find = match (task.primitive.as_str(), task.mode.as_str(), task.key.len()) {
         ("aes", "gcm", 16) => c::EVP_aead_aes_128_gcm,
         ("aes", "gcm", 24) => c::EVP_aead_aes_192_gcm,
         ("aes", "gcm", 32) => c::EVP_aead_aes_256_gcm,
         ("aes", "gcm-siv", 16) => c::EVP_aead_aes_128_gcm_siv,
         ("aes", "gcm-siv", 32) => c::EVP_aead_aes_256_gcm_siv,
         ("chacha20", "poly1305", 32) => c::EVP_aead_chacha20_poly1305,
-        _ => return Err(job.missing_from(EVP.name())),
+        _ => return Err(task.missing_from(EVP.name())),
     };
-    if job.mode != "gcm" || job.iv.is_empty() {
-        job.require_usual_nonce_and_tag(EVP.name())?;
+    if task.mode != "gcm" || task.iv.is_empty() {
+        task.require_usual_nonce_and_tag(EVP.name())?;
     }
     // SAFETY: the key comes with its length. The context is new, and `free` is its destructor.
     let context = unsafe {
-        let new = c::EVP_AEAD_CTX_new(find(), job.key.as_ptr(), job.key.len(), job.tag_bytes());
+        let new = c::EVP_AEAD_CTX_new(find(), task.key.as_ptr(), task.key.len(), task.tag_bytes());
         EVP.own("EVP_AEAD_CTX_new", new.cast(), free)?
     };
-    Ok(Box::new(Aead { context, aad: job.aad.clone(), encrypts: job.encrypts() }))
+    Ok(Box::new(Aead { context, aad: task.aad.clone(), encrypts: task.encrypts() }))
 }
 
 unsafe extern "C" fn free(context: Pointer) {

@@ -4,19 +4,20 @@ use std::ptr::{null, null_mut};
 
 use aws_lc_sys as c;
 
-use super::EVP;
-use crate::engine::{About, Result};
+use super::dialect::EVP;
+use crate::engine::About;
 use crate::evp::{Object, Pointer};
 use crate::hashing::Hasher;
-use crate::job::Job;
+use crate::refusal::Result;
+use crate::task::ValidatedTask;
 
 pub(super) struct Hmac(Object);
 
 impl Hmac {
-    pub(super) fn new(job: &Job) -> Result<Self> {
-        let digest = EVP.digest(&job.primitive).filter(|_| job.primitive == "sha256");
-        let digest = digest.ok_or_else(|| job.missing_from(EVP.name()))?;
-        let (key, key_bytes) = (job.key.as_ptr().cast(), job.key.len());
+    pub(super) fn new(task: &ValidatedTask) -> Result<Self> {
+        let digest = EVP.digest(&task.primitive).filter(|_| task.primitive == "sha256");
+        let digest = digest.ok_or_else(|| task.missing_from(EVP.name()))?;
+        let (key, key_bytes) = (task.key.as_ptr().cast(), task.key.len());
         // SAFETY: the context is new, and `free` is its destructor. The key comes with its length.
         unsafe {
             let new = c::HMAC_CTX_new();

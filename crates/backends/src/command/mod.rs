@@ -2,10 +2,11 @@
 
 mod program;
 mod public_key;
+mod script;
 mod symmetric;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use protocol::{Batch, Fields, Input, Reply, Task};
@@ -13,37 +14,12 @@ use tempfile::TempDir;
 
 pub(crate) use program::Program;
 use program::Usage;
+use script::{Script, Workspace};
 
-use crate::engine::{Result, failed, unsupported};
 use crate::files;
-use crate::job::{Family, Job};
-use crate::worker::{Prepared, call_numbers};
-
-/// What a job's commands have to work with.
-struct Setting<'a> {
-    program: &'a Program,
-    /// Private to the case, for keys and whatever passes between commands.
-    folder: &'a Path,
-    input: &'a Path,
-    output: &'a Path,
-}
-
-impl Setting<'_> {
-    fn store(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let path = self.folder.join(name);
-        files::write(&path, bytes).map(|()| path)
-    }
-}
-
-type Call = Box<dyn Fn(&mut Usage) -> Result<()>>;
-/// Off the clock, turns what the commands wrote into the protocol's output and other fields.
-type Translate = Box<dyn Fn(&[u8]) -> Result<(Vec<u8>, Fields)>>;
-
-struct Script {
-    api: String,
-    call: Call,
-    translate: Option<Translate>,
-}
+use crate::prepared::{Prepared, call_numbers};
+use crate::refusal::{Result, failed, unsupported};
+use crate::task::{Family, ValidatedTask};
 
 struct Case {
     script: Script,
@@ -55,16 +31,16 @@ struct Case {
 
 pub(crate) fn prepare(program: &Program, task: Task) -> Result<(Box<dyn Prepared>, Fields)> {
     let bytes = files::length(&task.input)?;
-    let job = Job::new(task, bytes)?;
-    if job.chunk_bytes.is_some() {
+    let task = ValidatedTask::new(task, bytes)?;
+    if task.chunk_bytes.is_some() {
         return unsupported("the openssl command chooses its own pieces");
     }
-    if job.threads.is_some_and(|threads| threads.get() > 1) {
+    if task.threads.is_some_and(|threads| threads.get() > 1) {
         return unsupported("the openssl command works on one thread");
     }
     let folder = tempfile::Builder::new().prefix("cipherbench-").tempdir();
     let folder = folder.map_err(|error| failed(format!("cannot make a folder: {error}")))?;
-    let input = match &job.input {
+    let input = match &task.input {
         // The command would take a relative name such as `-` for something else.
         Input::Path(path) => std::path::absolute(path)?,
         Input::Bytes(bytes) => {
@@ -72,15 +48,15 @@ pub(crate) fn prepare(program: &Program, task: Task) -> Result<(Box<dyn Prepared
             files::write(&path, bytes).map(|()| path)?
         }
     };
-    let sink = files::written_by_each_call(&job)?;
+    let sink = files::written_by_each_call(&task)?;
     let output_stays = sink.is_some();
     let output = std::path::absolute(sink.unwrap_or_else(|| folder.path().join("output")))?;
-    let setting = Setting { program, folder: folder.path(), input: &input, output: &output };
-    let script = match job.family {
-        Family::Cipher => symmetric::cipher(&setting, &job)?,
+    let workspace = Workspace { program, folder: folder.path(), input: &input, output: &output };
+    let script = match task.family {
+        Family::Cipher => symmetric::cipher(&workspace, &task)?,
         Family::Aead => return unsupported("`openssl enc` refuses ciphers that make a tag"),
-        Family::Hash | Family::Mac => symmetric::digest(&setting, &job)?,
-        Family::PublicKey(scheme) => public_key::script(&setting, scheme, &job)?,
+        Family::Hash | Family::Mac => symmetric::digest(&workspace, &task)?,
+        Family::PublicKey(scheme) => public_key::script(&workspace, scheme, &task)?,
     };
     let reply = Fields::default().with("api", &script.api);
     Ok((Box::new(Case { script, output, output_stays, _folder: folder }), reply))

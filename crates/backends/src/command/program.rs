@@ -1,4 +1,4 @@
-//! Starts the `openssl` command, and judges how it ended.
+//! Starts the `openssl` command, and turns its exit status into a reply.
 
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
@@ -9,7 +9,7 @@ use anyhow::Context;
 use host::ProcessUsage;
 use protocol::{Fields, Greeting, Refusal};
 
-use crate::engine::{Result, failed, unsupported};
+use crate::refusal::{Result, failed, unsupported};
 
 const MAX_QUOTED_CHARACTERS: usize = 300;
 
@@ -20,7 +20,7 @@ impl Program {
     pub(crate) fn new(command: &str) -> anyhow::Result<Self> {
         let words = shlex::split(command).filter(|words| !words.is_empty());
         let words = words.with_context(|| format!("`{command}` is empty, or has an open quote"))?;
-        Ok(Self(Line { words: words.into_iter().map(Into::into).collect(), judges: false }))
+        Ok(Self(Line { words: words.into_iter().map(Into::into).collect(), checks_input: false }))
     }
 
     pub(super) fn line(&self, subcommand: &str) -> Line {
@@ -70,7 +70,7 @@ impl Usage {
 #[derive(Clone)]
 pub(super) struct Line {
     words: Vec<OsString>,
-    judges: bool,
+    checks_input: bool,
 }
 
 impl Line {
@@ -88,8 +88,8 @@ impl Line {
     }
 
     /// Says whether the command checks its input, so that exit status 1 is a rejection.
-    pub(super) fn judging(self, judges: bool) -> Self {
-        Self { judges, ..self }
+    pub(super) fn checking_input(self, checks_input: bool) -> Self {
+        Self { checks_input, ..self }
     }
 
     fn command(&self) -> Command {
@@ -102,12 +102,12 @@ impl Line {
         failed(format!("cannot start `{}`: {error}", self.words[0].display()))
     }
 
-    fn judge(&self, status: std::process::ExitStatus, complaints: &[u8]) -> Result<()> {
+    fn outcome(&self, status: std::process::ExitStatus, complaints: &[u8]) -> Result<()> {
         let reason =
             || format!("`{}` ended with {status}: {}", self.words[0].display(), quote(complaints));
         match status.code() {
             Some(0) => Ok(()),
-            Some(1) if self.judges => Err(Refusal::Rejected(reason())),
+            Some(1) if self.checks_input => Err(Refusal::Rejected(reason())),
             _ => Err(failed(reason())),
         }
     }
@@ -121,13 +121,13 @@ impl Line {
         let (status, used) = host::wait_with_usage(child)?;
         heard.transpose()?;
         used.into_iter().for_each(|used| usage.count(used));
-        self.judge(status, &complaints)
+        self.outcome(status, &complaints)
     }
 
     /// Runs it off the clock, for its standard output.
     pub(super) fn printed(&self) -> Result<Vec<u8>> {
         let output = self.command().output().map_err(|error| self.cannot_start(error))?;
-        self.judge(output.status, &output.stderr).map(|()| output.stdout)
+        self.outcome(output.status, &output.stderr).map(|()| output.stdout)
     }
 }
 

@@ -7,20 +7,24 @@ use std::path::{Path, PathBuf};
 use protocol::{Fields, Operation};
 
 use super::program::Line;
+use super::script::{Script, Translate, Workspace};
 use super::symmetric::{NAME, directed, enc, tried};
-use super::{Script, Setting, Translate};
 use crate::calls::{field, key_pair};
 use crate::der_keys::{unwrap_private, unwrap_public, wrap_private, wrap_public};
-use crate::engine::{Result, failed, unsupported};
 use crate::hybrid;
-use crate::job::Job;
 use crate::openssl_names::{key_type, options, signature_digest, size_option};
+use crate::refusal::{Result, failed, unsupported};
 use crate::scheme::Scheme;
+use crate::task::ValidatedTask;
 
-pub(super) fn script(setting: &Setting, scheme: Scheme, job: &Job) -> Result<Script> {
-    let lines = Lines { setting, scheme, job };
+pub(super) fn script(
+    workspace: &Workspace,
+    scheme: Scheme,
+    task: &ValidatedTask,
+) -> Result<Script> {
+    let lines = Lines { workspace, scheme, task };
     lines.require_support()?;
-    match job.operation {
+    match task.operation {
         _ if matches!(scheme, Scheme::Hybrid(_)) => lines.hybrid(),
         Operation::Keygen => Ok(lines.keygen()),
         Operation::Export => lines.export(),
@@ -28,19 +32,24 @@ pub(super) fn script(setting: &Setting, scheme: Scheme, job: &Job) -> Result<Scr
         Operation::Verify => lines.verify(),
         Operation::Encrypt => Ok(lines.on_message("-encrypt", lines.tuned(lines.public()?))),
         Operation::Decrypt => {
-            Ok(lines.on_message("-decrypt", lines.tuned(lines.private()?).judging(true)))
+            Ok(lines.on_message("-decrypt", lines.tuned(lines.private()?).checking_input(true)))
         }
         Operation::Derive => {
-            let line = lines.derive(lines.private()?, setting.output)?;
+            let line = lines.derive(lines.private()?, workspace.output)?;
             Ok(in_turn("openssl pkeyutl -derive", vec![line], None))
         }
         Operation::Exchange => lines.exchange(),
         Operation::Encapsulate => lines.encapsulate(),
         Operation::Decapsulate => {
-            let line = lines.private()?.word("-decap").file("-in", setting.input).judging(true);
-            Ok(in_turn("openssl pkeyutl -decap", vec![line.file("-secret", setting.output)], None))
+            let line =
+                lines.private()?.word("-decap").file("-in", workspace.input).checking_input(true);
+            Ok(in_turn(
+                "openssl pkeyutl -decap",
+                vec![line.file("-secret", workspace.output)],
+                None,
+            ))
         }
-        Operation::Hash | Operation::Mac => Err(job.missing_from(NAME)),
+        Operation::Hash | Operation::Mac => Err(task.missing_from(NAME)),
     }
 }
 
@@ -55,33 +64,35 @@ fn as_sent(scheme: Scheme, spki: &[u8]) -> Result<Vec<u8>> {
 }
 
 struct Lines<'a> {
-    setting: &'a Setting<'a>,
+    workspace: &'a Workspace<'a>,
     scheme: Scheme,
-    job: &'a Job,
+    task: &'a ValidatedTask,
 }
 
 impl Lines<'_> {
     fn line(&self, subcommand: &str) -> Line {
-        self.setting.program.line(subcommand)
+        self.workspace.program.line(subcommand)
     }
 
-    /// Makes a key to find out, except for RSA, which is slow at that and is always there.
+    /// Finds out whether the command has the scheme by making a key. RSA is exempt: every OpenSSL
+    /// has it, and its keys are slow to make.
     fn require_support(&self) -> Result<()> {
         if matches!(self.scheme, Scheme::Rsa(..)) {
             return Ok(());
         }
         // For these it reads the whole message first, and holds its length in a C int.
         let reads_whole = matches!(self.scheme, Scheme::Ed25519 | Scheme::MlDsa(_));
-        if reads_whole && self.job.bytes > c_int::MAX as u64 {
+        if reads_whole && self.task.bytes > c_int::MAX as u64 {
             return unsupported(format!("{NAME} takes less than 2 GiB with this kind of key"));
         }
-        let key = self.setting.folder.join("trial");
-        tried(self.genpkey(&key), self.job)?;
-        if self.job.bytes == 0 && matches!(self.job.operation, Operation::Sign | Operation::Verify)
+        let key = self.workspace.folder.join("trial");
+        tried(self.genpkey(&key), self.task)?;
+        if self.task.bytes == 0
+            && matches!(self.task.operation, Operation::Sign | Operation::Verify)
         {
             let line = self.signing(self.line("pkeyutl").file("-inkey", &key));
             if let Err(reason) =
-                line.words(["-sign", "-rawin"]).file("-in", self.setting.input).printed()
+                line.words(["-sign", "-rawin"]).file("-in", self.workspace.input).printed()
             {
                 return unsupported(format!("{NAME} cannot take an empty message here ({reason})"));
             }
@@ -102,13 +113,13 @@ impl Lines<'_> {
     }
 
     fn private_file(&self) -> Result<PathBuf> {
-        let key = &self.job.private_key;
+        let key = &self.task.private_key;
         match self.scheme.has_raw_keys() {
             true if key.is_empty() => {
                 unsupported("this worker reads the expanded private key, not the seed")
             }
-            true => self.setting.store("private", &wrap_private(self.scheme, key)?),
-            false => self.setting.store("private", key),
+            true => self.workspace.store("private", &wrap_private(self.scheme, key)?),
+            false => self.workspace.store("private", key),
         }
     }
 
@@ -123,9 +134,9 @@ impl Lines<'_> {
     fn public(&self) -> Result<Line> {
         let file = match self.scheme.has_raw_keys() {
             true => {
-                self.setting.store("public", &wrap_public(self.scheme, &self.job.public_key)?)?
+                self.workspace.store("public", &wrap_public(self.scheme, &self.task.public_key)?)?
             }
-            false => self.setting.store("public", &self.job.public_key)?,
+            false => self.workspace.store("public", &self.task.public_key)?,
         };
         Ok(self.pkeyutl(&file).word("-pubin"))
     }
@@ -142,16 +153,16 @@ impl Lines<'_> {
     }
 
     fn on_message(&self, flags: &str, line: Line) -> Script {
-        let line = line.words(flags.split(' ')).file("-in", self.setting.input);
+        let line = line.words(flags.split(' ')).file("-in", self.workspace.input);
         in_turn(
             &format!("openssl pkeyutl {flags}"),
-            vec![line.file("-out", self.setting.output)],
+            vec![line.file("-out", self.workspace.output)],
             None,
         )
     }
 
     fn keygen(&self) -> Script {
-        let (scheme, made) = (self.scheme, self.setting.output);
+        let (scheme, made) = (self.scheme, self.workspace.output);
         let mut pkcs8 =
             self.line("pkcs8").file("-in", made).words(["-topk8", "-nocrypt", "-outform", "DER"]);
         if scheme.has_raw_keys() {
@@ -171,13 +182,13 @@ impl Lines<'_> {
         let line = self.pubout(&self.private_file()?).words(["-inform", "DER"]);
         let scheme = self.scheme;
         let translate = move |spki: &[u8]| Ok((as_sent(scheme, spki)?, Fields::default()));
-        let lines = vec![line.file("-out", self.setting.output)];
+        let lines = vec![line.file("-out", self.workspace.output)];
         Ok(in_turn("openssl pkey -pubout", lines, Some(Box::new(translate))))
     }
 
     fn verify(&self) -> Result<Script> {
-        let signature = self.setting.store("signature", &self.job.signature)?;
-        let line = self.signing(self.public()?).file("-sigfile", &signature).judging(true);
+        let signature = self.workspace.store("signature", &self.task.signature)?;
+        let line = self.signing(self.public()?).file("-sigfile", &signature).checking_input(true);
         let translate =
             |verdict: &[u8]| match verdict.starts_with(b"Signature Verified Successfully") {
                 true => Ok((vec![1], Fields::default())),
@@ -190,14 +201,14 @@ impl Lines<'_> {
     }
 
     fn derive(&self, keyed: Line, to: &Path) -> Result<Line> {
-        let peer = self.setting.store("peer", &self.job.peer_key)?;
+        let peer = self.workspace.store("peer", &self.task.peer_key)?;
         Ok(keyed.words(["-derive", "-peerform", "DER"]).file("-peerkey", &peer).file("-out", to))
     }
 
     fn exchange(&self) -> Result<Script> {
-        let made = self.setting.folder.join("made");
+        let made = self.workspace.folder.join("made");
         let derive =
-            self.derive(self.line("pkeyutl").file("-inkey", &made), self.setting.output)?;
+            self.derive(self.line("pkeyutl").file("-inkey", &made), self.workspace.output)?;
         let pubout = self.pubout(&made);
         let translate =
             move |secret: &[u8]| Ok((secret.to_vec(), field("public_key", pubout.printed()?)));
@@ -206,27 +217,27 @@ impl Lines<'_> {
     }
 
     fn encapsulate(&self) -> Result<Script> {
-        let secret = self.setting.folder.join("secret");
+        let secret = self.workspace.folder.join("secret");
         let line = self
             .public()?
             .word("-encap")
             .file("-secret", &secret)
-            .file("-out", self.setting.output);
+            .file("-out", self.workspace.output);
         let translate =
             move |ciphertext: &[u8]| Ok((ciphertext.to_vec(), field("secret", fs::read(&secret)?)));
         Ok(in_turn("openssl pkeyutl -encap", vec![line], Some(Box::new(translate))))
     }
 
     fn hybrid(&self) -> Result<Script> {
-        let [.., cipher] = hybrid::steps(self.job)?;
+        let [.., cipher] = hybrid::steps(self.task)?;
         cipher.require_iv_bytes(16)?;
         let (secret, digest) =
-            (self.setting.folder.join("secret"), self.setting.folder.join("digest"));
+            (self.workspace.folder.join("secret"), self.workspace.folder.join("digest"));
         let derive = self.derive(self.private()?, &secret)?;
         let hash =
             self.line("dgst").words(["-sha256", "-binary"]).file("-out", &digest).word(&secret);
         let unkeyed =
-            directed(enc(self.setting.program, "aes-128-cbc", &cipher), self.setting, &cipher);
+            directed(enc(self.workspace.program, "aes-128-cbc", &cipher), self.workspace, &cipher);
         let call = move |usage: &mut _| {
             derive.run(usage)?;
             hash.run(usage)?;

@@ -1,67 +1,67 @@
 //! `openssl enc` and `openssl dgst`.
 
-use super::program::Line;
-use super::{Program, Script, Setting};
-use crate::engine::{Result, unsupported};
-use crate::job::{Family, Job};
+use super::program::{Line, Program};
+use super::script::{Script, Workspace};
 use crate::openssl_names::{NamedCipher, digest_name};
+use crate::refusal::{Result, unsupported};
+use crate::task::{Family, ValidatedTask};
 
 pub(super) const NAME: &str = "the openssl command";
 const LEGACY: [&str; 4] = ["-provider", "legacy", "-provider", "default"];
 
-pub(super) fn cipher(setting: &Setting, job: &Job) -> Result<Script> {
-    let named = NamedCipher::of(job).ok_or_else(|| job.missing_from(NAME))?;
-    if job.mode == "xts" {
+pub(super) fn cipher(workspace: &Workspace, task: &ValidatedTask) -> Result<Script> {
+    let named = NamedCipher::of(task).ok_or_else(|| task.missing_from(NAME))?;
+    if task.mode == "xts" {
         return unsupported("`openssl enc` refuses XTS");
     }
-    if named.key_bytes != job.key.len() {
+    if named.key_bytes != task.key.len() {
         let (name, bits) = (&named.name, 8 * named.key_bytes);
         return unsupported(format!("`openssl enc` cuts or pads every {name} key to {bits} bits"));
     }
-    job.require_iv_bytes(named.iv_bytes(job))?;
-    let keyed = enc(setting.program, &named.name, job).word("-K").word(hex::encode(&job.key));
+    task.require_iv_bytes(named.iv_bytes(task))?;
+    let keyed = enc(workspace.program, &named.name, task).word("-K").word(hex::encode(&task.key));
     // Loading the legacy provider takes time, so only the ciphers that need it pay.
     let with_legacy = keyed.clone().words(LEGACY);
     let (line, flags) = match keyed.printed().map(|_| (keyed, String::new())) {
         Ok(plain) => plain,
-        Err(_) => (tried(with_legacy, job)?, format!(" {}", LEGACY.join(" "))),
+        Err(_) => (tried(with_legacy, task)?, format!(" {}", LEGACY.join(" "))),
     };
-    let line = directed(line, setting, job);
+    let line = directed(line, workspace, task);
     let api = format!("openssl enc -{}{flags}", named.name);
     Ok(Script { api, call: Box::new(move |usage| line.run(usage)), translate: None })
 }
 
-/// The line as far as the key. Given that, it encrypts its empty standard input.
-pub(super) fn enc(program: &Program, name: &str, job: &Job) -> Line {
-    let iv = (!job.iv.is_empty()).then(|| ["-iv".into(), hex::encode(&job.iv)]);
+/// An `enc` line that still lacks its key, direction and files.
+pub(super) fn enc(program: &Program, name: &str, task: &ValidatedTask) -> Line {
+    let iv = (!task.iv.is_empty()).then(|| ["-iv".into(), hex::encode(&task.iv)]);
     let line = program.line("enc").word(format!("-{name}")).words(iv.into_iter().flatten());
-    line.words(job.no_padding.then_some("-nopad"))
+    line.words(task.no_padding.then_some("-nopad"))
 }
 
 /// Gives an `enc` line its direction and its files.
-pub(super) fn directed(line: Line, setting: &Setting, job: &Job) -> Line {
-    let line = line.words((!job.encrypts()).then_some("-d")).judging(!job.encrypts());
-    line.file("-in", setting.input).file("-out", setting.output)
+pub(super) fn directed(line: Line, workspace: &Workspace, task: &ValidatedTask) -> Line {
+    let line = line.words((!task.encrypts()).then_some("-d")).checking_input(!task.encrypts());
+    line.file("-in", workspace.input).file("-out", workspace.output)
 }
 
-pub(super) fn digest(setting: &Setting, job: &Job) -> Result<Script> {
-    let name = digest_name(&job.primitive).ok_or_else(|| job.missing_from(NAME))?;
-    let mut line = setting.program.line("dgst").word(format!("-{name}")).word("-binary");
+pub(super) fn digest(workspace: &Workspace, task: &ValidatedTask) -> Result<Script> {
+    let name = digest_name(&task.primitive).ok_or_else(|| task.missing_from(NAME))?;
+    let mut line = workspace.program.line("dgst").word(format!("-{name}")).word("-binary");
     let mut api = format!("openssl dgst -{name}");
-    if job.family == Family::Mac {
+    if task.family == Family::Mac {
         line = line
             .words(["-mac", "hmac", "-macopt"])
-            .word(format!("hexkey:{}", hex::encode(&job.key)));
+            .word(format!("hexkey:{}", hex::encode(&task.key)));
         api += " -mac hmac";
     }
-    let line = tried(line, job)?.file("-out", setting.output).word(setting.input);
+    let line = tried(line, task)?.file("-out", workspace.output).word(workspace.input);
     Ok(Script { api, call: Box::new(move |usage| line.run(usage)), translate: None })
 }
 
-/// Returns the line if it works as it stands, which is how support is found.
-pub(super) fn tried(line: Line, job: &Job) -> Result<Line> {
+/// Runs the line once, and reports a failure as the command lacking the algorithm.
+pub(super) fn tried(line: Line, task: &ValidatedTask) -> Result<Line> {
     match line.printed() {
         Ok(_) => Ok(line),
-        Err(reason) => unsupported(format!("{} ({reason})", job.missing_from(NAME))),
+        Err(reason) => unsupported(format!("{} ({reason})", task.missing_from(NAME))),
     }
 }

@@ -3,12 +3,14 @@
 use std::ffi::c_int;
 use std::ptr::{null, null_mut};
 
+use super::dialect::Evp;
 use super::functions::Functions;
-use super::{Evp, Object};
-use crate::engine::{About, Built, Engine, Result, split_tag, unsupported};
-use crate::job::{Family, Job};
+use super::object::Object;
+use crate::engine::{About, Built, Engine, split_tag};
 use crate::openssl_names::NamedCipher;
 use crate::pieces::Pieces;
+use crate::refusal::{Result, unsupported};
+use crate::task::{Family, ValidatedTask};
 
 const API: &str = "EVP_CipherUpdate";
 const SET_IV_LENGTH: c_int = 0x9;
@@ -19,22 +21,22 @@ const SAME_DIRECTION: c_int = -1;
 const MAX_UPDATE_BYTES: usize = 1 << 30;
 const MAX_BLOCK_BYTES: usize = 16;
 
-pub(crate) fn cipher(evp: Evp, job: &Job) -> Built {
-    let named = NamedCipher::of(job).ok_or_else(|| job.missing_from(evp.name()))?;
-    let algorithm = evp.cipher(&named.name).ok_or_else(|| job.missing_from(evp.name()))?;
-    let context = Context::new(evp, &algorithm, job, &named)?;
-    if job.family == Family::Aead {
-        return Aead::boxed(context, job);
+pub(crate) fn cipher(evp: Evp, task: &ValidatedTask) -> Built {
+    let named = NamedCipher::of(task).ok_or_else(|| task.missing_from(evp.name()))?;
+    let algorithm = evp.cipher(&named.name).ok_or_else(|| task.missing_from(evp.name()))?;
+    let context = Context::new(evp, &algorithm, task, &named)?;
+    if task.family == Family::Aead {
+        return Aead::boxed(context, task);
     }
-    job.require_iv_bytes(named.iv_bytes(job))?;
-    if job.no_padding && matches!(job.mode.as_str(), "ecb" | "cbc") {
+    task.require_iv_bytes(named.iv_bytes(task))?;
+    if task.no_padding && matches!(task.mode.as_str(), "ecb" | "cbc") {
         // SAFETY: the context is live.
         let status = unsafe { (context.c.EVP_CIPHER_CTX_set_padding)(context.object.get(), 0) };
         evp.check("EVP_CIPHER_CTX_set_padding", status)?;
     }
-    context.set_key(&job.key)?;
-    let rekey = (job.primitive == "rc4").then(|| job.key.clone());
-    Ok(Box::new(Cipher { context, rekey, streams: job.mode != "xts" }))
+    context.set_key(&task.key)?;
+    let rekey = (task.primitive == "rc4").then(|| task.key.clone());
+    Ok(Box::new(Cipher { context, rekey, streams: task.mode != "xts" }))
 }
 
 struct Context {
@@ -48,8 +50,13 @@ struct Context {
 }
 
 impl Context {
-    fn new(evp: Evp, algorithm: &Object, job: &Job, named: &NamedCipher) -> Result<Self> {
-        let (c, encrypts) = (evp.functions(), job.encrypts());
+    fn new(
+        evp: Evp,
+        algorithm: &Object,
+        task: &ValidatedTask,
+        named: &NamedCipher,
+    ) -> Result<Self> {
+        let (c, encrypts) = (evp.functions(), task.encrypts());
         // SAFETY: the context is new, and that is its destructor. It keeps the algorithm alive.
         let object = unsafe {
             let new = (c.EVP_CIPHER_CTX_new)();
@@ -59,21 +66,21 @@ impl Context {
                 (c.EVP_CipherInit_ex)(new, algorithm, null_mut(), null(), null(), direction);
             evp.check("EVP_CipherInit_ex", status)?;
             // Early releases of OpenSSL 3.0 take 64 bits for Blowfish in CFB and OFB unless told.
-            if job.key.len() != named.key_bytes || job.primitive == "bf" {
-                let status = (c.EVP_CIPHER_CTX_set_key_length)(new, job.key.len() as c_int);
+            if task.key.len() != named.key_bytes || task.primitive == "bf" {
+                let status = (c.EVP_CIPHER_CTX_set_key_length)(new, task.key.len() as c_int);
                 evp.offers("a key of this length", status)?;
             }
             object
         };
-        let holds_back = match job.mode.as_str() {
-            "ecb" | "cbc" => !job.no_padding || job.chunk_bytes.is_some(),
+        let holds_back = match task.mode.as_str() {
+            "ecb" | "cbc" => !task.no_padding || task.chunk_bytes.is_some(),
             mode => mode == "ocb",
         };
         let overhang = if holds_back { MAX_BLOCK_BYTES } else { 0 };
-        Ok(Self { evp, c, object, encrypts, iv_bytes: job.iv.len(), overhang })
+        Ok(Self { evp, c, object, encrypts, iv_bytes: task.iv.len(), overhang })
     }
 
-    /// `key` is the job's, whose length the context has been told.
+    /// `key` is the task's, whose length the context has been told.
     fn set_key(&self, key: &[u8]) -> Result<()> {
         // SAFETY: the library reads as many bytes as the key has.
         self.evp.offers("this key", unsafe { self.init(key.as_ptr(), null()) })
@@ -83,7 +90,7 @@ impl Context {
     fn set_iv(&self, iv: &[u8]) -> Result<()> {
         assert_eq!(iv.len(), self.iv_bytes);
         let iv = if iv.is_empty() { null() } else { iv.as_ptr() };
-        // SAFETY: the IV is as long as the job's, which the cipher was checked or told to take.
+        // SAFETY: the IV is as long as the task's, which the cipher was checked or told to take.
         self.evp.check("EVP_CipherInit_ex", unsafe { self.init(null(), iv) })
     }
 
@@ -161,7 +168,7 @@ impl Context {
 
 struct Cipher {
     context: Context,
-    /// RC4 has no IV, so its key is the only way back to the start.
+    /// RC4 has no IV, so each message restarts the key stream by setting the key again.
     rekey: Option<Vec<u8>>,
     streams: bool,
 }
@@ -207,17 +214,17 @@ struct Aead {
 }
 
 impl Aead {
-    fn boxed(context: Context, job: &Job) -> Built {
-        let (evp, mode, tag_bytes) = (context.evp, job.mode.as_str(), job.tag_bytes());
+    fn boxed(context: Context, task: &ValidatedTask) -> Built {
+        let (evp, mode, tag_bytes) = (context.evp, task.mode.as_str(), task.tag_bytes());
         let single_update = matches!(mode, "ccm" | "gcm-siv");
-        if single_update && job.message_bytes() > c_int::MAX as u64 {
+        if single_update && task.message_bytes() > c_int::MAX as u64 {
             return unsupported(format!("{} takes less than 2 GiB in this mode", evp.name()));
         }
         if matches!(mode, "gcm-siv" | "poly1305") {
-            job.require_usual_nonce_and_tag(evp.name())?;
-        } else if job.iv.len() != 12 || mode == "ccm" {
+            task.require_usual_nonce_and_tag(evp.name())?;
+        } else if task.iv.len() != 12 || mode == "ccm" {
             // SAFETY: this command reads no data.
-            let status = unsafe { context.control(SET_IV_LENGTH, job.iv.len(), null_mut()) };
+            let status = unsafe { context.control(SET_IV_LENGTH, task.iv.len(), null_mut()) };
             evp.offers("a nonce of this length", status)?;
         }
         if matches!(mode, "ccm" | "ocb") {
@@ -225,8 +232,8 @@ impl Aead {
             let status = unsafe { context.control(SET_TAG, tag_bytes, null_mut()) };
             evp.offers("a tag of this length", status)?;
         }
-        context.set_key(&job.key)?;
-        let (aad, length_first) = (job.aad.clone(), mode == "ccm");
+        context.set_key(&task.key)?;
+        let (aad, length_first) = (task.aad.clone(), mode == "ccm");
         Ok(Box::new(Self { context, aad, tag_bytes, single_update, length_first }))
     }
 

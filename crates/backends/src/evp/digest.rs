@@ -4,10 +4,12 @@ use std::ptr::null_mut;
 
 use protocol::Refusal;
 
+use super::dialect::Evp;
 use super::functions::Functions;
-use super::{Evp, Object};
-use crate::engine::{About, Result};
+use super::object::Object;
+use crate::engine::About;
 use crate::hashing::Hasher;
+use crate::refusal::Result;
 
 /// `EVP_MAX_MD_SIZE`
 const MAX_DIGEST_BYTES: usize = 64;

@@ -5,7 +5,7 @@
 use std::ffi::{c_char, c_int, c_long, c_uint};
 use std::mem::transmute;
 
-use super::Pointer;
+use super::object::Pointer;
 
 /// Declares a table of C functions that can be loaded from a shared library.
 macro_rules! table {

@@ -3,22 +3,17 @@
 use std::ffi::{CString, c_int, c_long};
 use std::ptr::{null, null_mut};
 
+use super::dialect::{Evp, Half};
 use super::functions::Functions;
-use super::{Evp, Object, Pointer};
+use super::object::{Object, Pointer};
 use crate::der_keys::unreadable;
-use crate::engine::{Result, failed, unsupported};
-use crate::job::Job;
 use crate::openssl_names::size_option;
+use crate::refusal::{Result, failed, unsupported};
 use crate::scheme::Scheme;
+use crate::task::ValidatedTask;
 
 /// An `EVP_PKEY_..._init` function.
 pub(super) type Init = unsafe extern "C" fn(Pointer) -> c_int;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Half {
-    Private,
-    Public,
-}
 
 /// One library's keys for one scheme.
 #[derive(Clone, Copy)]
@@ -29,7 +24,7 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub(super) fn read(self, job: &Job, half: Half, bytes: &[u8]) -> Result<Object> {
+    pub(super) fn read(self, task: &ValidatedTask, half: Half, bytes: &[u8]) -> Result<Object> {
         let decode =
             if half == Half::Private { self.c.d2i_AutoPrivateKey } else { self.c.d2i_PUBKEY };
         let key = match self.scheme.has_raw_keys() {
@@ -45,18 +40,18 @@ impl Keys {
         }
         let complaint = self.evp.complaint();
         // A library that lacks the algorithm cannot read its keys either.
-        self.generator(job)?;
-        if half == Half::Private && bytes.is_empty() && !job.seed.is_empty() {
+        self.generator(task)?;
+        if half == Half::Private && bytes.is_empty() && !task.seed.is_empty() {
             return unsupported("this worker reads the expanded private key, not the seed");
         }
         Err(unreadable(complaint))
     }
 
     /// A context that `generate` takes.
-    pub(super) fn generator(self, job: &Job) -> Result<Object> {
+    pub(super) fn generator(self, task: &ValidatedTask) -> Result<Object> {
         let Some(context) = self.evp.generator(self.scheme) else {
             self.evp.complaint();
-            return Err(job.missing_from(self.evp.name()));
+            return Err(task.missing_from(self.evp.name()));
         };
         // SAFETY: the context is live.
         let status = unsafe { (self.c.EVP_PKEY_keygen_init)(context.get()) };

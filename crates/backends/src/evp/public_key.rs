@@ -4,37 +4,40 @@ use std::ffi::c_int;
 
 use protocol::Operation;
 
-use super::key::{Half, Keys};
-use super::{Evp, Object, Pointer, signature};
+use super::dialect::{Evp, Half};
+use super::key::Keys;
+use super::object::{Object, Pointer};
+use super::signature;
 use crate::calls::{field, generating, keeping, key_pair, writing};
-use crate::engine::{Built, Result, SPARE_BYTES};
-use crate::job::Job;
+use crate::engine::{Built, SPARE_BYTES};
 use crate::openssl_names::options;
+use crate::refusal::Result;
 use crate::scheme::Scheme;
+use crate::task::ValidatedTask;
 
 /// A function that turns one buffer into another under a context's key.
 type Transform = unsafe extern "C" fn(Pointer, *mut u8, *mut usize, *const u8, usize) -> c_int;
 
-pub(crate) fn public_key(evp: Evp, scheme: Scheme, job: &Job) -> Built {
+pub(crate) fn public_key(evp: Evp, scheme: Scheme, task: &ValidatedTask) -> Built {
     let c = evp.functions();
     let keys = Keys { evp, c, scheme };
-    let private = || keys.read(job, Half::Private, &job.private_key);
-    let public = || keys.read(job, Half::Public, &job.public_key);
-    let peer = || keys.read(job, Half::Public, &job.peer_key);
-    match job.operation {
-        Operation::Keygen => keygen(keys, keys.generator(job)?),
+    let private = || keys.read(task, Half::Private, &task.private_key);
+    let public = || keys.read(task, Half::Public, &task.public_key);
+    let peer = || keys.read(task, Half::Public, &task.peer_key);
+    match task.operation {
+        Operation::Keygen => keygen(keys, keys.generator(task)?),
         Operation::Export => {
             let api =
                 if scheme.has_raw_keys() { "EVP_PKEY_get_raw_public_key" } else { "i2d_PUBKEY" };
             let key = private()?;
             writing(api, move |_, output| keys.encode(&key, Half::Public, output))
         }
-        Operation::Sign | Operation::Verify => signature::engine(keys, job),
+        Operation::Sign | Operation::Verify => signature::engine(keys, task),
         Operation::Derive => {
             let context = agreement(keys, &private()?, &peer()?)?;
             writing("EVP_PKEY_derive", move |_, output| derive(keys, &context, output))
         }
-        Operation::Exchange => exchange(keys, keys.generator(job)?, peer()?),
+        Operation::Exchange => exchange(keys, keys.generator(task)?, peer()?),
         Operation::Encrypt => {
             let context = keys.context_for(c.EVP_PKEY_encrypt_init, &public()?)?;
             keys.set(&context, options(scheme))?;
@@ -54,7 +57,7 @@ pub(crate) fn public_key(evp: Evp, scheme: Scheme, job: &Job) -> Built {
             evp.offers("this operation", evp.start_kem(&context, Half::Private))?;
             opening("EVP_PKEY_decapsulate", c.EVP_PKEY_decapsulate, evp, context)
         }
-        Operation::Hash | Operation::Mac => Err(job.missing_from(evp.name())),
+        Operation::Hash | Operation::Mac => Err(task.missing_from(evp.name())),
     }
 }
 

@@ -4,22 +4,25 @@ use std::ptr::null_mut;
 
 use protocol::Operation;
 
-use super::key::{Half, Keys};
-use super::{Digest, Object};
+use super::dialect::Half;
+use super::digest::Digest;
+use super::key::Keys;
+use super::object::Object;
 use crate::calls::{verifying, writing};
-use crate::engine::{Built, Result};
+use crate::engine::Built;
 use crate::hashing::Hasher;
-use crate::job::Job;
 use crate::openssl_names::{options, signature_digest};
+use crate::refusal::Result;
 use crate::scheme::Scheme;
+use crate::task::ValidatedTask;
 
-pub(super) fn engine(keys: Keys, job: &Job) -> Built {
-    let signs = job.operation == Operation::Sign;
+pub(super) fn engine(keys: Keys, task: &ValidatedTask) -> Built {
+    let signs = task.operation == Operation::Sign;
     let key = match signs {
-        true => keys.read(job, Half::Private, &job.private_key)?,
-        false => keys.read(job, Half::Public, &job.public_key)?,
+        true => keys.read(task, Half::Private, &task.private_key)?,
+        false => keys.read(task, Half::Public, &task.public_key)?,
     };
-    let signature = (!signs).then(|| job.signature.clone());
+    let signature = (!signs).then(|| task.signature.clone());
     match (keys.scheme, signature_digest(keys.scheme)) {
         (Scheme::Rsa(..) | Scheme::Ecdsa(_), Some(digest)) => {
             of_digest(keys, &key, digest, signature)
@@ -72,8 +75,8 @@ fn of_digest(keys: Keys, key: &Object, digest: &str, signature: Option<Vec<u8>>)
     }
 }
 
-/// For schemes that hash more than the message. Their context serves once, so each call takes
-/// a copy of one that is ready, which costs less than starting one.
+/// For schemes that hash more than the message. Their context signs only one message, so each call
+/// copies a prepared one, which costs less than initialising a new one.
 fn of_message(keys: Keys, key: &Object, digest: Option<&str>, signature: Option<Vec<u8>>) -> Built {
     let Keys { evp, c, scheme } = keys;
     let init = if signature.is_none() { c.EVP_DigestSignInit } else { c.EVP_DigestVerifyInit };

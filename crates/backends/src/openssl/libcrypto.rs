@@ -8,10 +8,10 @@ use std::ptr::{null, null_mut};
 
 use libloading::Library;
 
-use crate::engine::{Result as Outcome, unsupported};
 use crate::evp::functions::{Functions, table};
 use crate::evp::{Dialect, Free, Half, Object, Pointer, text};
 use crate::openssl_names::{digest_name, key_type};
+use crate::refusal::{Result as Outcome, unsupported};
 use crate::scheme::Scheme;
 
 const SYSTEM_FILES: &[&str] = if cfg!(target_os = "macos") {

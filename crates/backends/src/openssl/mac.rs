@@ -3,10 +3,11 @@
 use std::ptr::null;
 
 use super::libcrypto::{Libcrypto, Own, Parameter};
-use crate::engine::{About, Result};
+use crate::engine::About;
 use crate::evp::{Evp, Object};
 use crate::hashing::Hasher;
-use crate::job::Job;
+use crate::refusal::Result;
+use crate::task::ValidatedTask;
 
 pub(super) struct Hmac {
     evp: Evp,
@@ -17,23 +18,23 @@ pub(super) struct Hmac {
 }
 
 impl Hmac {
-    pub(super) fn new(libcrypto: &'static Libcrypto, job: &Job) -> Result<Self> {
+    pub(super) fn new(libcrypto: &'static Libcrypto, task: &ValidatedTask) -> Result<Self> {
         let (evp, c): (Evp, _) = (libcrypto, &libcrypto.own);
         let algorithm = libcrypto
             .fetch("HMAC", c.EVP_MAC_fetch, c.EVP_MAC_free)
-            .filter(|_| job.primitive == "sha256")
-            .ok_or_else(|| job.missing_from(evp.name()))?;
+            .filter(|_| task.primitive == "sha256")
+            .ok_or_else(|| task.missing_from(evp.name()))?;
         let digest = Parameter::text(c"digest", c"SHA256");
         // SAFETY: the context is new, and that is its destructor. The key comes with its length,
         // and its pointer is not null even when it is empty, which would mean "as before".
         let context = unsafe {
             let new = (c.EVP_MAC_CTX_new)(algorithm.get());
             let context = evp.own("EVP_MAC_CTX_new", new, c.EVP_MAC_CTX_free)?;
-            let status = (c.EVP_MAC_init)(new, job.key.as_ptr(), job.key.len(), digest.as_ptr());
+            let status = (c.EVP_MAC_init)(new, task.key.as_ptr(), task.key.len(), digest.as_ptr());
             evp.offers("this key", status)?;
             context
         };
-        let rekey = (libcrypto.release() < [3, 0, 3]).then(|| job.key.clone());
+        let rekey = (libcrypto.release() < [3, 0, 3]).then(|| task.key.clone());
         Ok(Self { evp, c, context, rekey })
     }
 }

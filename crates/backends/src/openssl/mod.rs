@@ -9,10 +9,11 @@ use std::sync::OnceLock;
 
 use protocol::Greeting;
 
-use crate::engine::{Built, Library, Result, unsupported};
+use crate::engine::{Built, Library};
 use crate::evp::{self, Digest};
 use crate::hashing::Hasher;
-use crate::job::{Family, Job};
+use crate::refusal::{Result, unsupported};
+use crate::task::{Family, ValidatedTask};
 use libcrypto::Libcrypto;
 
 pub(crate) struct OpenSsl {
@@ -41,29 +42,30 @@ impl Library for OpenSsl {
         })
     }
 
-    fn engine(&self, job: &Job) -> Built {
+    fn engine(&self, task: &ValidatedTask) -> Built {
         let libcrypto = self.libcrypto()?;
-        match job.family {
-            Family::Aead if needs_an_empty_update(job) && ignores_empty_updates(libcrypto) => {
+        match task.family {
+            Family::Aead if needs_an_empty_update(task) && ignores_empty_updates(libcrypto) => {
                 unsupported(
                     "before 3.5, OpenSSL's GCM-SIV cannot take an empty message, and carries \
                      associated data over into the next message",
                 )
             }
-            Family::Cipher | Family::Aead => evp::cipher(libcrypto, job),
-            Family::Hash => Digest::new(libcrypto, &job.primitive)?.into_engine(),
-            Family::Mac => mac::Hmac::new(libcrypto, job)?.into_engine(),
-            Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, job),
+            Family::Cipher | Family::Aead => evp::cipher(libcrypto, task),
+            Family::Hash => Digest::new(libcrypto, &task.primitive)?.into_engine(),
+            Family::Mac => mac::Hmac::new(libcrypto, task)?.into_engine(),
+            Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, task),
         }
     }
 }
 
-/// In GCM-SIV that is how an empty message is given, and how associated data is cleared.
-fn needs_an_empty_update(job: &Job) -> bool {
-    job.mode == "gcm-siv" && (job.message_bytes() == 0 || !job.aad.is_empty())
+/// GCM-SIV takes an empty message, and clears the last message's associated data, through an
+/// update of no bytes.
+fn needs_an_empty_update(task: &ValidatedTask) -> bool {
+    task.mode == "gcm-siv" && (task.message_bytes() == 0 || !task.aad.is_empty())
 }
 
-/// GCM-SIV came with 3.2.
+/// The releases from 3.2, which brought GCM-SIV, until 3.5, which mended this.
 fn ignores_empty_updates(libcrypto: &Libcrypto) -> bool {
     ([3, 2, 0]..[3, 5, 0]).contains(&libcrypto.release())
 }

@@ -5,9 +5,10 @@ mod public_key;
 use protocol::Greeting;
 use ring::{aead, digest, hmac};
 
-use crate::engine::{About, Built, Engine, Library, Result, bad, failed, put, split_tag};
+use crate::engine::{About, Built, Engine, Library, put, split_tag};
 use crate::hashing::hash_functions;
-use crate::job::{Family, Job};
+use crate::refusal::{Result, bad, failed};
+use crate::task::{Family, ValidatedTask};
 
 const NAME: &str = "ring";
 
@@ -19,21 +20,21 @@ impl Library for Ring {
         Ok(Greeting { library: NAME.into(), version, ..Greeting::default() })
     }
 
-    fn engine(&self, job: &Job) -> Built {
-        match (job.family, job.primitive.as_str(), job.mode.as_str(), job.key.len()) {
-            (Family::Aead, "aes", "gcm", 16) => Aead::boxed(&aead::AES_128_GCM, job),
-            (Family::Aead, "aes", "gcm", 32) => Aead::boxed(&aead::AES_256_GCM, job),
+    fn engine(&self, task: &ValidatedTask) -> Built {
+        match (task.family, task.primitive.as_str(), task.mode.as_str(), task.key.len()) {
+            (Family::Aead, "aes", "gcm", 16) => Aead::boxed(&aead::AES_128_GCM, task),
+            (Family::Aead, "aes", "gcm", 32) => Aead::boxed(&aead::AES_256_GCM, task),
             (Family::Aead, "chacha20", "poly1305", 32) => {
-                Aead::boxed(&aead::CHACHA20_POLY1305, job)
+                Aead::boxed(&aead::CHACHA20_POLY1305, task)
             }
             (Family::Hash, "sha1", ..) => hash(&digest::SHA1_FOR_LEGACY_USE_ONLY),
             (Family::Hash, "sha256", ..) => hash(&digest::SHA256),
             (Family::Hash, "sha384", ..) => hash(&digest::SHA384),
             (Family::Hash, "sha512", ..) => hash(&digest::SHA512),
             (Family::Hash, "sha512-256", ..) => hash(&digest::SHA512_256),
-            (Family::Mac, "sha256", ..) => mac(hmac::Key::new(hmac::HMAC_SHA256, &job.key)),
-            (Family::PublicKey(scheme), ..) => public_key::engine(scheme, job),
-            _ => Err(job.missing_from(NAME)),
+            (Family::Mac, "sha256", ..) => mac(hmac::Key::new(hmac::HMAC_SHA256, &task.key)),
+            (Family::PublicKey(scheme), ..) => public_key::engine(scheme, task),
+            _ => Err(task.missing_from(NAME)),
         }
     }
 }
@@ -63,11 +64,11 @@ struct Aead {
 }
 
 impl Aead {
-    fn boxed(algorithm: &'static aead::Algorithm, job: &Job) -> Built {
-        job.require_usual_nonce_and_tag(NAME)?;
-        let key = aead::UnboundKey::new(algorithm, &job.key).map_err(failed)?;
-        let (key, aad) = (aead::LessSafeKey::new(key), job.aad.clone());
-        Ok(Box::new(Self { key, aad, encrypts: job.encrypts() }))
+    fn boxed(algorithm: &'static aead::Algorithm, task: &ValidatedTask) -> Built {
+        task.require_usual_nonce_and_tag(NAME)?;
+        let key = aead::UnboundKey::new(algorithm, &task.key).map_err(failed)?;
+        let (key, aad) = (aead::LessSafeKey::new(key), task.aad.clone());
+        Ok(Box::new(Self { key, aad, encrypts: task.encrypts() }))
     }
 }
 

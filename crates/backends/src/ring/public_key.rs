@@ -8,40 +8,44 @@ use ring::signature::{
     VerificationAlgorithm,
 };
 
-use super::NAME;
 use crate::calls::{allocating, field, generating, keeping, key_pair, verifying, writing};
 use crate::der_keys::{unreadable, unwrap_public, wrap_private, wrap_public};
-use crate::engine::{Built, failed, put, unsupported};
-use crate::job::Job;
+use crate::engine::{Built, put};
+use crate::refusal::{failed, unsupported};
 use crate::scheme::{Curve, Padding, Scheme};
+use crate::task::ValidatedTask;
 
-pub(super) fn engine(scheme: Scheme, job: &Job) -> Built {
+pub(super) fn engine(scheme: Scheme, task: &ValidatedTask) -> Built {
     use signature::*;
     match scheme {
         Scheme::Rsa(_, Padding::Pkcs1Signature) => {
-            rsa(&RSA_PKCS1_SHA256, &RSA_PKCS1_2048_8192_SHA256, scheme, job)
+            rsa(&RSA_PKCS1_SHA256, &RSA_PKCS1_2048_8192_SHA256, scheme, task)
         }
         Scheme::Rsa(_, Padding::Pss) => {
-            rsa(&RSA_PSS_SHA256, &RSA_PSS_2048_8192_SHA256, scheme, job)
+            rsa(&RSA_PSS_SHA256, &RSA_PSS_2048_8192_SHA256, scheme, task)
         }
         Scheme::Ecdsa(Curve::P256) => {
-            ecdsa(&ECDSA_P256_SHA256_ASN1_SIGNING, &ECDSA_P256_SHA256_ASN1, scheme, job)
+            ecdsa(&ECDSA_P256_SHA256_ASN1_SIGNING, &ECDSA_P256_SHA256_ASN1, scheme, task)
         }
         Scheme::Ecdsa(Curve::P384) => {
-            ecdsa(&ECDSA_P384_SHA384_ASN1_SIGNING, &ECDSA_P384_SHA384_ASN1, scheme, job)
+            ecdsa(&ECDSA_P384_SHA384_ASN1_SIGNING, &ECDSA_P384_SHA384_ASN1, scheme, task)
         }
-        Scheme::Ed25519 => ed25519(scheme, job),
-        Scheme::Ecdh(Curve::P256) => exchange(&agreement::ECDH_P256, scheme, job),
-        Scheme::Ecdh(Curve::P384) => exchange(&agreement::ECDH_P384, scheme, job),
-        Scheme::X25519 => exchange(&agreement::X25519, scheme, job),
-        _ => Err(job.missing_from(NAME)),
+        Scheme::Ed25519 => ed25519(scheme, task),
+        Scheme::Ecdh(Curve::P256) => exchange(&agreement::ECDH_P256, scheme, task),
+        Scheme::Ecdh(Curve::P384) => exchange(&agreement::ECDH_P384, scheme, task),
+        Scheme::X25519 => exchange(&agreement::X25519, scheme, task),
+        _ => Err(task.missing_from("ring")),
     }
 }
 
-fn verify(algorithm: &'static dyn VerificationAlgorithm, scheme: Scheme, job: &Job) -> Built {
-    let bare = unwrap_public(scheme, &job.public_key)?.to_vec();
+fn verify(
+    algorithm: &'static dyn VerificationAlgorithm,
+    scheme: Scheme,
+    task: &ValidatedTask,
+) -> Built {
+    let bare = unwrap_public(scheme, &task.public_key)?.to_vec();
     let (key, signature) =
-        (signature::UnparsedPublicKey::new(algorithm, bare), job.signature.clone());
+        (signature::UnparsedPublicKey::new(algorithm, bare), task.signature.clone());
     verifying("UnparsedPublicKey::verify", move |message| {
         Ok(key.verify(message, &signature).is_ok())
     })
@@ -56,13 +60,13 @@ fn rsa(
     padding: &'static dyn RsaEncoding,
     verifier: &'static dyn VerificationAlgorithm,
     scheme: Scheme,
-    job: &Job,
+    task: &ValidatedTask,
 ) -> Built {
-    let key = || RsaKeyPair::from_pkcs8(&job.private_key).map_err(unreadable);
-    match job.operation {
+    let key = || RsaKeyPair::from_pkcs8(&task.private_key).map_err(unreadable);
+    match task.operation {
         Operation::Keygen => unsupported("ring does not make RSA keys"),
         Operation::Export => export(key()?, scheme),
-        Operation::Verify => verify(verifier, scheme, job),
+        Operation::Verify => verify(verifier, scheme, task),
         _ => {
             let (key, random) = (key()?, SystemRandom::new());
             writing("RsaKeyPair::sign", move |message, output| {
@@ -78,13 +82,13 @@ fn ecdsa(
     signer: &'static EcdsaSigningAlgorithm,
     verifier: &'static dyn VerificationAlgorithm,
     scheme: Scheme,
-    job: &Job,
+    task: &ValidatedTask,
 ) -> Built {
     let random = SystemRandom::new();
     let read = move |der: &[u8]| {
         EcdsaKeyPair::from_pkcs8(signer, der, &SystemRandom::new()).map_err(unreadable)
     };
-    match job.operation {
+    match task.operation {
         Operation::Keygen => generating(
             "EcdsaKeyPair::generate_pkcs8",
             move || EcdsaKeyPair::generate_pkcs8(signer, &random).map_err(failed),
@@ -92,10 +96,10 @@ fn ecdsa(
                 Ok(key_pair(der, wrap_public(scheme, read(der.as_ref())?.public_key().as_ref())?))
             },
         ),
-        Operation::Export => export(read(&job.private_key)?, scheme),
-        Operation::Verify => verify(verifier, scheme, job),
+        Operation::Export => export(read(&task.private_key)?, scheme),
+        Operation::Verify => verify(verifier, scheme, task),
         _ => {
-            let key = read(&job.private_key)?;
+            let key = read(&task.private_key)?;
             writing("EcdsaKeyPair::sign", move |message, output| {
                 Ok(put(key.sign(&random, message).map_err(failed)?.as_ref(), output))
             })
@@ -103,9 +107,9 @@ fn ecdsa(
     }
 }
 
-fn ed25519(scheme: Scheme, job: &Job) -> Built {
-    let key = || Ed25519KeyPair::from_pkcs8_maybe_unchecked(&job.private_key).map_err(unreadable);
-    match job.operation {
+fn ed25519(scheme: Scheme, task: &ValidatedTask) -> Built {
+    let key = || Ed25519KeyPair::from_pkcs8_maybe_unchecked(&task.private_key).map_err(unreadable);
+    match task.operation {
         // `generate_pkcs8` writes the second version of PKCS#8, which few libraries read.
         Operation::Keygen => generating(
             "Ed25519KeyPair::from_seed_unchecked",
@@ -121,7 +125,7 @@ fn ed25519(scheme: Scheme, job: &Job) -> Built {
             },
         ),
         Operation::Export => export(key()?, scheme),
-        Operation::Verify => verify(&signature::ED25519, scheme, job),
+        Operation::Verify => verify(&signature::ED25519, scheme, task),
         _ => {
             let key = key()?;
             writing("Ed25519KeyPair::sign", move |message, output| {
@@ -131,11 +135,15 @@ fn ed25519(scheme: Scheme, job: &Job) -> Built {
     }
 }
 
-fn exchange(algorithm: &'static agreement::Algorithm, scheme: Scheme, job: &Job) -> Built {
-    if job.operation != Operation::Exchange {
+fn exchange(
+    algorithm: &'static agreement::Algorithm,
+    scheme: Scheme,
+    task: &ValidatedTask,
+) -> Built {
+    if task.operation != Operation::Exchange {
         return unsupported("ring agrees secrets only with keys that it makes for a single use");
     }
-    let bare = unwrap_public(scheme, &job.peer_key)?.to_vec();
+    let bare = unwrap_public(scheme, &task.peer_key)?.to_vec();
     let (peer, random) = (agreement::UnparsedPublicKey::new(algorithm, bare), SystemRandom::new());
     keeping(
         "agreement::agree_ephemeral",

@@ -1,8 +1,8 @@
 //! AEADs, from one buffer into another.
 //!
-//! This library is generic, and the compiler inlines its steps only where each has one caller, as
-//! in a program with one use for it. Shared by all uses, they cost a short message a fifth more.
-//! So each use is a type of its own, with one call into the library.
+//! These crates are generic, and the compiler inlines their steps only where each has one caller,
+//! as in a program that uses them in one place. Code shared between several callers makes a short
+//! message a fifth slower. So each use gets a type of its own, with one call into the crate.
 
 use std::hint::black_box;
 use std::marker::PhantomData;
@@ -17,51 +17,54 @@ use cipher::{
     BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOutBuf, Key, KeyInit, KeySizeUser,
 };
 
-use super::{NAME, keyed};
-use crate::engine::{About, Built, Engine, Result, bad, failed, put, split_tag};
-use crate::job::Job;
+use super::support::{NAME, keyed};
+use crate::engine::{About, Built, Engine, put, split_tag};
 use crate::nonce::{Nonce, numbered};
+use crate::refusal::{Result, bad, failed};
+use crate::task::ValidatedTask;
 
 type Gcm<C> = AesGcm<C, U12>;
 type Ccm<C> = ccm::Ccm<C, U16, U12>;
 /// The default table of 26 offsets stops at 1 GiB. This one goes past 4 GiB.
 type Ocb<C> = ocb3::Ocb3<C, U12, U16, 29>;
 
-pub(super) fn engine(job: &Job) -> Built {
-    match (job.encrypts(), !job.aad.is_empty()) {
-        (true, true) => Use::<true, true>::engine(job),
-        (true, false) => Use::<true, false>::engine(job),
-        (false, true) => Use::<false, true>::engine(job),
-        (false, false) => Use::<false, false>::engine(job),
+pub(super) fn engine(task: &ValidatedTask) -> Built {
+    match (task.encrypts(), !task.aad.is_empty()) {
+        (true, true) => Use::<true, true>::engine(task),
+        (true, false) => Use::<true, false>::engine(task),
+        (false, true) => Use::<false, true>::engine(task),
+        (false, false) => Use::<false, false>::engine(task),
     }
 }
 
 struct Use<const ENCRYPTS: bool, const HAS_AAD: bool>;
 
 impl<const ENCRYPTS: bool, const HAS_AAD: bool> Use<ENCRYPTS, HAS_AAD> {
-    fn engine(job: &Job) -> Built {
-        match (job.primitive.as_str(), job.mode.as_str(), job.key.len()) {
-            ("aes", "gcm", 16) => Self::boxed::<Gcm<Own<Aes128Enc, Self>>>(job),
-            ("aes", "gcm", 24) => Self::boxed::<Gcm<Own<Aes192Enc, Self>>>(job),
-            ("aes", "gcm", 32) => Self::boxed::<Gcm<Own<Aes256Enc, Self>>>(job),
-            ("aes", "ccm", 16) => Self::boxed::<Ccm<Aes128Enc>>(job),
-            ("aes", "ccm", 24) => Self::boxed::<Ccm<Aes192Enc>>(job),
-            ("aes", "ccm", 32) => Self::boxed::<Ccm<Aes256Enc>>(job),
-            ("aes", "ocb", 16) => Self::boxed::<Ocb<Aes128>>(job),
-            ("aes", "ocb", 24) => Self::boxed::<Ocb<Aes192>>(job),
-            ("aes", "ocb", 32) => Self::boxed::<Ocb<Aes256>>(job),
-            ("aes", "gcm-siv", 16) => Self::boxed::<AesGcmSiv<Aes128Enc>>(job),
-            ("aes", "gcm-siv", 32) => Self::boxed::<AesGcmSiv<Aes256Enc>>(job),
-            ("sm4", "gcm", _) => Self::boxed::<Gcm<sm4::Sm4>>(job),
-            ("chacha20", "poly1305", _) => Self::boxed::<ChaCha20Poly1305>(job),
-            _ => Err(job.missing_from(NAME)),
+    fn engine(task: &ValidatedTask) -> Built {
+        match (task.primitive.as_str(), task.mode.as_str(), task.key.len()) {
+            ("aes", "gcm", 16) => Self::boxed::<Gcm<Own<Aes128Enc, Self>>>(task),
+            ("aes", "gcm", 24) => Self::boxed::<Gcm<Own<Aes192Enc, Self>>>(task),
+            ("aes", "gcm", 32) => Self::boxed::<Gcm<Own<Aes256Enc, Self>>>(task),
+            ("aes", "ccm", 16) => Self::boxed::<Ccm<Aes128Enc>>(task),
+            ("aes", "ccm", 24) => Self::boxed::<Ccm<Aes192Enc>>(task),
+            ("aes", "ccm", 32) => Self::boxed::<Ccm<Aes256Enc>>(task),
+            ("aes", "ocb", 16) => Self::boxed::<Ocb<Aes128>>(task),
+            ("aes", "ocb", 24) => Self::boxed::<Ocb<Aes192>>(task),
+            ("aes", "ocb", 32) => Self::boxed::<Ocb<Aes256>>(task),
+            ("aes", "gcm-siv", 16) => Self::boxed::<AesGcmSiv<Aes128Enc>>(task),
+            ("aes", "gcm-siv", 32) => Self::boxed::<AesGcmSiv<Aes256Enc>>(task),
+            ("sm4", "gcm", _) => Self::boxed::<Gcm<sm4::Sm4>>(task),
+            ("chacha20", "poly1305", _) => Self::boxed::<ChaCha20Poly1305>(task),
+            _ => Err(task.missing_from(NAME)),
         }
     }
 
-    fn boxed<A: AeadInOut<NonceSize = U12> + KeyInit + Send + 'static>(job: &Job) -> Built {
+    fn boxed<A: AeadInOut<NonceSize = U12> + KeyInit + Send + 'static>(
+        task: &ValidatedTask,
+    ) -> Built {
         // These sizes are type parameters, so each other pair would be compiled anew.
-        job.require_usual_nonce_and_tag(NAME)?;
-        Ok(Box::new(Aead::<A, ENCRYPTS, HAS_AAD> { key: keyed(job)?, aad: job.aad.clone() }))
+        task.require_usual_nonce_and_tag(NAME)?;
+        Ok(Box::new(Aead::<A, ENCRYPTS, HAS_AAD> { key: keyed(task)?, aad: task.aad.clone() }))
     }
 }
 
@@ -126,7 +129,7 @@ impl<A: AeadInOut<NonceSize = U12> + Send, const ENCRYPTS: bool, const HAS_AAD: 
     }
 }
 
-/// The cipher `C`, under a name that only the use `U` has.
+/// Wraps the cipher `C` in a type that only the use `U` has, so that its code is not shared.
 struct Own<C, U>(C, PhantomData<U>);
 
 impl<C: KeySizeUser, U> KeySizeUser for Own<C, U> {

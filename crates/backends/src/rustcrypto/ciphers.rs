@@ -9,86 +9,90 @@ use sha2::digest::block_buffer::BlockSizes;
 use sm4::Sm4;
 use xts_mode::Xts128;
 
+use super::icbc;
 use super::modes::{self, Flow};
-use super::{NAME, icbc};
-use crate::engine::{About, Built, Engine, Result, failed, put};
-use crate::job::Job;
+use super::support::NAME;
+use crate::engine::{About, Built, Engine, put};
 use crate::pieces::Pieces;
+use crate::refusal::{Result, failed};
+use crate::task::ValidatedTask;
 
 trait Encrypts: BlockCipherEncrypt + KeyInit + Send + 'static {}
 impl<C: BlockCipherEncrypt + KeyInit + Send + 'static> Encrypts for C {}
 trait Decrypts: BlockCipherDecrypt + KeyInit + Send + 'static {}
 impl<C: BlockCipherDecrypt + KeyInit + Send + 'static> Decrypts for C {}
 
-pub(super) fn engine(job: &Job) -> Built {
-    match (job.primitive.as_str(), job.mode.as_str(), job.key.len()) {
-        ("aes", "xts", 32) => Xts::<Aes128>::boxed(job),
-        ("aes", "xts", 64) => Xts::<Aes256>::boxed(job),
-        ("aes", "icbc", 16 | 32) => icbc::engine(job),
-        ("aes", _, 16) => aes::<Aes128Enc, Aes128Dec>(job),
-        ("aes", _, 24) => aes::<Aes192Enc, Aes192Dec>(job),
-        ("aes", _, 32) => aes::<Aes256Enc, Aes256Dec>(job),
-        ("des", ..) => classic::<Des, Des>(job),
-        ("des-ede3", "ctr", _) => modes::Ctr64::<TdesEde3>::boxed(job),
-        ("des-ede3", "cfb8", _) => cfb8::<TdesEde3>(job),
-        ("des-ede3", ..) => classic::<TdesEde3, TdesEde3>(job),
-        ("bf", ..) => classic::<blowfish::Blowfish, blowfish::Blowfish>(job),
-        ("idea", ..) => classic::<idea::Idea, idea::Idea>(job),
-        ("sm4", "ctr", _) => modes::Ctr128::<Sm4>::boxed(job),
-        ("sm4", ..) => classic::<Sm4, Sm4>(job),
-        ("rc2", ..) => basic::<rc2::Rc2>(job),
-        ("rc6", ..) => basic::<rc6::RC6_32_20_16>(job),
-        ("cast5", ..) => basic::<cast5::Cast5>(job),
-        ("twofish", ..) => basic::<twofish::Twofish>(job),
-        ("serpent", ..) => basic::<serpent::Serpent>(job),
-        ("camellia", _, 16) => basic::<camellia::Camellia128>(job),
-        ("camellia", _, 24) => basic::<camellia::Camellia192>(job),
-        ("camellia", _, 32) => basic::<camellia::Camellia256>(job),
-        ("aria", _, 16) => basic::<aria::Aria128>(job),
-        ("aria", _, 24) => basic::<aria::Aria192>(job),
-        ("aria", _, 32) => basic::<aria::Aria256>(job),
-        ("rc4", "", 1..=256) => job.require_iv_bytes(0).and(Ok(Box::new(Rc4Key(job.key.clone())))),
-        _ => Err(job.missing_from(NAME)),
+pub(super) fn engine(task: &ValidatedTask) -> Built {
+    match (task.primitive.as_str(), task.mode.as_str(), task.key.len()) {
+        ("aes", "xts", 32) => Xts::<Aes128>::boxed(task),
+        ("aes", "xts", 64) => Xts::<Aes256>::boxed(task),
+        ("aes", "icbc", 16 | 32) => icbc::engine(task),
+        ("aes", _, 16) => aes::<Aes128Enc, Aes128Dec>(task),
+        ("aes", _, 24) => aes::<Aes192Enc, Aes192Dec>(task),
+        ("aes", _, 32) => aes::<Aes256Enc, Aes256Dec>(task),
+        ("des", ..) => classic::<Des, Des>(task),
+        ("des-ede3", "ctr", _) => modes::Ctr64::<TdesEde3>::boxed(task),
+        ("des-ede3", "cfb8", _) => cfb8::<TdesEde3>(task),
+        ("des-ede3", ..) => classic::<TdesEde3, TdesEde3>(task),
+        ("bf", ..) => classic::<blowfish::Blowfish, blowfish::Blowfish>(task),
+        ("idea", ..) => classic::<idea::Idea, idea::Idea>(task),
+        ("sm4", "ctr", _) => modes::Ctr128::<Sm4>::boxed(task),
+        ("sm4", ..) => classic::<Sm4, Sm4>(task),
+        ("rc2", ..) => basic::<rc2::Rc2>(task),
+        ("rc6", ..) => basic::<rc6::RC6_32_20_16>(task),
+        ("cast5", ..) => basic::<cast5::Cast5>(task),
+        ("twofish", ..) => basic::<twofish::Twofish>(task),
+        ("serpent", ..) => basic::<serpent::Serpent>(task),
+        ("camellia", _, 16) => basic::<camellia::Camellia128>(task),
+        ("camellia", _, 24) => basic::<camellia::Camellia192>(task),
+        ("camellia", _, 32) => basic::<camellia::Camellia256>(task),
+        ("aria", _, 16) => basic::<aria::Aria128>(task),
+        ("aria", _, 24) => basic::<aria::Aria192>(task),
+        ("aria", _, 32) => basic::<aria::Aria256>(task),
+        ("rc4", "", 1..=256) => {
+            task.require_iv_bytes(0).and(Ok(Box::new(Rc4Key(task.key.clone()))))
+        }
+        _ => Err(task.missing_from(NAME)),
     }
 }
 
 /// AES has a type for each direction, which spares the key schedule of the other.
-fn aes<E: Encrypts<BlockSize = U16>, D: Decrypts>(job: &Job) -> Built {
-    match job.mode.as_str() {
-        "ctr" => modes::Ctr128::<E>::boxed(job),
-        "cfb8" => cfb8::<E>(job),
-        _ => classic::<E, D>(job),
+fn aes<E: Encrypts<BlockSize = U16>, D: Decrypts>(task: &ValidatedTask) -> Built {
+    match task.mode.as_str() {
+        "ctr" => modes::Ctr128::<E>::boxed(task),
+        "cfb8" => cfb8::<E>(task),
+        _ => classic::<E, D>(task),
     }
 }
 
 /// The four modes of FIPS 81.
-fn classic<E: Encrypts<BlockSize: BlockSizes>, D: Decrypts>(job: &Job) -> Built {
-    match (job.mode.as_str(), job.encrypts()) {
-        ("cfb", true) => modes::CfbEncrypt::<E>::boxed(job),
-        ("cfb", false) => modes::CfbDecrypt::<E>::boxed(job),
-        ("ofb", _) => modes::Ofb::<E>::boxed(job),
-        _ => ecb_or_cbc::<E, D>(job),
+fn classic<E: Encrypts<BlockSize: BlockSizes>, D: Decrypts>(task: &ValidatedTask) -> Built {
+    match (task.mode.as_str(), task.encrypts()) {
+        ("cfb", true) => modes::CfbEncrypt::<E>::boxed(task),
+        ("cfb", false) => modes::CfbDecrypt::<E>::boxed(task),
+        ("ofb", _) => modes::Ofb::<E>::boxed(task),
+        _ => ecb_or_cbc::<E, D>(task),
     }
 }
 
-fn basic<C: Encrypts + Decrypts>(job: &Job) -> Built {
-    ecb_or_cbc::<C, C>(job)
+fn basic<C: Encrypts + Decrypts>(task: &ValidatedTask) -> Built {
+    ecb_or_cbc::<C, C>(task)
 }
 
-fn ecb_or_cbc<E: Encrypts, D: Decrypts>(job: &Job) -> Built {
-    match (job.mode.as_str(), job.encrypts()) {
-        ("ecb", true) => modes::EcbEncrypt::<E>::boxed(job),
-        ("ecb", false) => modes::EcbDecrypt::<D>::boxed(job),
-        ("cbc", true) => modes::CbcEncrypt::<E>::boxed(job),
-        ("cbc", false) => modes::CbcDecrypt::<D>::boxed(job),
-        _ => Err(job.missing_from(NAME)),
+fn ecb_or_cbc<E: Encrypts, D: Decrypts>(task: &ValidatedTask) -> Built {
+    match (task.mode.as_str(), task.encrypts()) {
+        ("ecb", true) => modes::EcbEncrypt::<E>::boxed(task),
+        ("ecb", false) => modes::EcbDecrypt::<D>::boxed(task),
+        ("cbc", true) => modes::CbcEncrypt::<E>::boxed(task),
+        ("cbc", false) => modes::CbcDecrypt::<D>::boxed(task),
+        _ => Err(task.missing_from(NAME)),
     }
 }
 
-fn cfb8<E: Encrypts>(job: &Job) -> Built {
-    match job.encrypts() {
-        true => modes::Cfb8Encrypt::<E>::boxed(job),
-        false => modes::Cfb8Decrypt::<E>::boxed(job),
+fn cfb8<E: Encrypts>(task: &ValidatedTask) -> Built {
+    match task.encrypts() {
+        true => modes::Cfb8Encrypt::<E>::boxed(task),
+        false => modes::Cfb8Decrypt::<E>::boxed(task),
     }
 }
 
@@ -98,12 +102,12 @@ struct Xts<C> {
 }
 
 impl<C: Encrypts + Decrypts + BlockSizeUser<BlockSize = U16>> Xts<C> {
-    fn boxed(job: &Job) -> Built {
-        job.require_iv_bytes(16)?;
-        let (for_data, for_tweak) = job.key.split_at(job.key.len() / 2);
+    fn boxed(task: &ValidatedTask) -> Built {
+        task.require_iv_bytes(16)?;
+        let (for_data, for_tweak) = task.key.split_at(task.key.len() / 2);
         let keyed = |key: &[u8]| C::new_from_slice(key).map_err(failed);
         let keys = Xts128::new(keyed(for_data)?, keyed(for_tweak)?);
-        Ok(Box::new(Self { keys, encrypts: job.encrypts() }))
+        Ok(Box::new(Self { keys, encrypts: task.encrypts() }))
     }
 }
 
@@ -123,7 +127,7 @@ impl<C: Encrypts + Decrypts + BlockSizeUser<BlockSize = U16>> Engine for Xts<C> 
     }
 }
 
-/// RC4 has no IV, so its key is the only way back to the start.
+/// RC4 has no IV, so each message restarts the key stream by setting the key again.
 struct Rc4Key(Vec<u8>);
 
 impl Rc4Key {

@@ -9,13 +9,14 @@ use pkcs8::{AssociatedOid, DecodePrivateKey, DecodePublicKey};
 use protocol::Operation::{Decrypt, Derive, Encrypt, Exchange, Export, Keygen, Sign, Verify};
 use sm2::pke::{DecryptingKey, EncryptingKey};
 
-use super::NAME;
 use super::keys::{export, pair, private, public, spki};
+use super::support::NAME;
 use crate::calls::{allocating, field, generating, keeping, verifying, writing};
 use crate::der_keys::unreadable;
-use crate::engine::{Built, Result, bad, failed, put};
-use crate::job::Job;
+use crate::engine::{Built, put};
+use crate::refusal::{Result, bad, failed};
 use crate::scheme::SM2_SIGNER;
+use crate::task::ValidatedTask;
 
 pub(super) trait NamedCurve:
     AssociatedOid
@@ -39,27 +40,27 @@ fn generate<C: NamedCurve>() -> Result<(SecretKey<C>, PublicKey<C>)> {
 }
 
 /// The operations that every scheme on a curve has.
-fn keys<C: NamedCurve>(job: &Job) -> Built {
-    match job.operation {
+fn keys<C: NamedCurve>(task: &ValidatedTask) -> Built {
+    match task.operation {
         Keygen => {
             generating("SecretKey::try_generate", generate::<C>, |keys| pair(&keys.0, &keys.1))
         }
-        Export => export(private::<SecretKey<C>>(job)?.public_key()),
-        _ => Err(job.missing_from(NAME)),
+        Export => export(private::<SecretKey<C>>(task)?.public_key()),
+        _ => Err(task.missing_from(NAME)),
     }
 }
 
-pub(super) fn ecdh<C: NamedCurve>(job: &Job) -> Built {
+pub(super) fn ecdh<C: NamedCurve>(task: &ValidatedTask) -> Built {
     let agree = |secret: &SecretKey<C>, peer: &PublicKey<C>, output: &mut [u8]| {
         put(diffie_hellman(secret.to_nonzero_scalar(), peer.as_affine()).raw_secret_bytes(), output)
     };
-    match job.operation {
+    match task.operation {
         Derive => {
-            let (secret, peer) = (private(job)?, public(&job.peer_key)?);
+            let (secret, peer) = (private(task)?, public(&task.peer_key)?);
             writing("ecdh::diffie_hellman", move |_, output| Ok(agree(&secret, &peer, output)))
         }
         Exchange => {
-            let peer = public(&job.peer_key)?;
+            let peer = public(&task.peer_key)?;
             keeping(
                 "SecretKey::try_generate and ecdh::diffie_hellman",
                 move |output| {
@@ -68,48 +69,48 @@ pub(super) fn ecdh<C: NamedCurve>(job: &Job) -> Built {
                 |public| Ok(field("public_key", spki(public)?)),
             )
         }
-        _ => keys::<C>(job),
+        _ => keys::<C>(task),
     }
 }
 
-pub(super) fn ecdsa<C, Private, Public, Der>(job: &Job) -> Built
+pub(super) fn ecdsa<C, Private, Public, Der>(task: &ValidatedTask) -> Built
 where
     C: NamedCurve,
     Private: Signer<Der> + DecodePrivateKey + Send + 'static,
     Public: Verifier<Der> + DecodePublicKey + Send + 'static,
     Der: SignatureEncoding + AsRef<[u8]>,
 {
-    match job.operation {
+    match task.operation {
         Sign => {
-            let key: Private = private(job)?;
+            let key: Private = private(task)?;
             writing("Signer::try_sign", move |message, output| {
                 Ok(put(key.try_sign(message).map_err(failed)?.as_ref(), output))
             })
         }
         Verify => {
-            let (key, der): (Public, _) = (public(&job.public_key)?, job.signature.clone());
+            let (key, der): (Public, _) = (public(&task.public_key)?, task.signature.clone());
             verifying("Verifier::verify", move |message| {
                 Ok(Der::try_from(&der)
                     .is_ok_and(|signature| key.verify(message, &signature).is_ok()))
             })
         }
-        _ => keys::<C>(job),
+        _ => keys::<C>(task),
     }
 }
 
-pub(super) fn sm2(job: &Job) -> Built {
+pub(super) fn sm2(task: &ValidatedTask) -> Built {
     use sm2::dsa::{Signature, SigningKey, VerifyingKey};
-    match job.operation {
+    match task.operation {
         Sign => {
-            let key = SigningKey::new(SM2_SIGNER, &private(job)?).map_err(unreadable)?;
+            let key = SigningKey::new(SM2_SIGNER, &private(task)?).map_err(unreadable)?;
             writing("Signer::try_sign", move |message, output| {
                 Ok(put(key.try_sign(message).map_err(failed)?.to_der().as_bytes(), output))
             })
         }
         Verify => {
             let key =
-                VerifyingKey::new(SM2_SIGNER, public(&job.public_key)?).map_err(unreadable)?;
-            let der = job.signature.clone();
+                VerifyingKey::new(SM2_SIGNER, public(&task.public_key)?).map_err(unreadable)?;
+            let der = task.signature.clone();
             verifying("Verifier::verify", move |message| {
                 Ok(Signature::from_der(&der)
                     .and_then(|signature| key.verify(message, &signature))
@@ -117,17 +118,17 @@ pub(super) fn sm2(job: &Job) -> Built {
             })
         }
         Encrypt => {
-            let key = EncryptingKey::new(public(&job.public_key)?);
+            let key = EncryptingKey::new(public(&task.public_key)?);
             allocating("EncryptingKey::encrypt_der", move |message| {
                 key.encrypt_der(&mut SysRng, message).map_err(failed)
             })
         }
         Decrypt => {
-            let key = DecryptingKey::new(private(job)?);
+            let key = DecryptingKey::new(private(task)?);
             allocating("DecryptingKey::decrypt_der", move |der| {
                 key.decrypt_der(der).map_err(|_| bad("ciphertext"))
             })
         }
-        _ => keys::<sm2::Sm2>(job),
+        _ => keys::<sm2::Sm2>(task),
     }
 }

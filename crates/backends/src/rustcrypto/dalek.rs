@@ -4,13 +4,14 @@ use ed25519_dalek::{Signature, Signer, SigningKey, Verifier, VerifyingKey};
 use protocol::Operation::{Derive, Exchange, Export, Keygen, Sign, Verify};
 use x25519_dalek::{PublicKey, StaticSecret};
 
-use super::NAME;
 use super::keys::{private, public};
+use super::support::NAME;
 use crate::calls::{allocating, field, generating, keeping, key_pair, verifying, writing};
 use crate::der_keys::{unreadable, unwrap_private, unwrap_public, wrap_private, wrap_public};
-use crate::engine::{Built, Result, failed, put};
-use crate::job::Job;
+use crate::engine::{Built, put};
+use crate::refusal::{Result, failed};
 use crate::scheme::Scheme::{Ed25519, X25519};
+use crate::task::ValidatedTask;
 
 const EXPORT_API: &str = "as_bytes, put into SPKI by the spki crate";
 
@@ -19,9 +20,9 @@ fn random_key() -> Result<[u8; 32]> {
     getrandom::fill(&mut key).map(|()| key).map_err(failed)
 }
 
-pub(super) fn ed25519(job: &Job) -> Built {
+pub(super) fn ed25519(task: &ValidatedTask) -> Built {
     let encode = |key: &SigningKey| wrap_public(Ed25519, key.verifying_key().as_bytes());
-    match job.operation {
+    match task.operation {
         // The crate writes the second version of PKCS#8, which few libraries read.
         Keygen => generating(
             "SigningKey::from_bytes",
@@ -29,33 +30,34 @@ pub(super) fn ed25519(job: &Job) -> Built {
             move |key| Ok(key_pair(wrap_private(Ed25519, key.as_bytes())?, encode(key)?)),
         ),
         Export => {
-            let key = private(job)?;
+            let key = private(task)?;
             allocating(EXPORT_API, move |_| encode(&key))
         }
         Sign => {
-            let key: SigningKey = private(job)?;
+            let key: SigningKey = private(task)?;
             writing("Signer::try_sign", move |message, output| {
                 Ok(put(&key.try_sign(message).map_err(failed)?.to_bytes(), output))
             })
         }
         Verify => {
-            let (key, bytes): (VerifyingKey, _) = (public(&job.public_key)?, job.signature.clone());
+            let (key, bytes): (VerifyingKey, _) =
+                (public(&task.public_key)?, task.signature.clone());
             verifying("Verifier::verify", move |message| {
                 Ok(Signature::from_slice(&bytes)
                     .and_then(|signature| key.verify(message, &signature))
                     .is_ok())
             })
         }
-        _ => Err(job.missing_from(NAME)),
+        _ => Err(task.missing_from(NAME)),
     }
 }
 
-pub(super) fn x25519(job: &Job) -> Built {
+pub(super) fn x25519(task: &ValidatedTask) -> Built {
     let sized = |bare: &[u8]| <[u8; 32]>::try_from(bare).map_err(unreadable);
-    let secret = || sized(unwrap_private(X25519, &job.private_key)?).map(StaticSecret::from);
-    let peer = || sized(unwrap_public(X25519, &job.peer_key)?).map(PublicKey::from);
+    let secret = || sized(unwrap_private(X25519, &task.private_key)?).map(StaticSecret::from);
+    let peer = || sized(unwrap_public(X25519, &task.peer_key)?).map(PublicKey::from);
     let encode = |public: &PublicKey| wrap_public(X25519, public.as_bytes());
-    match job.operation {
+    match task.operation {
         Keygen => generating("PublicKey::from", generate, move |(secret, public)| {
             Ok(key_pair(wrap_private(X25519, secret.as_bytes())?, encode(public)?))
         }),
@@ -78,7 +80,7 @@ pub(super) fn x25519(job: &Job) -> Built {
                 move |public| Ok(field("public_key", encode(public)?)),
             )
         }
-        _ => Err(job.missing_from(NAME)),
+        _ => Err(task.missing_from(NAME)),
     }
 }
 

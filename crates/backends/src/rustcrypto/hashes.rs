@@ -3,13 +3,13 @@
 use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
 
-use super::{NAME, keyed};
+use super::support::{NAME, keyed};
 use crate::engine::Built;
 use crate::hashing::hash_functions;
-use crate::job::Job;
+use crate::task::ValidatedTask;
 
-pub(super) fn engine(job: &Job) -> Built {
-    match (job.primitive.as_str(), job.mode.as_str()) {
+pub(super) fn engine(task: &ValidatedTask) -> Built {
+    match (task.primitive.as_str(), task.mode.as_str()) {
         ("md5", "") => hash::<md5::Md5>(),
         ("sha1", "") => hash::<sha1::Sha1>(),
         ("sha224", "") => hash::<sha2::Sha224>(),
@@ -24,8 +24,8 @@ pub(super) fn engine(job: &Job) -> Built {
         ("blake2s-256", "") => hash::<blake2::Blake2s256>(),
         ("sm3", "") => hash::<sm3::Sm3>(),
         ("blake3", "") => blake3(),
-        ("sha256", "hmac") => mac(keyed(job)?),
-        _ => Err(job.missing_from(NAME)),
+        ("sha256", "hmac") => mac(keyed(task)?),
+        _ => Err(task.missing_from(NAME)),
     }
 }
 

@@ -5,11 +5,12 @@ use protocol::Reply;
 
 use crate::calls::{allocating, key_pair};
 use crate::der_keys::unreadable;
-use crate::engine::{Built, Result, failed};
-use crate::job::Job;
+use crate::engine::Built;
+use crate::refusal::{Result, failed};
+use crate::task::ValidatedTask;
 
-pub(super) fn private<K: DecodePrivateKey>(job: &Job) -> Result<K> {
-    K::from_pkcs8_der(&job.private_key).map_err(unreadable)
+pub(super) fn private<K: DecodePrivateKey>(task: &ValidatedTask) -> Result<K> {
+    K::from_pkcs8_der(&task.private_key).map_err(unreadable)
 }
 
 pub(super) fn public<K: DecodePublicKey>(der: &[u8]) -> Result<K> {

@@ -12,10 +12,11 @@ use ctr::CtrCore;
 use ctr::flavors::{Ctr64BE, Ctr128BE};
 use sha2::digest::block_buffer::BlockSizes;
 
-use super::keyed;
-use crate::engine::{About, Built, Engine, Result, bad, failed};
-use crate::job::Job;
+use super::support::keyed;
+use crate::engine::{About, Built, Engine};
 use crate::pieces::Pieces;
+use crate::refusal::{Result, bad, failed};
+use crate::task::ValidatedTask;
 
 /// A message in progress.
 pub(super) trait Flow: Sized {
@@ -160,9 +161,9 @@ macro_rules! mode {
         }
 
         impl<C: $bound + KeyInit + Send + 'static> $name<C> {
-            pub(super) fn boxed(job: &Job) -> Built {
-                job.require_iv_bytes(if job.mode == "ecb" { 0 } else { C::block_size() })?;
-                Ok(Box::new(Self { cipher: keyed(job)?, pads: !job.no_padding }))
+            pub(super) fn boxed(task: &ValidatedTask) -> Built {
+                task.require_iv_bytes(if task.mode == "ecb" { 0 } else { C::block_size() })?;
+                Ok(Box::new(Self { cipher: keyed(task)?, pads: !task.no_padding }))
             }
 
             #[inline]

@@ -6,18 +6,19 @@ use protocol::Operation::{Decrypt, Encrypt, Export, Keygen, Sign, Verify};
 use rsa::{PrivateKey, PublicKey};
 use sha2::Sha256;
 
-use super::NAME;
 use super::keys::{export, pair, private, public};
+use super::support::NAME;
 use crate::calls::{allocating, generating, verifying};
-use crate::engine::{Built, bad, failed};
-use crate::job::Job;
+use crate::engine::Built;
+use crate::refusal::{bad, failed};
 use crate::scheme::Padding::{self, Oaep, Pkcs1Encryption, Pkcs1Signature, Pss};
+use crate::task::ValidatedTask;
 
-pub(super) fn engine(bits: usize, padding: Padding, job: &Job) -> Built {
-    let private = || private::<PrivateKey>(job);
-    let public = || public::<PublicKey>(&job.public_key);
-    let signature = job.signature.clone();
-    match (job.operation, padding) {
+pub(super) fn engine(bits: usize, padding: Padding, task: &ValidatedTask) -> Built {
+    let private = || private::<PrivateKey>(task);
+    let public = || public::<PublicKey>(&task.public_key);
+    let signature = task.signature.clone();
+    match (task.operation, padding) {
         (Keygen, _) => generating(
             "PrivateKey::new",
             move || PrivateKey::new(&mut UnwrapErr(SysRng), bits).map_err(failed),
@@ -66,6 +67,6 @@ pub(super) fn engine(bits: usize, padding: Padding, job: &Job) -> Built {
                 key.oaep_decrypt::<Sha256>(text).map_err(|_| bad("ciphertext"))
             })
         }
-        _ => Err(job.missing_from(NAME)),
+        _ => Err(task.missing_from(NAME)),
     }
 }

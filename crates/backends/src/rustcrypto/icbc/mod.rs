@@ -1,5 +1,6 @@
 //! Interleaved CBC. A row is one block of each lane, and a `Kernel` chains rows as CBC does blocks.
 
+mod kernel;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -7,21 +8,15 @@ mod x86;
 use cipher::block_padding::{Padding, Pkcs7};
 
 use super::modes::{Flow, ragged};
-use crate::engine::{About, Built, Engine, Result, bad, put, unsupported};
-use crate::job::Job;
+use super::support::NAME;
+use crate::engine::{About, Built, Engine, put};
 use crate::pieces::Pieces;
+use crate::refusal::{Result, bad, unsupported};
+use crate::task::ValidatedTask;
+use kernel::Kernel;
 
 const BLOCK_BYTES: usize = 16;
 const MAX_ROW_BYTES: usize = 16 * BLOCK_BYTES;
-
-/// AES under one key, in one direction, for one number of lanes.
-trait Kernel: Send {
-    fn api(&self) -> &'static str;
-
-    /// Processes whole rows into an output of the same length. `chain` is one row: the ciphertext
-    /// before the first, and afterwards that of the last.
-    fn rows(&self, chain: &mut [u8], input: &[u8], output: &mut [u8]);
-}
 
 /// The kernels that this processor can run, fastest first.
 fn kernels(key: &[u8], lanes: usize, encrypts: bool) -> impl Iterator<Item = Box<dyn Kernel>> {
@@ -35,15 +30,15 @@ fn kernels(key: &[u8], lanes: usize, encrypts: bool) -> impl Iterator<Item = Box
     makers.into_iter().filter_map(move |make| make(key, lanes, encrypts))
 }
 
-pub(super) fn engine(job: &Job) -> Built {
-    let row_bytes = job.iv.len();
+pub(super) fn engine(task: &ValidatedTask) -> Built {
+    let row_bytes = task.iv.len();
     if !row_bytes.is_multiple_of(BLOCK_BYTES) || !(1..=MAX_ROW_BYTES).contains(&row_bytes) {
         return unsupported("ICBC takes an IV of 16 bytes for each of 1 to 16 lanes");
     }
-    let kernel = kernels(&job.key, row_bytes / BLOCK_BYTES, job.encrypts()).next();
-    let kernel = kernel.ok_or_else(|| job.missing_from(super::NAME))?;
-    let chain = job.iv.clone();
-    Ok(Box::new(Icbc { kernel, chain, encrypts: job.encrypts(), pads: !job.no_padding }))
+    let kernel = kernels(&task.key, row_bytes / BLOCK_BYTES, task.encrypts()).next();
+    let kernel = kernel.ok_or_else(|| task.missing_from(NAME))?;
+    let chain = task.iv.clone();
+    Ok(Box::new(Icbc { kernel, chain, encrypts: task.encrypts(), pads: !task.no_padding }))
 }
 
 struct Icbc {

@@ -4,7 +4,7 @@ use aes::{Aes128, Aes256};
 use cipher::array::Array;
 use cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 
-use super::Kernel;
+use super::kernel::Kernel;
 
 struct Portable<C> {
     cipher: C,

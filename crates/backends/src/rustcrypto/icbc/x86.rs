@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 use std::array;
 
-use super::Kernel;
+use super::kernel::Kernel;
 
 /// AES-256 has 15 round keys, and AES-128 uses the first 11 places.
 type RoundKeys = [__m128i; 15];
@@ -14,7 +14,7 @@ type Rows = unsafe fn(&RoundKeys, &mut [u8], &[u8], &mut [u8]);
 struct X86 {
     api: &'static str,
     keys: RoundKeys,
-    /// Only ever a function whose instructions this processor has.
+    /// Set only after checking that this processor has the function's instructions.
     rows: Rows,
 }
 
