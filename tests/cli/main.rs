@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod compatibility;
 mod faults;
+mod frozen_figures;
 mod harness;
 mod modes;
 mod recommend;
