@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use ::report::{COMPARE_TABLES, Comparison, Conclusion};
+use ::report::{COMPARE_TABLES, comparison_conclusion, comparison_warnings, of_comparison};
+use analysis::compare::{Comparison, Conclusion};
 use anyhow::{Context, Result};
 use results::Results;
 
@@ -31,17 +32,19 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (before, after) = (Results::read(&args.before)?, Results::read(&args.after)?);
     let comparison = Comparison::new(&before, &after, args.fail_if_slower)
         .with_context(|| format!("cannot compare {:?} with {:?}", args.before, args.after))?;
-    args.output.emit(&comparison.document(), None)?;
+    args.output.emit(&of_comparison(&comparison), None)?;
     if !args.output.prints_whole_document() {
-        comparison.warnings().iter().for_each(|text| exit::tell(&format!("warning: {text}")));
+        comparison_warnings(&comparison)
+            .iter()
+            .for_each(|text| exit::tell(&format!("warning: {text}")));
     }
-    let (exit, reason) = match comparison.conclusion() {
-        Conclusion::Passed(_) => return Ok(Exit::Done),
-        Conclusion::Broken(reason) => (Exit::Fault, reason),
-        Conclusion::Slower(reason) => (Exit::Slowdown, reason),
-        Conclusion::Unjudged(reason) => (Exit::Usage, reason),
+    let exit = match comparison.conclusion() {
+        Conclusion::Passed { .. } => return Ok(Exit::Done),
+        Conclusion::Broken(_) => Exit::Fault,
+        Conclusion::Slower(_) => Exit::Slowdown,
+        Conclusion::NothingShared | Conclusion::TooFewJudged { .. } => Exit::Usage,
     };
-    exit::tell(&format!("error: {reason}"));
+    exit::tell(&format!("error: {}", comparison_conclusion(&comparison)));
     Ok(exit)
 }
 

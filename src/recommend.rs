@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ::report::{Mix, Need, Rate, Recommendation};
+use analysis::advice::{Mix, Need, Rate, Recommendation};
 use anyhow::Result;
 use catalogue::{Policy, Purpose, advice};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -74,8 +74,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         },
     };
     let recommendation = Recommendation::new(&need, &results);
-    args.output.emit(&recommendation.document(), Some(&results))?;
-    match recommendation.refusal() {
+    args.output.emit(&::report::of_advice(&recommendation), Some(&results))?;
+    match ::report::advice_refusal(&recommendation) {
         Some(why) if !measure::interrupted() => {
             exit::tell(&format!("error: {why}"));
             Ok(Exit::Fault)

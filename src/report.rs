@@ -37,7 +37,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Ok(results)
     };
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-    ::report::check_methods(&files)?;
+    analysis::compare::check_methods(&files)?;
     let only = files.first().filter(|_| files.len() == 1);
     args.output.emit(&::report::of_results(&files), only)?;
     Ok(if files.iter().any(Results::has_faults) { Exit::Fault } else { Exit::Done })

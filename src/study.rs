@@ -9,7 +9,7 @@ use catalogue::Algorithm;
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use measure::{BackendSet, DEFAULT_TIMEOUT, Fault};
-use results::study::{Study, StudyFile};
+use results::study::{Study, StudyFile, cases_of};
 use results::units::parse_size;
 use results::{BackendSpec, Case, Results, Selection, Settings};
 
@@ -166,7 +166,7 @@ fn assign_backends(
             let own = labels(&std::mem::replace(&mut part.backends, vec![spec])).join(", ");
             swaps.push(((labels(&part.backends).concat(), own, why), &algorithm(part).id));
         }
-        cases.extend(StudyFile::cases(part, &labels(&part.backends))?.map(|case| (*place, case)));
+        cases.extend(cases_of(part, &labels(&part.backends))?.map(|case| (*place, case)));
     }
     for ((stand_in, own, why), ids) in swaps.into_iter().into_group_map().into_iter().sorted() {
         let ids = ids.into_iter().unique().join(", ");

@@ -1,9 +1,9 @@
 //! The catalogue as a document: each algorithm's sizes, strength and status.
 
+use analysis::group_by;
 use catalogue::{Algorithm, Kind, Source, Status};
 use itertools::Itertools;
 
-use crate::run::row::group_by;
 use crate::text::listed;
 use crate::{Block, Cell, Document, Section, Shown, Table, Tone};
 

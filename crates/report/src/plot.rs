@@ -1,5 +1,7 @@
 //! What a plot shows, apart from how it is drawn.
 
+use results::Estimate;
+
 use crate::Unit;
 
 #[derive(Clone, Debug)]
@@ -18,7 +20,7 @@ pub enum Chart {
     /// Level bars, a group for each category from the top down. On a log axis they are dots.
     Bars { axis: Axis, categories: Vec<String>, series: Vec<BarSeries>, stacked: bool },
     /// Ratios with their intervals, around a line at 1.
-    Forest { label: String, rows: Vec<(String, Bar)> },
+    Forest { label: String, rows: Vec<(String, Estimate)> },
 }
 
 #[derive(Clone, Debug)]
@@ -49,13 +51,7 @@ pub struct BarSeries {
     /// A chart's only series needs none.
     pub label: String,
     /// One for each category.
-    pub bars: Vec<Option<Bar>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Bar {
-    pub value: f64,
-    pub interval: Option<(f64, f64)>,
+    pub bars: Vec<Option<Estimate>>,
 }
 
 impl Axis {

@@ -33,6 +33,11 @@ impl Rule {
         Self { same_file: false, same_processor, margin: 0.02, risk: RISK }
     }
 
+    /// The share by which two speeds may differ and still be equivalent.
+    pub fn margin(self) -> f64 {
+        self.margin
+    }
+
     /// Widens intervals so that all of `comparisons` hold together (Bonferroni).
     pub fn among(self, comparisons: usize) -> Self {
         Self { risk: self.risk / comparisons.max(1) as f64, ..self }

@@ -1,10 +1,11 @@
 //! Charts with one labelled row under another: bars, stacked bars and forest plots.
 
 use itertools::Itertools;
+use results::Estimate;
 
 use super::canvas::{Align, Canvas, FAINT, GRID, INK, LINE, MARGIN, WIDTH, colour, width_of};
 use super::scale::Scale;
-use crate::{Axis, Bar, BarSeries, Cell, Unit};
+use crate::{Axis, BarSeries, Cell, Unit};
 
 /// Longer labels go above their rows.
 const WIDEST_LABEL: f64 = 0.46 * WIDTH;
@@ -36,9 +37,9 @@ pub(super) fn stacked(canvas: &mut Canvas, axis: &Axis, labels: &[String], serie
     canvas.legend(series.iter().map(|series| series.label.as_str()), true);
     let part = |series: &BarSeries, row: usize| Some((*series.bars.get(row)?)?.value);
     let total =
-        |row| Bar { value: series.iter().filter_map(|s| part(s, row)).sum(), interval: None };
+        |row| Estimate { value: series.iter().filter_map(|s| part(s, row)).sum(), interval: None };
     let mut totals = (0..labels.len()).map(total).collect_vec();
-    totals.extend((axis.unit == Unit::Share).then_some(Bar { value: 1.0, interval: None }));
+    totals.extend((axis.unit == Unit::Share).then_some(Estimate { value: 1.0, interval: None }));
     let frame = Frame::new(axis, labels, &totals, false);
     frame.rows(canvas, labels, 13.0, |canvas, row, top| {
         let mut sum = 0.0;
@@ -52,9 +53,9 @@ pub(super) fn stacked(canvas: &mut Canvas, axis: &Axis, labels: &[String], serie
     });
 }
 
-pub(super) fn forest(canvas: &mut Canvas, label: &str, rows: &[(String, Bar)]) {
+pub(super) fn forest(canvas: &mut Canvas, label: &str, rows: &[(String, Estimate)]) {
     let (labels, mut bars): (Vec<_>, Vec<_>) = rows.iter().cloned().unzip();
-    bars.extend([0.97, 1.03].map(|value| Bar { value, interval: None }));
+    bars.extend([0.97, 1.03].map(|value| Estimate { value, interval: None }));
     let axis = Axis::log(label, Unit::Ratio);
     let frame = Frame::new(&axis, &labels, &bars, true);
     frame.rows(canvas, &labels, 13.0, |canvas, row, top| {
@@ -80,7 +81,7 @@ struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    fn new(axis: &'a Axis, labels: &[String], bars: &[Bar], has_values: bool) -> Self {
+    fn new(axis: &'a Axis, labels: &[String], bars: &[Estimate], has_values: bool) -> Self {
         let values = bars.iter().map(|bar| bar.value).collect_vec();
         let bounds = bars.iter().filter_map(|bar| bar.interval).flat_map(<[f64; 2]>::from);
         let label = labels.iter().map(|label| width_of(label)).fold(0.0, f64::max);
@@ -99,7 +100,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Draws the interval, and writes the value.
-    fn annotate(&self, canvas: &mut Canvas, bar: Bar, middle: f64) {
+    fn annotate(&self, canvas: &mut Canvas, bar: Estimate, middle: f64) {
         if let Some(ends) = bar.interval.map(<[f64; 2]>::from) {
             let in_sight = ends.map(|end| self.scale.holds(end));
             canvas.whisker(ends.map(|end| (self.place(end), middle)), in_sight, INK);

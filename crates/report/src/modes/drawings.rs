@@ -3,9 +3,11 @@
 use itertools::Itertools;
 use results::{Leak, ModeEffects, ModePictures};
 
-use super::Seen;
 use crate::text::{counted, listed};
 use crate::{Block, Picture, Section, Shown};
+
+/// An algorithm's id, and what it was seen to do.
+pub(super) type Seen<'a> = (&'a str, &'a ModeEffects);
 
 pub(super) fn damage(seen: &[Seen]) -> Section {
     let line = |seen: &ModeEffects| {

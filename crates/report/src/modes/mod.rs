@@ -2,16 +2,14 @@
 
 mod drawings;
 
+use analysis::Run;
 use itertools::Itertools;
-use results::{ModeEffects, ModeExperiment, Operation, Results};
+use results::{ModeExperiment, Operation, Results};
 
 use crate::run::machine;
-use crate::run::row::Run;
 use crate::text::{counted, joined, listed};
 use crate::{Block, Cell, Document, Section, Shown, Table, Tone, Unit};
-
-/// An algorithm's id, and what it was seen to do.
-type Seen<'a> = (&'a str, &'a ModeEffects);
+use drawings::Seen;
 
 /// The report on files that have experiments and no timed cases.
 pub(crate) fn document(files: &[Results]) -> Document {

@@ -1,8 +1,8 @@
 //! The `cases` table: every case, whatever came of it.
 
+use analysis::Row;
 use results::{Case, Summary};
 
-use super::row::Row;
 use crate::{Cell, Table, Unit};
 
 pub(crate) const CASE_COLUMNS: &str =

@@ -1,12 +1,13 @@
 //! Says which case a row is, in as few words as tell it from its neighbours.
 
+use analysis::Row;
 use catalogue::Kind;
 use itertools::Itertools;
 use results::{Case, Scope, units};
 use strum::{Display, VariantArray};
 
 use super::marks;
-use super::row::Row;
+use super::row::status_mark;
 use crate::text::{counted, joined};
 use crate::{Cell, Table};
 
@@ -88,7 +89,7 @@ impl Facets {
     pub(crate) fn label(&self, row: &Row) -> String {
         let word = |facet: &Facet| match facet {
             Facet::Machine => row.machine.clone(),
-            Facet::Algorithm => format!("{}{}", row.case.algorithm, marks::status_mark(row).0),
+            Facet::Algorithm => format!("{}{}", row.case.algorithm, status_mark(row).0),
             Facet::Backend => row.case.backend.clone(),
             _ => facet.phrase(row.case),
         };

@@ -1,10 +1,11 @@
 //! What a run found, in a few plain sentences made from its verdicts.
 
+use analysis::{Row, Run, contests, group_by};
 use itertools::Itertools;
 use results::{Case, Operation, Verdict};
 
 use super::facets::{self, describe};
-use super::row::{Row, Run, contests, group_by};
+use super::row::{headline, name};
 use super::{scaling, scopes};
 use crate::Unit;
 use crate::text::{counted, joined, listed};
@@ -66,7 +67,7 @@ fn winners(rows: &[&Row]) -> Vec<String> {
     let finding = |at: usize| {
         let (smallest, largest) = (&subjects[at][0], &subjects[at][subjects[at].len() - 1]);
         let mut sentences = vec![Some(standing(largest, "at")), safer(largest)];
-        if smallest[0].name() != largest[0].name() {
+        if name(smallest[0]) != name(largest[0]) {
             sentences.extend([Some(standing(smallest, "At")), safer(smallest)]);
         }
         let subject = facets::subject(largest[0]);
@@ -83,12 +84,12 @@ fn standing(contest: &[&Row], at: &str) -> String {
     };
     let close = others.iter().filter(|row| row.verdict() != Some(Verdict::Slower)).collect_vec();
     let (name, rivals) =
-        (name(winner, contest), listed(close.iter().map(|row| name(row, contest)), 2));
+        (contestant(winner, contest), listed(close.iter().map(|row| contestant(row, contest)), 2));
     let figure = figure(winner);
     match others.first().and_then(|next| Some((next, next.summary.as_ref()?.ratio?))) {
         None => format!("{place}{name} runs at {figure}."),
         Some((next, ratio)) if close.is_empty() => {
-            let (lead, next) = (Unit::Ratio.show(1.0 / ratio), self::name(next, contest));
+            let (lead, next) = (Unit::Ratio.show(1.0 / ratio), contestant(next, contest));
             format!("{place}{name} is fastest, at {figure}: {lead} the speed of {next}.")
         }
         Some(_) if close.iter().all(|row| row.verdict() == Some(Verdict::Equivalent)) => {
@@ -102,22 +103,26 @@ fn standing(contest: &[&Row], at: &str) -> String {
 fn safer(contest: &[&Row]) -> Option<String> {
     let status = contest[0].algorithm.filter(|_| contest[0].is_unsafe())?.status;
     let instead = contest.iter().find(|row| !row.is_unsafe()).map_or_else(String::new, |row| {
-        format!("; of those still fit for use, {} leads at {}", name(row, contest), figure(row))
+        format!(
+            "; of those still fit for use, {} leads at {}",
+            contestant(row, contest),
+            figure(row)
+        )
     });
     Some(format!("{} is {status}{instead}.", contest[0].case.algorithm))
 }
 
 /// Public-key algorithms of unequal strength are named with it, since the weaker wins too easily.
-fn name(row: &Row, contest: &[&Row]) -> String {
+fn contestant(row: &Row, contest: &[&Row]) -> String {
     let strength = |row: &Row| row.algorithm.filter(|_| row.is_public_key())?.strength_bits;
     match strength(row).filter(|_| !contest.iter().map(|row| strength(row)).all_equal()) {
-        Some(bits) => format!("{} ({bits}-bit strength)", row.name()),
-        None => row.name(),
+        Some(bits) => format!("{} ({bits}-bit strength)", name(row)),
+        None => name(row),
     }
 }
 
 fn figure(row: &Row) -> String {
-    match row.headline() {
+    match headline(row) {
         Some((time, unit @ Unit::Nanoseconds)) => unit.show(time.value) + " a call",
         Some((speed, unit)) => unit.show(speed.value),
         None => String::new(),

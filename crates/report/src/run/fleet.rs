@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use analysis::compare::rule_between;
+use analysis::{Row, Run, group_by};
 use itertools::Itertools;
-use results::{Case, Ratio, Rule};
+use results::{Case, Ratio};
 
 use super::facets::{self, Facet, describe};
-use super::row::{Row, Run, group_by};
-use super::{findings, marks, plots};
+use super::row::{headline, marked_name};
+use super::{findings, gallery, marks, plots};
 use crate::{BarSeries, Block, Cell, Plot, Section, Unit};
 
 const MOST_BARS: usize = 24;
@@ -82,11 +84,11 @@ impl<'a> Fleet<'a> {
             let (shown, note) = plots::few(&contest, MOST_BARS / machines);
             let series = |(run, rows): (&Run, &HashMap<&Case, &Row>)| BarSeries {
                 label: run.label.clone(),
-                bars: shown.iter().map(|row| Some(rows.get(row.case)?.headline()?.0)).collect(),
+                bars: shown.iter().map(|row| Some(headline(rows.get(row.case)?)?.0)).collect(),
             };
             let series = self.runs.iter().zip(&self.rows).take(machines).map(series).collect();
-            let names = shown.iter().map(|row| row.marked_name()).collect();
-            let note = format!("{note} {}", plots::left_out(machines, self.runs.len(), "first"));
+            let names = shown.iter().map(|row| marked_name(row)).collect();
+            let note = format!("{note} {}", gallery::left_out(machines, self.runs.len(), "first"));
             let title = format!("Machines: {}", plots::contest_title(shown[0]));
             let chart = plots::headline_bars(shown[0], names, series);
             Plot::new(title, plots::caption(&shown, note.trim()), chart)
@@ -97,14 +99,9 @@ impl<'a> Fleet<'a> {
             own.filter(|row| row.is_measured()).count() > 1
         };
         let shared = self.cases.iter().copied().filter(is_shared).collect_vec();
-        plots::section(
+        gallery::section(
             "Side by side",
             plots::at_largest_size(&shared).into_iter().map(plot).collect(),
         )
     }
-}
-
-pub(crate) fn rule_between(one: &Run, other: &Run) -> Rule {
-    let (one, other) = (&one.results.machine.processor, &other.results.machine.processor);
-    Rule::between_files(one == other && !one.is_empty())
 }

@@ -1,9 +1,9 @@
 //! Where and with what a run was made.
 
+use analysis::Run;
 use itertools::Itertools;
 use results::{Backend, Results, units};
 
-use super::row::Run;
 use crate::text::{counted, joined};
 use crate::{Block, Cell, Section, Table, Unit};
 

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use catalogue::Status;
+use analysis::{Row, Run};
 use itertools::Itertools;
-use results::{Basis, Case, Ratio, Verdict};
+use results::{Basis, Case, Estimate, Ratio, Verdict};
 
-use super::row::{Row, Run};
-use crate::{Bar, Block, Cell, Section, Tone, Unit};
+use super::row::{headline, status_mark};
+use crate::{Block, Cell, Section, Tone, Unit};
 
 const KEY: [(&str, &str); 9] = [
     ("*", "fastest"),
@@ -21,14 +21,6 @@ const KEY: [(&str, &str); 9] = [
     ("once", "had one pass, so no interval"),
 ];
 
-pub(super) fn status_mark(row: &Row) -> (&'static str, Tone) {
-    match row.algorithm.map(|algorithm| algorithm.status) {
-        Some(Status::Legacy) => (" †", Tone::Caution),
-        Some(Status::Broken) => (" ‡", Tone::Caution),
-        _ => ("", Tone::Plain),
-    }
-}
-
 pub(super) fn algorithm(row: &Row) -> Cell {
     let (mark, tone) = status_mark(row);
     Cell::text(&row.case.algorithm).noted(mark.trim()).toned(tone)
@@ -36,7 +28,7 @@ pub(super) fn algorithm(row: &Row) -> Cell {
 
 /// The headline figure with its uncertainty, or a word for why there is none.
 pub(crate) fn figure(row: &Row) -> Cell {
-    let Some((summary, (figure, unit))) = row.summary.as_ref().zip(row.headline()) else {
+    let Some((summary, (figure, unit))) = row.summary.as_ref().zip(headline(row)) else {
         return match row.record.outcome.is_fault() {
             true => Cell::default().worded(row.record.outcome.status()).toned(Tone::Bad),
             false => Cell::default().worded("n/a").toned(Tone::Faint),
@@ -46,7 +38,7 @@ pub(crate) fn figure(row: &Row) -> Cell {
 }
 
 /// A measured figure with its uncertainty.
-pub(crate) fn uncertain(figure: Bar, unit: Unit, basis: Basis) -> Cell {
+pub(crate) fn uncertain(figure: Estimate, unit: Unit, basis: Basis) -> Cell {
     let spread = figure.interval.map(|(low, high)| (high - low) / 2.0 / figure.value);
     let uncertainty = match spread {
         Some(spread) if spread < 0.99 => format!("±{}%", (spread * 100.0).round().max(1.0)),
@@ -60,11 +52,11 @@ pub(crate) fn uncertain(figure: Bar, unit: Unit, basis: Basis) -> Cell {
 
 /// A ratio, with its interval as the note.
 pub(crate) fn ratio(ratio: &Ratio) -> Cell {
-    lead(Bar { value: ratio.value, interval: ratio.interval })
+    lead(Estimate { value: ratio.value, interval: ratio.interval })
 }
 
 /// As `ratio`, for one that has no verdict.
-pub(crate) fn lead(ratio: Bar) -> Cell {
+pub(crate) fn lead(ratio: Estimate) -> Cell {
     let bounds = |(low, high)| format!("({} to {})", Unit::Plain.show(low), Unit::Plain.show(high));
     Cell::number(ratio.value, Unit::Ratio).noted(ratio.interval.map(bounds).unwrap_or_default())
 }

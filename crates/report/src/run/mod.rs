@@ -4,6 +4,7 @@ pub(crate) mod cases;
 pub(crate) mod facets;
 pub(crate) mod findings;
 pub(crate) mod fleet;
+pub(crate) mod gallery;
 pub(crate) mod machine;
 pub(crate) mod marks;
 pub(crate) mod plots;
@@ -15,14 +16,15 @@ mod speeds;
 pub(crate) mod totals;
 pub(crate) mod trust;
 
+use analysis::study::Replay;
+use analysis::{Row, Run};
 use itertools::Itertools;
 use results::Results;
 
-use crate::study::{self, Replay};
+use crate::study;
 use crate::text::{counted, joined, listed};
 use crate::{Block, Document, Section, Shown, Table, modes};
 use fleet::Fleet;
-use row::{Row, Run};
 use speeds::Detail;
 
 /// The data tables of [`of_results`], known before anything is measured.
@@ -43,16 +45,20 @@ pub fn of_results(files: &[Results]) -> Document {
     if let Some(replay) = replay.filter(|_| rows.is_empty()) {
         // The published figures are all that there is, so they stand as the cases.
         data[0].1 = study::published(&replays, &data[0].1);
-        return Document { title: replay.title().into(), sections: replay.sections(), data };
+        return Document {
+            title: replay.study.title.clone(),
+            sections: study::sections(replay),
+            data,
+        };
     }
     let mut sections = vec![
         Section::new("", runs.iter().flat_map(machine::in_brief)).shown(Shown::InTerminal),
         Section::new("", warnings(&runs)).view_of("cases"),
     ];
     sections.extend(match (&runs[..], replay) {
-        (_, Some(replay)) => replay.sections(),
+        (_, Some(replay)) => study::sections(replay),
         ([run], _) => one_machine(run, &rows),
-        _ => replays.iter().map(Replay::in_brief).chain(side_by_side(&runs, &rows)).collect(),
+        _ => replays.iter().map(study::in_brief).chain(side_by_side(&runs, &rows)).collect(),
     });
     let notes = [Block::Note(trust::proof(&rows))].into_iter().chain(trust::api_notes(&rows));
     sections.push(Section::new("", notes).shown(Shown::InTerminal));
@@ -67,7 +73,7 @@ pub fn of_results(files: &[Results]) -> Document {
     let held_back = extras.iter().filter(|section| section.shown == Shown::OnPages);
     let held_back = held_back.filter_map(|section| section.view_of).collect_vec();
     sections.extend(extras);
-    sections.extend(replay.map(|_| plots::section("Memory", vec![resources::plot(&rows)])));
+    sections.extend(replay.map(|_| gallery::section("Memory", vec![resources::plot(&rows)])));
     let modes = modes::sections(files).into_iter();
     sections.extend(
         modes.map(|own| if own.shown == Shown::Everywhere { own.shown(shown) } else { own }),
@@ -78,7 +84,7 @@ pub fn of_results(files: &[Results]) -> Document {
     sections.extend(machine::in_full(&runs).into_iter().map(|s| s.shown(Shown::OnPages)));
 
     let title = match replay {
-        Some(replay) => replay.title().into(),
+        Some(replay) => replay.study.title.clone(),
         None => format!("cipherbench on {}", listed(runs.iter().map(|run| &run.label), 3)),
     };
     Document { title, sections, data }

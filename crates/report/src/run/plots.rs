@@ -2,23 +2,23 @@
 
 use std::collections::HashMap;
 
+use analysis::{Row, contests, group_by};
 use itertools::Itertools;
-use results::{Case, Operation, Rule};
+use results::{Case, Estimate, Operation, Rule};
 
 use super::facets;
-use super::row::{Row, contests, group_by, sheets};
+use super::gallery::{left_out, section};
+use super::row::{headline, marked_name, name};
 use super::speeds::{self, Detail};
 use super::{resources, scaling, scopes};
 use crate::text::joined;
-use crate::unit::grouped;
-use crate::{Axis, Bar, BarSeries, Block, Chart, Line, Plot, Point, Section, Shown, Unit};
+use crate::{Axis, BarSeries, Chart, Line, Plot, Point, Section, Unit};
 
 const MOST_BARS: usize = 16;
-const MOST_PLOTS: usize = 12;
 
 pub(super) fn sections(rows: &[&Row]) -> Vec<Section> {
-    let sheets = sheets(rows);
-    let against_size = |label: &str, unit, figure: fn(&Row) -> Option<Bar>| {
+    let sheets = speeds::by_subject(rows);
+    let against_size = |label: &str, unit, figure: fn(&Row) -> Option<Estimate>| {
         let plot = |sheet: &Vec<&Row>| against_size(sheet, Axis::log(label, unit), figure);
         sheets.iter().filter_map(plot).collect()
     };
@@ -33,24 +33,6 @@ pub(super) fn sections(rows: &[&Row]) -> Vec<Section> {
         section("Encryption against decryption", directions(rows)),
         section("Memory", vec![resources::plot(rows)]),
     ]
-}
-
-pub(crate) fn section(heading: &str, mut plots: Vec<Plot>) -> Section {
-    plots.retain(|plot| !plot.is_empty());
-    let all = plots.len();
-    plots.truncate(MOST_PLOTS);
-    if let Some(last) = plots.last_mut().filter(|_| all > MOST_PLOTS) {
-        last.caption += &format!(" {} more such plots are left out.", all - MOST_PLOTS);
-    }
-    Section::new(heading, plots.into_iter().map(Block::Plot)).shown(Shown::OnPages)
-}
-
-/// `The fastest 8 of 40 are shown.`, or nothing.
-pub(crate) fn left_out(shown: usize, all: usize, which: &str) -> String {
-    match shown < all {
-        true => format!("The {which} {shown} of {} are shown.", grouped(all as u64)),
-        false => String::new(),
-    }
 }
 
 /// For each subject, its contest with the largest message.
@@ -82,7 +64,7 @@ pub(super) fn caption(rows: &[&Row], note: &str) -> String {
     joined([note, marks], " ")
 }
 
-fn against_size(sheet: &[&Row], y: Axis, figure: fn(&Row) -> Option<Bar>) -> Option<Plot> {
+fn against_size(sheet: &[&Row], y: Axis, figure: fn(&Row) -> Option<Estimate>) -> Option<Plot> {
     let mut lines = speeds::lines(sheet, Detail::EveryBackend);
     for line in &mut lines {
         line.retain(|row| row.is_measured() && row.case.bytes > 0);
@@ -94,12 +76,12 @@ fn against_size(sheet: &[&Row], y: Axis, figure: fn(&Row) -> Option<Bar>) -> Opt
     let ends = ends.sorted_by(|a, b| speed(b).total_cmp(&speed(a))).collect_vec();
     let (shown, note) = few(&ends, Plot::MAX_SERIES);
     let line = |end: &&Row| {
-        let rows = lines.iter().find(|line| line[0].name() == end.name()).into_iter().flatten();
+        let rows = lines.iter().find(|line| name(line[0]) == name(end)).into_iter().flatten();
         let point = |row: &&Row| {
-            let Bar { value, interval } = figure(row)?;
+            let Estimate { value, interval } = figure(row)?;
             Some(Point { x: row.case.bytes as f64, y: value, interval })
         };
-        Line { label: end.marked_name(), points: rows.filter_map(point).collect() }
+        Line { label: marked_name(end), points: rows.filter_map(point).collect() }
     };
     let title = format!("{}: {}", y.label, facets::subject(shown.first()?));
     let x = Axis::log("message size", Unit::Size);
@@ -110,7 +92,7 @@ fn against_size(sheet: &[&Row], y: Axis, figure: fn(&Row) -> Option<Bar>) -> Opt
 
 /// Bars of the headline figure, on a log axis where they would otherwise dwarf each other.
 pub(super) fn headline_bars(like: &Row, categories: Vec<String>, series: Vec<BarSeries>) -> Chart {
-    let (label, unit) = match like.headline() {
+    let (label, unit) = match headline(like) {
         Some((_, Unit::BytesPerSecond)) => ("throughput; more is faster", Unit::BytesPerSecond),
         _ => ("time for one call; less is faster", Unit::Nanoseconds),
     };
@@ -131,9 +113,9 @@ pub(super) fn contest_title(row: &Row) -> String {
 
 fn ranking(contest: &[&Row]) -> Option<Plot> {
     let (shown, note) = few(contest, MOST_BARS);
-    let bars = shown.iter().map(|row| Some(row.headline()?.0)).collect();
+    let bars = shown.iter().map(|row| Some(headline(row)?.0)).collect();
     let series = vec![BarSeries { label: String::new(), bars }];
-    let chart = headline_bars(shown[0], shown.iter().map(|r| r.marked_name()).collect(), series);
+    let chart = headline_bars(shown[0], shown.iter().map(|r| marked_name(r)).collect(), series);
     let title = format!("Ranking: {}", contest_title(shown[0]));
     (shown.len() > 1).then(|| Plot::new(title, caption(&shown, &note), chart))
 }
@@ -152,13 +134,13 @@ fn directions(rows: &[&Row]) -> Vec<Plot> {
         let pairs = shown.iter().filter_map(|&row| Some([row, decryption(row)?])).collect_vec();
         let series = |(side, label): (usize, &str)| BarSeries {
             label: label.into(),
-            bars: pairs.iter().map(|pair| Some(pair[side].headline()?.0)).collect(),
+            bars: pairs.iter().map(|pair| Some(headline(pair[side])?.0)).collect(),
         };
         let series = ["encrypt", "decrypt"].into_iter().enumerate().map(series).collect();
-        let bars = headline_bars(shown[0], shown.iter().map(|r| r.marked_name()).collect(), series);
+        let bars = headline_bars(shown[0], shown.iter().map(|r| marked_name(r)).collect(), series);
         let ratio = |[encrypt, decrypt]: &[&Row; 2]| {
             let ratio = Rule::WITHIN_RUN.ratio(encrypt.record, decrypt.record)?;
-            Some((encrypt.marked_name(), Bar { value: ratio.value, interval: ratio.interval }))
+            Some((marked_name(encrypt), Estimate { value: ratio.value, interval: ratio.interval }))
         };
         let label = "encryption speed over decryption speed".into();
         let forest = Chart::Forest { label, rows: pairs.iter().filter_map(ratio).collect() };

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
+use analysis::{Row, Run};
 use itertools::Itertools;
-use results::{CyclesSource, Summary};
+use results::{CyclesSource, Estimate, Summary};
 
 use super::cases::by_case;
 use super::facets::{self, Facets};
-use super::row::{Row, Run};
-use crate::{Axis, Bar, BarSeries, Block, Cell, Chart, Plot, Section, Table, Unit};
+use super::gallery::left_out;
+use crate::{Axis, BarSeries, Block, Cell, Chart, Plot, Section, Table, Unit};
 
 const MOST_BARS: usize = 16;
 
@@ -91,13 +92,13 @@ pub(super) fn plot(rows: &[&Row]) -> Plot {
     let all = all.sorted_by_key(|row| Reverse(peak(row))).collect_vec();
     let shown = &all[..all.len().min(MOST_BARS)];
     let facets = Facets::of(shown, &[]);
-    let bar = |row: &&Row| Some(Bar { value: peak(row)? as f64, interval: None });
+    let bar = |row: &&Row| Some(Estimate { value: peak(row)? as f64, interval: None });
     let chart = Chart::Bars {
         axis: Axis::linear("peak memory above an idle worker", Unit::Bytes),
         categories: shown.iter().map(|row| facets.label(row)).collect(),
         series: vec![BarSeries { label: String::new(), bars: shown.iter().map(bar).collect() }],
         stacked: false,
     };
-    let caption = super::plots::left_out(shown.len(), all.len(), "largest");
+    let caption = left_out(shown.len(), all.len(), "largest");
     Plot::new(facets.title("Peak memory"), caption, chart)
 }

@@ -1,12 +1,13 @@
 //! What more threads or jobs bring, and how near that comes to copying memory.
 
+use analysis::{Row, group_by};
 use itertools::Itertools;
 use results::{Case, Ratio, Rule, Verdict};
 
 use super::cases::by_case;
 use super::facets::{self, Facet, Facets};
+use super::gallery::left_out;
 use super::marks;
-use super::row::{Row, group_by};
 use crate::{Axis, Block, Cell, Chart, Line, Plot, Point, Section, Table, Unit};
 
 struct Step<'a> {
@@ -128,6 +129,6 @@ fn plot(
         y: Axis::linear("speed-up", Unit::Ratio),
         lines: shown.iter().map(line).collect(),
     };
-    let caption = super::plots::left_out(shown.len(), all.len(), "largest");
+    let caption = left_out(shown.len(), all.len(), "largest");
     Plot::new(facets.title(&format!("Scaling over {over}")), caption, chart)
 }

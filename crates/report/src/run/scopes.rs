@@ -1,13 +1,14 @@
 //! Where the time goes: what each wider scope adds to the one before it.
 
+use analysis::{Row, group_by};
 use itertools::Itertools;
-use results::{Basis, Case, Rule, Scope, Verdict};
+use results::{Basis, Case, Estimate, Rule, Scope, Verdict};
 use strum::VariantArray;
 
 use super::cases::by_case;
 use super::facets::{self, Facet, Facets};
-use super::row::{Row, group_by};
-use crate::{Axis, Bar, BarSeries, Block, Cell, Chart, Plot, Section, Table, Tone, Unit};
+use super::gallery::left_out;
+use crate::{Axis, BarSeries, Block, Cell, Chart, Plot, Section, Table, Tone, Unit};
 
 const MOST_BARS: usize = 16;
 
@@ -129,7 +130,7 @@ pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
         let series = |(at, step): (usize, &Step)| {
             let share = |steps: &Vec<Step>| {
                 let added = steps[at].added_ns?;
-                Some(Bar { value: added / total(steps), interval: None })
+                Some(Estimate { value: added / total(steps), interval: None })
             };
             BarSeries { label: step.part.clone(), bars: shown.iter().map(share).collect() }
         };
@@ -139,7 +140,7 @@ pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
             series: shown[0].iter().enumerate().map(series).collect(),
             stacked: true,
         };
-        let left_out = super::plots::left_out(shown.len(), ladders.len(), "first");
+        let left_out = left_out(shown.len(), ladders.len(), "first");
         let caption = format!("Each label ends with the whole time. {left_out}");
         Plot::new(facets.title("Where the time goes"), caption, chart)
     };

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
+use analysis::{Row, Run, fastest_first, group_by};
 use itertools::Itertools;
 use results::{Case, Operation, Verdict};
 
 use super::facets::{self, Facet};
 use super::marks::{self, Standings};
-use super::row::{Row, Run, fastest_first, group_by, sheets};
 use crate::{Block, Cell, Section, Table, Unit};
 
 /// A run with more lines than this shows each algorithm's best backend in the terminal.
@@ -34,7 +34,7 @@ pub(super) fn detail_for_terminal(run: &Run) -> Detail {
 
 pub(super) fn sections(run: &Run, detail: Detail) -> Vec<Section> {
     let (rows, standings) = (run.rows.iter().collect_vec(), Standings::of(run));
-    let symmetric = sheets(&rows).into_iter().map(|sheet| by_size(&sheet, &standings, detail));
+    let symmetric = by_subject(&rows).into_iter().map(|sheet| by_size(&sheet, &standings, detail));
     let public_key = rows.iter().copied().filter(|row| row.is_public_key() && row.is_measured());
     let public_key = group_by(public_key, |row| facets::conditions(row.case));
     let public_key = public_key.into_iter().map(|rows| by_strength(rows, &standings, detail));
@@ -136,4 +136,16 @@ fn by_strength<'a>(rows: Vec<&'a Row<'a>>, standings: &Standings, detail: Detail
     let key = "bits: strength, which must be equal for a fair race; PQ: resists quantum computers; \
         key: the public key; output: a signature or ciphertext.";
     Section::keyed(heading, [Block::Table(table)], key)
+}
+
+/// The symmetric rows in groups that differ only in algorithm, backend and message: one table each.
+pub(super) fn by_subject<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<&'a Row<'a>>> {
+    let key = |row: &&Row| Case { bytes: 0, input: String::new(), ..row.case.contest() };
+    let mut sheets = group_by(rows.iter().copied().filter(|row| !row.is_public_key()), key);
+    sheets.retain(|sheet| sheet.iter().any(|row| row.is_measured()));
+    sheets.sort_by_key(|sheet| {
+        let Case { scope, threads, jobs, operation, .. } = *sheet[0].case;
+        (scope, jobs, threads, sheet[0].kind(), operation)
+    });
+    sheets
 }

@@ -1,11 +1,11 @@
 //! The `totals` table: figures over all the sizes of cases that are otherwise alike.
 
+use analysis::{Row, group_by};
 use itertools::Itertools;
 use results::{Case, Totals};
 
 use super::cases::with_columns;
 use super::facets::{self, Facet};
-use super::row::{Row, group_by};
 use crate::{Block, Cell, Section, Table, Unit};
 
 const COLUMNS: &str = "source algorithm operation backend scope throughput_bytes_per_second \

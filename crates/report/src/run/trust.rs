@@ -1,10 +1,11 @@
 //! How far a run can be trusted: its warnings, its proofs, and what has no number.
 
+use analysis::{Row, Run, contests, group_by};
 use itertools::Itertools;
 use results::{Basis, Outcome, Rule, Verdict};
 
 use super::facets::{self, Facet, describe};
-use super::row::{Row, Run, contests, group_by};
+use super::row::name;
 use crate::text::{counted, joined, listed};
 use crate::{Block, Cell, Section, Shown, Table, Tone};
 
@@ -39,7 +40,7 @@ fn upsets(run: &Run) -> Option<String> {
         let (_, slowest) = leader.record.measurement()?.observed_ns_per_call().interval?;
         let lost = (quiet.basis, quiet.verdict) == (Basis::Quiet, Verdict::Slower);
         (lost && slowest < observed(rows[0]))
-            .then(|| format!("{} beat {}", describe(leader.case), rows[0].name()))
+            .then(|| format!("{} beat {}", describe(leader.case), name(rows[0])))
     };
     let upsets = contests(&run.rows.iter().collect_vec()).iter().filter_map(upset).collect_vec();
     let first = upsets.first()?;

@@ -1,70 +1,38 @@
 //! The `claims` table: each claim's verdict on the published figures and on this machine.
 
+use analysis::study::{Finding, Judged, Replay, Verdict};
 use itertools::Itertools;
-use results::study::{Bounds, Claim, Test};
+use results::study::Bounds;
 
-use super::judge::{Finding, Verdict, judge};
-use super::properties;
-use super::source::Source;
-use crate::run::row::Run;
+use super::evidence;
 use crate::text::{counted, joined, listed};
 use crate::{Block, Cell, Section, Table, Tone};
 
 pub(super) const COLUMNS: [&str; 5] = ["claim", "published", "here", "evidence", "machine"];
 
-pub(super) struct Judged<'a> {
-    claim: &'a Claim,
-    /// `None` if the study has no published figures at all.
-    published: Option<Finding>,
-    /// By experiment. The first is the verdict `here`; there is none if nothing was measured.
-    measured: Vec<(String, Finding)>,
+/// Whose figures each finding rests on, its verdict, and its evidence.
+fn findings(replay: &Replay, judged: &Judged) -> Vec<(String, Verdict, String)> {
+    let worded = |(at, finding): (Option<usize>, &Finding)| {
+        let source = at.map(|at| &replay.sources[at]);
+        let name = match source {
+            Some(source) if source.is_published => source.name.clone(),
+            _ => joined(["here", source.map_or("", |source| &source.name)], ", "),
+        };
+        (name, finding.verdict, evidence::of(replay, judged.claim, source, finding))
+    };
+    let measured = judged.measured.iter().map(|(at, finding)| (*at, finding));
+    judged.published.iter().map(|finding| (Some(0), finding)).chain(measured).map(worded).collect()
 }
 
-impl<'a> Judged<'a> {
-    pub(super) fn of(claim: &'a Claim, sources: &[Source], run: &Run) -> Self {
-        let on = |source: &Source| Some((source.name.clone(), judge(claim, source, run)?));
-        let (published, mut measured) = match claim.test {
-            Test::Property { property, expected } if property.is_of_mode() => {
-                let finding = properties::of_modes(claim.modes(), property, expected, run.results);
-                (None, vec![(String::new(), finding)])
-            }
-            _ => (judge(claim, &sources[0], run), sources[1..].iter().filter_map(on).collect()),
-        };
-        if run.rows.is_empty() {
-            measured.clear();
-        } else if measured.is_empty() {
-            let finding = Finding::not_testable("This run lacks the cases that it is about.");
-            measured.push((String::new(), finding));
-        }
-        let published = published.unwrap_or(Finding::not_testable("It has no published figures."));
-        Self { claim, published: (!sources[0].entries.is_empty()).then_some(published), measured }
-    }
-
-    fn as_published(&self) -> Option<Verdict> {
-        self.published.as_ref().map(|finding| finding.verdict)
-    }
-
-    fn here(&self) -> Option<Verdict> {
-        self.measured.first().map(|(_, finding)| finding.verdict)
-    }
-
-    fn findings(&self) -> impl Iterator<Item = (String, &Finding)> {
-        let measured = self.measured.iter().map(|(name, own)| (joined(["here", name], ", "), own));
-        self.published.iter().map(|own| ("published".into(), own)).chain(measured)
-    }
-
-    pub(super) fn data(&self, machine: &str) -> Vec<Cell> {
-        let sentence = |(source, finding): (String, &Finding)| {
-            format!("[{source}: {}] {}", finding.verdict, finding.evidence)
-        };
-        vec![
-            Cell::text(&self.claim.text),
-            cell(self.as_published().unwrap_or(Verdict::NotTestable)),
-            cell(self.here().unwrap_or(Verdict::NotTestable)),
-            self.findings().map(sentence).join(" ").into(),
-            self.here().map(|_| machine).into(),
-        ]
-    }
+pub(super) fn data(replay: &Replay, judged: &Judged) -> Vec<Cell> {
+    let sentence = |(source, verdict, evidence)| format!("[{source}: {verdict}] {evidence}");
+    vec![
+        Cell::text(&judged.claim.text),
+        cell(judged.as_published().unwrap_or(Verdict::NotTestable)),
+        cell(judged.here().unwrap_or(Verdict::NotTestable)),
+        findings(replay, judged).into_iter().map(sentence).join(" ").into(),
+        judged.here().map(|_| replay.run.label.as_str()).into(),
+    ]
 }
 
 fn cell(verdict: Verdict) -> Cell {
@@ -76,12 +44,13 @@ fn cell(verdict: Verdict) -> Cell {
     })
 }
 
-pub(super) fn verdicts(heading: &str, claims: &[Judged]) -> Section {
+pub(super) fn verdicts(heading: &str, replay: &Replay) -> Section {
+    let claims = &replay.claims;
     let others = claims.iter().flat_map(|judged| judged.measured.iter().skip(1));
-    let others = others.map(|(name, _)| name.as_str()).unique().collect_vec();
+    let others = others.filter_map(|(at, _)| *at).unique().collect_vec();
     let row = |(at, judged): (usize, &Judged)| {
-        let other = |wanted: &&str| {
-            let found = judged.measured.iter().find(|(name, _)| name == wanted);
+        let other = |wanted: &usize| {
+            let found = judged.measured.iter().find(|(at, _)| *at == Some(*wanted));
             found.map(|(_, finding)| cell(finding.verdict)).into()
         };
         let own = [
@@ -92,7 +61,8 @@ pub(super) fn verdicts(heading: &str, claims: &[Judged]) -> Section {
         ];
         own.into_iter().chain(others.iter().map(other)).collect_vec()
     };
-    let table = Table::new(["no.", "claim", "published", "here"].iter().chain(&others).copied())
+    let names = others.iter().map(|&at| replay.sources[at].name.as_str());
+    let table = Table::new(["no.", "claim", "published", "here"].into_iter().chain(names))
         .with_rows(claims.iter().enumerate().map(row))
         .without_empty_columns();
     let published = claims.iter().filter_map(Judged::as_published).collect_vec();
@@ -115,21 +85,20 @@ fn tally(lead: &str, verdicts: &[Verdict]) -> String {
         (Verdict::Inconclusive, "inconclusive"),
         (Verdict::NotTestable, "not testable"),
     ];
-    match listed(Verdict::counted(verdicts, words), 4) {
+    match listed(evidence::tally(verdicts, &words), 4) {
         counts if counts.is_empty() => counts,
         counts => format!("{lead}, of {}: {counts}.", counted(verdicts.len(), "claim")),
     }
 }
 
-pub(super) fn evidence(claims: &[Judged]) -> Section {
+pub(super) fn evidence(replay: &Replay) -> Section {
+    let claims = &replay.claims;
     let blocks = claims.iter().enumerate().flat_map(|(at, judged)| {
-        let line = |(source, finding): (String, &Finding)| {
-            format!("{source}: {}. {}", finding.verdict, finding.evidence)
-        };
+        let line = |(source, verdict, evidence)| format!("{source}: {verdict}. {evidence}");
         let heading = joined([&judged.claim.text, &needs(judged.claim.bounds)], " ");
         [
             Block::Paragraph(format!("{}. {heading}", at + 1)),
-            Block::List(judged.findings().map(line).collect()),
+            Block::List(findings(replay, judged).into_iter().map(line).collect()),
         ]
     });
     let key = "A lead is how many times better the first side is, so below 1 it is behind. \

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use analysis::group_by;
+use analysis::study::{Entry, Series, Source};
 use itertools::Itertools;
 use results::{Case, Scope, units};
 
+use super::labels::{self, sheets};
 use super::plots;
-use super::source::{Entry, Series, Source, sheets};
-use crate::run::row::group_by;
 use crate::run::totals;
 use crate::text::joined;
 use crate::{Block, Cell, Section, Shown, Table, Unit};
@@ -32,12 +33,15 @@ pub(super) fn sections<'a>(sources: &'a [Source<'a>]) -> Vec<Section> {
     sheets.retain(|sheet| !sheet.is_empty());
     let table = |sheet: &Vec<Series>| {
         let row = |series: &Series| {
-            let names = [series.label(), series.source.name.clone()].map(Cell::text);
+            let names = [labels::label(series), series.source.name.clone()].map(Cell::text);
             Some([&names[..], &totals::figures(&series.totals()?)].concat())
         };
         let table = Table::new(["algorithm", "source"].into_iter().chain(totals::HEADINGS));
         Block::Table(
-            table.keyed(2).titled(sheet[0].subject()).with_rows(sheet.iter().filter_map(row)),
+            table
+                .keyed(2)
+                .titled(labels::subject(&sheet[0]))
+                .with_rows(sheet.iter().filter_map(row)),
         )
     };
     let tables = sheets.iter().map(table);
@@ -66,7 +70,7 @@ fn gap<'a>(experiments: &'a [Source<'a>]) -> (Block, Block) {
         let pairs = wider.filter_map(|whole| {
             let part = *alone.get(&work(&whole.case))?;
             Some((
-                [series.label(), series.subject()],
+                [labels::label(&series), labels::subject(&series)],
                 whole,
                 part,
                 part.time?.value / whole.time?.value,
@@ -98,8 +102,8 @@ fn gap<'a>(experiments: &'a [Source<'a>]) -> (Block, Block) {
             Cell::size(case.operation.takes_message().then_some(case.bytes)),
             Cell::text(label),
             Cell::text(subject),
-            whole.cell(whole.time, Unit::Nanoseconds),
-            part.cell(part.time, Unit::Nanoseconds),
+            labels::cell(whole, whole.time, Unit::Nanoseconds),
+            labels::cell(part, part.time, Unit::Nanoseconds),
             Cell::number(*own, Unit::Share).worded(share(*own)),
         ]
     };

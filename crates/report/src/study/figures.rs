@@ -2,17 +2,15 @@
 
 use std::collections::HashMap;
 
+use analysis::study::{Entry, Series, Source};
 use itertools::Itertools;
 use results::{Case, Operation, units};
 
-use super::plots;
-use super::source::{Entry, Series, Source, sheets};
+use super::labels::{self, sheets};
+use super::plots::{self, Figure};
 use crate::run::marks;
 use crate::text::joined;
-use crate::{Bar, Block, Cell, Section, Shown, Table, Unit};
-
-/// One figure of an entry.
-pub(super) type Figure<'f> = &'f dyn Fn(&Series, &Entry) -> Option<Bar>;
+use crate::{Block, Cell, Section, Shown, Table, Unit};
 
 /// The published figures, in the columns of the `cases` table.
 pub(super) fn data(published: &Source, columns: &[String]) -> Vec<Vec<Cell>> {
@@ -24,7 +22,7 @@ pub(super) fn data(published: &Source, columns: &[String]) -> Vec<Vec<Cell>> {
         let ratio = ratios.get(&encryption).filter(|_| has_ratio && !entry.round_trip);
         let cell = |column: &String| match column.as_str() {
             "algorithm" => Cell::text(&case.algorithm),
-            "operation" => entry.operation().into(),
+            "operation" => labels::operation(entry).into(),
             "bytes" => Cell::size(case.bytes),
             "input" => Cell::text(&case.input),
             "status" => "published".into(),
@@ -62,8 +60,10 @@ pub(super) fn sections<'a>(sources: &'a [Source<'a>], shown: Shown) -> Vec<Secti
         };
         let blocks = sheets.iter().filter(has_any).flat_map(|sheet| {
             let subject = match unit {
-                Unit::Ratio => sheet[0].subject().replacen("encrypt", "encrypt over decrypt", 1),
-                _ => sheet[0].subject(),
+                Unit::Ratio => {
+                    labels::subject(&sheet[0]).replacen("encrypt", "encrypt over decrypt", 1)
+                }
+                _ => labels::subject(&sheet[0]),
             };
             let plots = plots::against_size(sheet, name, &subject, unit, figure);
             let table = Block::Table(table(sheet, unit, figure).titled(subject));
@@ -88,9 +88,9 @@ fn table(sheet: &[Series], unit: Unit, figure: Figure) -> Table {
     };
     let row = |series: &Series| {
         let entries: HashMap<_, _> = series.entries.iter().map(|&e| (message(e), e)).collect();
-        let cell = |entry: &&Entry| entry.cell(figure(series, entry), unit);
+        let cell = |entry: &&Entry| labels::cell(entry, figure(series, entry), unit);
         let cells = messages.iter().map(|message| entries.get(message).map(cell).into());
-        let names = [series.label(), series.source.name.clone()].map(Cell::text);
+        let names = [labels::label(series), series.source.name.clone()].map(Cell::text);
         names.into_iter().chain(cells).collect_vec()
     };
     Table::new(
@@ -109,7 +109,7 @@ fn clocks(sheets: &[Vec<Series>]) -> Section {
             series.timed().map(|entry| {
                 let time = |ns| Cell::number(ns, Unit::Nanoseconds);
                 [
-                    series.label().into(),
+                    labels::label(series).into(),
                     Cell::text(&series.source.name),
                     Cell::size(entry.case.operation.takes_message().then_some(entry.case.bytes)),
                     time(entry.time.map(|time| time.value)),
@@ -119,7 +119,9 @@ fn clocks(sheets: &[Vec<Series>]) -> Section {
             })
         });
         let table = Table::new(["algorithm", "source", "size", "real", "user", "system"]).keyed(3);
-        Block::Table(table.titled(sheet[0].subject()).with_rows(rows).without_empty_columns())
+        Block::Table(
+            table.titled(labels::subject(&sheet[0])).with_rows(rows).without_empty_columns(),
+        )
     };
     let tables = sheets.iter().filter(|sheet| sheet.iter().any(is_published)).map(table);
     Section::keyed("Real, user and system time", tables, "Times are for one call.")

@@ -2,90 +2,64 @@
 
 mod claims;
 mod costs;
+mod evidence;
 mod facts;
 mod figures;
-mod judge;
-mod metric;
+mod labels;
 mod plots;
-mod properties;
-mod source;
 
+use analysis::study::{Replay, Source};
 use itertools::Itertools;
 use results::Scope;
-use results::study::Study;
 
-use crate::run::row::Run;
 use crate::text::{joined, listed};
 use crate::{Block, Cell, Section, Shown, Table};
-use claims::Judged;
-use source::Source;
 
-pub(crate) struct Replay<'a> {
-    run: &'a Run<'a>,
-    study: &'a Study,
-    /// The published figures, and then each experiment.
-    sources: Vec<Source<'a>>,
-    claims: Vec<Judged<'a>>,
+pub(crate) fn sections(replay: &Replay) -> Vec<Section> {
+    let (study, sources) = (replay.study, &replay.sources[..]);
+    let title = match study.credit.as_str() {
+        "" => Section::new("", [Block::Paragraph(study.title.clone())]),
+        credit => Section::new(&study.title, [Block::Paragraph(credit.into())]),
+    };
+    let mut sections = vec![
+        title.shown(Shown::InTerminal),
+        Section::new("", [Block::Paragraph(study.credit.clone())]).shown(Shown::OnPages),
+        Section::new("", study.stand_ins.iter().cloned().map(Block::Warning)),
+        claims::verdicts("Claims", replay),
+        method(replay),
+        claims::evidence(replay),
+    ];
+    sections.extend(costs::sections(sources));
+    // Without claims, the figures are all that the terminal has to tell.
+    let shown = if replay.claims.is_empty() { Shown::Everywhere } else { Shown::OnPages };
+    sections.extend(figures::sections(sources, shown));
+    sections.extend(facts::sections(study));
+    let more = "Each time and speed is in `--table cases`; `-o report.html` adds the plots.";
+    sections.push(Section::new("", [Block::Note(more.into())]).shown(Shown::InTerminal));
+    sections
 }
 
-impl<'a> Replay<'a> {
-    pub(crate) fn of(run: &'a Run<'a>) -> Option<Self> {
-        let study = run.results.study.as_ref()?;
-        let sources = Source::all(study, run);
-        let claims = study.claims.iter().map(|claim| Judged::of(claim, &sources, run)).collect();
-        Some(Self { run, study, sources, claims })
-    }
+/// The claims alone, for a report on several machines.
+pub(crate) fn in_brief(replay: &Replay) -> Section {
+    let heading = format!("{}: {}", replay.run.label, replay.study.title);
+    let mut section = claims::verdicts(&heading, replay);
+    section.blocks.splice(..0, replay.study.stand_ins.iter().cloned().map(Block::Warning));
+    section
+}
 
-    pub(crate) fn title(&self) -> &str {
-        &self.study.title
-    }
-
-    pub(crate) fn sections(&self) -> Vec<Section> {
-        let (study, sources) = (self.study, &self.sources[..]);
-        let title = match study.credit.as_str() {
-            "" => Section::new("", [Block::Paragraph(study.title.clone())]),
-            credit => Section::new(&study.title, [Block::Paragraph(credit.into())]),
-        };
-        let mut sections = vec![
-            title.shown(Shown::InTerminal),
-            Section::new("", [Block::Paragraph(study.credit.clone())]).shown(Shown::OnPages),
-            Section::new("", study.stand_ins.iter().cloned().map(Block::Warning)),
-            claims::verdicts("Claims", &self.claims),
-            self.method(),
-            claims::evidence(&self.claims),
-        ];
-        sections.extend(costs::sections(sources));
-        // Without claims, the figures are all that the terminal has to tell.
-        let shown = if self.claims.is_empty() { Shown::Everywhere } else { Shown::OnPages };
-        sections.extend(figures::sections(sources, shown));
-        sections.extend(facts::sections(study));
-        let more = "Each time and speed is in `--table cases`; `-o report.html` adds the plots.";
-        sections.push(Section::new("", [Block::Note(more.into())]).shown(Shown::InTerminal));
-        sections
-    }
-
-    /// The claims alone, for a report on several machines.
-    pub(crate) fn in_brief(&self) -> Section {
-        let heading = format!("{}: {}", self.run.label, self.study.title);
-        let mut section = claims::verdicts(&heading, &self.claims);
-        section.blocks.splice(..0, self.study.stand_ins.iter().cloned().map(Block::Warning));
-        section
-    }
-
-    fn method(&self) -> Section {
-        let row = |source: &Source| {
-            let cases = || source.entries.iter().map(|entry| &entry.case);
-            let clock = |scope| format!("{scope} scope: {}", on_the_clock(scope));
-            [
-                Cell::text(&source.name),
-                listed(cases().map(|case| &case.backend), 8).into(),
-                joined(cases().map(|case| case.scope).unique().map(clock), "; ").into(),
-            ]
-        };
-        let table = Table::new(["experiment", "backends", "on the clock"])
-            .with_rows(self.sources[1..].iter().map(row));
-        Section::new("Method", [Block::Table(table), Block::List(self.study.notes.clone())])
-    }
+fn method(replay: &Replay) -> Section {
+    let row = |source: &Source| {
+        let cases = || source.entries.iter().map(|entry| &entry.case);
+        let clock = |scope| format!("{scope} scope: {}", on_the_clock(scope));
+        [
+            Cell::text(&source.name),
+            listed(cases().map(|case| &case.backend), 8).into(),
+            joined(cases().map(|case| case.scope).unique().map(clock), "; ").into(),
+        ]
+    };
+    let table = Table::new(["experiment", "backends", "on the clock"])
+        .with_rows(replay.sources[1..].iter().map(row));
+    Section::new("Method", [Block::Table(table), Block::List(replay.study.notes.clone())])
 }
 
 fn on_the_clock(scope: Scope) -> &'static str {
@@ -101,7 +75,7 @@ fn on_the_clock(scope: Scope) -> &'static str {
 
 /// The `claims` table.
 pub(crate) fn claims(replays: &[Replay]) -> Table {
-    let rows = replays.iter().flat_map(|r| r.claims.iter().map(|claim| claim.data(&r.run.label)));
+    let rows = replays.iter().flat_map(|r| r.claims.iter().map(|claim| claims::data(r, claim)));
     Table::new(claims::COLUMNS).with_rows(rows)
 }
 
@@ -118,5 +92,5 @@ pub(crate) fn published_totals(replays: &[Replay]) -> Vec<Vec<Cell>> {
 
 /// Each study's published figures, once however many machines replayed it.
 fn publications<'a>(replays: &'a [Replay<'a>]) -> impl Iterator<Item = &'a Source<'a>> {
-    replays.iter().unique_by(|replay| replay.title()).map(|replay| &replay.sources[0])
+    replays.iter().unique_by(|replay| &replay.study.title).map(|replay| &replay.sources[0])
 }

@@ -1,13 +1,16 @@
 //! A study's plots. Sources share one where their lines fit, and have one each where not.
 
+use analysis::group_by;
+use analysis::study::{Entry, Series};
 use itertools::Itertools;
-use results::{Totals, units};
+use results::{Estimate, Totals, units};
 
-use super::figures::Figure;
-use super::source::{Entry, Series};
-use crate::run::row::group_by;
+use super::labels;
 use crate::text::joined;
-use crate::{Axis, Bar, BarSeries, Chart, Line, Plot, Point, Unit};
+use crate::{Axis, BarSeries, Chart, Line, Plot, Point, Unit};
+
+/// One figure of an entry.
+pub(super) type Figure<'f> = &'f dyn Fn(&Series, &Entry) -> Option<Estimate>;
 
 pub(super) fn against_size(
     sheet: &[Series],
@@ -29,12 +32,12 @@ pub(super) fn against_size(
     }
     let sheet = sheet.iter().filter(|series| series.timed().count() > 1).collect_vec();
     if sheet.len() <= Plot::MAX_SERIES {
-        let label = |series: &Series| format!("{}, {}", series.label(), series.source.name);
+        let label = |series: &Series| format!("{}, {}", labels::label(series), series.source.name);
         return vec![Plot::new(title, "", lines(&sheet, y(), label, figure))];
     }
     let sources = group_by(sheet, |series| &series.source.name);
     let plot = |own: &[&Series]| {
-        let chart = lines(own, y(), |series| series.label(), figure);
+        let chart = lines(own, y(), labels::label, figure);
         Plot::new(format!("{title}, {}", own[0].source.name), "", chart)
     };
     sources.iter().flat_map(|own| own.chunks(Plot::MAX_SERIES)).map(plot).collect()
@@ -49,7 +52,7 @@ pub(super) fn fixed_costs(sheets: &[Vec<Series>]) -> Option<Plot> {
     let y = Axis::log("time", Unit::Nanoseconds);
     let chart = lines(&alike, y, |series| series.source.name.clone(), &|_, entry| entry.time);
     let caption = "A line that levels out towards small messages is paying a fixed cost.";
-    let title = format!("Fixed cost: {first}, {}", sheet[0].subject());
+    let title = format!("Fixed cost: {first}, {}", labels::subject(&sheet[0]));
     (alike.len() > 1).then(|| Plot::new(title, caption, chart))
 }
 
@@ -61,17 +64,18 @@ pub(super) fn totals(sheets: &[Vec<Series>]) -> impl Iterator<Item = Plot> {
     ];
     let sources = group_by(sheets.iter().flatten(), |series| &series.source.name);
     figures.into_iter().cartesian_product(sources).map(|((name, figure), own)| {
-        let bar = |series: &Series| Some(Bar { value: figure(series.totals()?), interval: None });
+        let bar =
+            |series: &Series| Some(Estimate { value: figure(series.totals()?), interval: None });
         let axis = Axis::linear(name.to_lowercase(), Unit::BytesPerSecond);
         let title = format!("{name}: {}", own[0].source.name);
-        Plot::new(title, "", bars(&own, axis, |series| series.subject(), bar))
+        Plot::new(title, "", bars(&own, axis, labels::subject, bar))
     })
 }
 
 fn lines(all: &[&Series], y: Axis, label: fn(&Series) -> String, figure: Figure) -> Chart {
     let line = |series: &&Series| {
         let point = |entry: &Entry| {
-            let Bar { value, interval } = figure(series, entry)?;
+            let Estimate { value, interval } = figure(series, entry)?;
             Some(Point { x: entry.case.bytes as f64, y: value, interval })
         };
         let sized = series.timed().filter(|entry| entry.case.bytes > 0);
@@ -86,12 +90,12 @@ fn bars(
     all: &[&Series],
     axis: Axis,
     kind: fn(&Series) -> String,
-    bar: impl Fn(&Series) -> Option<Bar>,
+    bar: impl Fn(&Series) -> Option<Estimate>,
 ) -> Chart {
     let drawn = all.iter().copied().filter(|series| bar(series).is_some());
-    let categories = drawn.clone().map(Series::label).unique().collect_vec();
+    let categories = drawn.clone().map(labels::label).unique().collect_vec();
     let series = |own: Vec<&Series>| {
-        let of = |label: &String| bar(own.iter().find(|series| series.label() == *label)?);
+        let of = |label: &String| bar(own.iter().find(|series| labels::label(series) == *label)?);
         BarSeries { label: kind(own[0]), bars: categories.iter().map(of).collect() }
     };
     let series = group_by(drawn, |series| kind(series)).into_iter().map(series).collect();

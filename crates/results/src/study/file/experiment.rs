@@ -8,7 +8,6 @@ use itertools::{Itertools, iproduct};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::StudyFile;
 use crate::study::words::{Algorithms, Size, Typed, ids, untyped};
 use crate::{BackendSpec, Case, Data, Operation, Scope, Selection};
 
@@ -110,32 +109,29 @@ fn part(id: String, all: &Selection) -> Result<Selection> {
     Ok(Selection { algorithms: vec![id], operations, ..all.clone() })
 }
 
-impl StudyFile {
-    /// The cases of one of its parts on these backends. All files have the input [`Case::FILES`].
-    pub fn cases<'p>(
-        part: &'p Selection,
-        labels: &'p [String],
-    ) -> Result<impl Iterator<Item = Case> + 'p> {
-        let mut messages = part.sizes.iter().map(|&b| (b, part.data.to_string())).collect_vec();
-        for path in &part.files {
-            let facts = path.metadata().with_context(|| format!("cannot read {path:?}"))?;
-            messages.push((facts.len(), Case::FILES.into()));
-        }
-        let work = part.operations.iter().flat_map(move |&operation| {
-            let own =
-                if operation.takes_message() { messages.clone() } else { vec![<_>::default()] };
-            own.into_iter().map(move |message| (operation, message))
-        });
-        let rows = part.algorithms.iter().filter_map(|id| catalogue::find(id));
-        let all = iproduct!(rows, work, labels, &part.scopes, &part.threads, &part.jobs);
-        Ok(all.map(|(row, (operation, (bytes, input)), label, &scope, &threads, &jobs)| Case {
-            aad_bytes: if row.kind == catalogue::Kind::Aead { part.aad_bytes } else { 0 },
-            chunk_bytes: part.chunk_bytes.filter(|_| !row.kind.is_public_key()),
-            input,
-            scope,
-            threads,
-            jobs,
-            ..Case::new(&row.id, operation, bytes, label)
-        }))
+/// The cases of a part of a study on these backends. All files have the input [`Case::FILES`].
+pub fn cases_of<'p>(
+    part: &'p Selection,
+    labels: &'p [String],
+) -> Result<impl Iterator<Item = Case> + 'p> {
+    let mut messages = part.sizes.iter().map(|&b| (b, part.data.to_string())).collect_vec();
+    for path in &part.files {
+        let facts = path.metadata().with_context(|| format!("cannot read {path:?}"))?;
+        messages.push((facts.len(), Case::FILES.into()));
     }
+    let work = part.operations.iter().flat_map(move |&operation| {
+        let own = if operation.takes_message() { messages.clone() } else { vec![<_>::default()] };
+        own.into_iter().map(move |message| (operation, message))
+    });
+    let rows = part.algorithms.iter().filter_map(|id| catalogue::find(id));
+    let all = iproduct!(rows, work, labels, &part.scopes, &part.threads, &part.jobs);
+    Ok(all.map(|(row, (operation, (bytes, input)), label, &scope, &threads, &jobs)| Case {
+        aad_bytes: if row.kind == catalogue::Kind::Aead { part.aad_bytes } else { 0 },
+        chunk_bytes: part.chunk_bytes.filter(|_| !row.kind.is_public_key()),
+        input,
+        scope,
+        threads,
+        jobs,
+        ..Case::new(&row.id, operation, bytes, label)
+    }))
 }

@@ -2,7 +2,10 @@
 
 mod claim;
 mod experiment;
+mod lines;
 mod published;
+
+pub use experiment::cases_of;
 
 use std::path::Path;
 
@@ -16,6 +19,7 @@ use toml::Spanned;
 use super::words::{Algorithms, Typed, ids};
 use super::{Experiment, Study};
 use crate::{Case, Selection, read_text};
+use lines::Lines;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_TABLES: usize = 200;
@@ -53,20 +57,6 @@ struct Keys {
     #[serde(default)]
     #[schemars(with = "Vec<claim::Keys>")]
     claim: Vec<Spanned<claim::Keys>>,
-}
-
-/// Turns a place in the file into words.
-#[derive(Clone, Copy)]
-struct Lines<'t>(&'t str);
-
-impl Lines<'_> {
-    fn at(self, offset: usize) -> String {
-        format!("line {}", self.0.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
-    }
-
-    fn of<T>(self, value: &Spanned<T>) -> String {
-        self.at(value.span().start)
-    }
 }
 
 impl StudyFile {
@@ -126,7 +116,7 @@ impl StudyFile {
         });
         for part in keys.parts(folder)? {
             let labels = part.backends.iter().map(|spec| spec.short_label()).collect_vec();
-            for case in Self::cases(&part, &labels)?.take(MAX_CASES + 1) {
+            for case in cases_of(&part, &labels)?.take(MAX_CASES + 1) {
                 ensure!(cases.len() < MAX_CASES, "that is more than the limit of 100,000 cases");
                 cases.push((place, case));
             }

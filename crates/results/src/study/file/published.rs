@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Lines;
+use super::lines::Lines;
 use crate::study::Figure;
 use crate::study::words::{Algorithms, Size, Typed, Unit, Word, untyped};
 use crate::{Case, Operation};

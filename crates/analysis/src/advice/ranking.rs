@@ -9,7 +9,7 @@ use results::{Measurement, Ratio, Record, Verdict};
 /// An inconclusive gap is a tie up to here. A wider one is only a poor measurement.
 const WIDEST_TIE: f64 = 1.1;
 
-pub(super) struct Candidate {
+pub struct Candidate {
     pub algorithm: &'static Algorithm,
     pub backend: String,
     pub measurement: Measurement,
@@ -18,7 +18,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub(super) fn is_tied(&self) -> bool {
+    pub fn is_tied(&self) -> bool {
         is_tie(&self.ratio)
     }
 }
@@ -32,7 +32,7 @@ pub(super) fn rank(records: &[Record]) -> Vec<Candidate> {
     let ratio = |row: &Record, to: &Record| rule.ratio(row, to).expect("blends are measured");
     let algorithm =
         |row: &Record| catalogue::find(&row.case.algorithm).expect("it was shortlisted");
-    // A headline that is `observed` hides a winner; a ratio takes a basis that both rows have.
+    // Headline figures may differ in basis, so the fastest is found again by ratios, which do not.
     let faster = |best, row| if ratio(row, best).value > 1.0 { row } else { best };
     let fastest = records.iter().fold(headline, faster);
     let by_speed = |to: &Record| {

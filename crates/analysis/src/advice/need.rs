@@ -5,10 +5,8 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 use catalogue::{Algorithm, Policy, Purpose};
 use itertools::Itertools;
-use results::units::{parse_size, size};
+use results::units::parse_size;
 use results::{BackendSpec, Operation, Selection};
-
-use crate::Unit;
 
 pub struct Need {
     pub purpose: &'static Purpose,
@@ -23,7 +21,7 @@ pub struct Need {
 
 /// Sizes, each with its share of the messages. The shares add up to 1.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mix(pub(super) Vec<(u64, f64)>);
+pub struct Mix(pub Vec<(u64, f64)>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rate {
@@ -32,9 +30,26 @@ pub enum Rate {
 }
 
 /// The algorithms that are still in the running, and what each condition took out.
-pub(super) struct Shortlist {
+pub struct Shortlist {
     pub kept: Vec<&'static Algorithm>,
-    pub removed: Vec<(String, Vec<&'static Algorithm>)>,
+    pub removed: Vec<(Condition, Vec<&'static Algorithm>)>,
+}
+
+/// What a candidate must meet.
+pub enum Condition {
+    /// It is neither legacy nor broken.
+    Status,
+    Integrity,
+    StrengthBits(u32),
+    /// One that the catalogue states for a single algorithm.
+    Stated(&'static str),
+    Policy(&'static Policy),
+    /// It takes a message of this size.
+    Bytes(u64),
+    /// It has a correct figure for all of the work. These are the sizes that anything has.
+    Measured {
+        sizes: Vec<u64>,
+    },
 }
 
 impl Need {
@@ -87,35 +102,29 @@ impl Need {
         let floor = &catalogue::advice().floor;
         let able = catalogue::algorithms().iter().filter(|row| self.purpose.is_served_by(row));
         let mut list = Shortlist { kept: able.collect(), removed: Vec::new() };
-        list.require("is neither legacy nor broken", |row| row.status <= floor.status);
-        list.require("detects changes", |row| row.has_integrity() || !self.purpose.integrity);
-        list.require(format!("has {} bits of strength", floor.strength_bits), |row| {
+        list.require(Condition::Status, |row| row.status <= floor.status);
+        list.require(Condition::Integrity, |row| row.has_integrity() || !self.purpose.integrity);
+        list.require(Condition::StrengthBits(floor.strength_bits), |row| {
             row.strength_bits >= Some(floor.strength_bits)
         });
         for (id, condition) in &floor.lacking {
-            list.require(condition, |row| row.id != *id);
+            list.require(Condition::Stated(condition), |row| row.id != *id);
         }
         for policy in &self.policies {
-            list.require(format!("meets --policy {}", policy.id), |row| policy.allows(row));
+            list.require(Condition::Policy(policy), |row| policy.allows(row));
         }
         for bytes in self.mix().sizes() {
-            list.require(format!("takes {} at once", size(bytes)), |row| {
-                row.refuses(bytes).is_none()
-            });
+            list.require(Condition::Bytes(bytes), |row| row.refuses(bytes).is_none());
         }
         list
     }
 }
 
 impl Shortlist {
-    pub(super) fn require(
-        &mut self,
-        condition: impl Into<String>,
-        holds: impl Fn(&Algorithm) -> bool,
-    ) {
+    pub(super) fn require(&mut self, condition: Condition, holds: impl Fn(&Algorithm) -> bool) {
         let removed = self.kept.extract_if(.., |row| !holds(row)).collect_vec();
         if !removed.is_empty() {
-            self.removed.push((condition.into(), removed));
+            self.removed.push((condition, removed));
         }
     }
 }
@@ -125,11 +134,11 @@ impl Mix {
         Self(vec![(bytes, 1.0)])
     }
 
-    pub(super) fn sizes(&self) -> impl Iterator<Item = u64> {
+    pub fn sizes(&self) -> impl Iterator<Item = u64> {
         self.0.iter().map(|&(bytes, _)| bytes)
     }
 
-    pub(super) fn mean_bytes(&self) -> f64 {
+    pub fn mean_bytes(&self) -> f64 {
         self.0.iter().map(|&(bytes, share)| bytes as f64 * share).sum()
     }
 }
@@ -151,16 +160,6 @@ impl FromStr for Mix {
         let sizes = parts.into_iter().into_grouping_map().sum().into_iter();
         let shares = sizes.map(|(bytes, weight)| (bytes, weight / total));
         Ok(Self(shares.sorted_by_key(|&(bytes, _)| bytes).collect()))
-    }
-}
-
-impl std::fmt::Display for Mix {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let part = |&(bytes, share): &(u64, f64)| match self.0.len() {
-            1 => size(bytes),
-            _ => format!("{} ({})", size(bytes), Unit::Share.show(share)),
-        };
-        out.write_str(&crate::text::listed(self.0.iter().map(part), 6))
     }
 }
 

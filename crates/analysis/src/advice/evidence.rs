@@ -4,26 +4,40 @@ use std::collections::{HashMap, HashSet};
 
 use catalogue::Algorithm;
 use itertools::Itertools;
-use results::units::size;
 use results::{BackendSpec, Case, Measurement, Operation, Outcome, Record, Results};
 
-use super::need::{Mix, Need, Shortlist};
-use crate::run::facets;
-use crate::text::listed;
+use super::need::{Condition, Mix, Need, Shortlist};
 
-pub(super) struct Evidence {
+pub struct Evidence {
     /// A blended case for each algorithm and backend that has all of the work measured.
-    pub records: Vec<Record>,
+    pub(super) records: Vec<Record>,
+    /// The cases that the records blend.
+    pub(super) cases: HashSet<Case>,
     pub mix: Mix,
     /// Those that the records blend.
     pub operations: Vec<Operation>,
-    /// Where the file gave something other than what the purpose asks for.
-    pub warnings: Vec<String>,
+    pub caveats: Vec<Caveat>,
+}
+
+/// Where the file gave something other than what the purpose asks for.
+pub enum Caveat {
+    /// The figures were measured as this case was, which may be no plain call.
+    MeasuredAs(Case),
+    /// These backends were left out for being timed in another way than the rest.
+    TimedOtherwise(Vec<String>),
+    NearestSize {
+        usual: u64,
+        nearest: u64,
+    },
+    /// Not every candidate has these operations, so none is judged on them.
+    UnsharedOperations(Vec<Operation>),
+    /// These algorithms were left out for lack of some size or operation.
+    PartlyMeasured(Vec<String>),
 }
 
 /// Also takes what has no figure off the shortlist.
 pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Evidence {
-    let mut warnings = Vec::new();
+    let (mut caveats, mut cases) = (Vec::new(), HashSet::new());
     let rows = results.cases.iter().filter(|row| {
         let algorithm = list.kept.iter().find(|algorithm| algorithm.id == row.case.algorithm);
         algorithm
@@ -35,8 +49,8 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
     let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
     let faulty: HashSet<_> = faulty.map(pair).collect();
     let is_sound = |row: &&Record| row.measurement().is_some() && !faulty.contains(&pair(row));
-    let rows = plainest(rows.filter(is_sound).collect(), &mut warnings);
-    let mix = nearest_mix(need, &rows, &mut warnings);
+    let rows = plainest(rows.filter(is_sound).collect(), &mut caveats);
+    let mix = nearest_mix(need, &rows, &mut caveats);
 
     let sized = rows.iter().filter(|row| mix.sizes().contains(&row.case.bytes));
     let found: HashMap<_, _> = (sized.clone())
@@ -51,6 +65,7 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
         records.extend(pairs.unique().filter_map(|pair| {
             let part = |(&(operation, weight), &(bytes, share)): (&(_, f64), &(_, f64))| {
                 let row = found.get(&(pair.clone(), operation, bytes))?;
+                cases.insert(row.case.clone());
                 Some((weight * share, row.measurement()?))
             };
             let parts: Vec<_> =
@@ -59,19 +74,14 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
             Some(Record::new(case, Outcome::Measured(Measurement::blend(&parts)?.into())))
         }));
     }
-    if !lacking.is_empty() {
-        let lacking = listed(lacking, 4);
-        warnings.push(format!(
-            "Not every candidate has a figure for {lacking}, so none is judged on it."
-        ));
-    }
+    caveats.extend((!lacking.is_empty()).then_some(Caveat::UnsharedOperations(lacking)));
     let is_ranked = |id: &String| records.iter().any(|record| record.case.algorithm == *id);
-    let partial = listed(rows.iter().map(|row| &row.case.algorithm).filter(|id| !is_ranked(id)), 4);
-    if !partial.is_empty() {
-        warnings.push(format!("Left out for lack of some size or operation: {partial}."));
-    }
-    list.require(measured(need, &mix, &rows), |algorithm| is_ranked(&algorithm.id));
-    Evidence { records, mix, operations: operations.into_iter().unique().collect(), warnings }
+    let ids = rows.iter().map(|row| &row.case.algorithm);
+    let partial = ids.filter(|id| !is_ranked(id)).unique().cloned().collect_vec();
+    caveats.extend((!partial.is_empty()).then_some(Caveat::PartlyMeasured(partial)));
+    let sizes = rows.iter().map(|row| row.case.bytes).sorted().dedup().collect();
+    list.require(Condition::Measured { sizes }, |algorithm| is_ranked(&algorithm.id));
+    Evidence { records, cases, mix, operations: operations.into_iter().unique().collect(), caveats }
 }
 
 fn is_wanted(specs: &[BackendSpec], results: &Results, label: &str) -> bool {
@@ -90,36 +100,28 @@ fn is_of_same_kind(algorithm: &Algorithm, row: &Record) -> bool {
     catalogue::find(&row.case.algorithm).is_some_and(|other| other.kind == algorithm.kind)
 }
 
-/// The rows that were measured in the plainest way that the file has, since ways do not compare.
-fn plainest<'r>(mut rows: Vec<&'r Record>, warnings: &mut Vec<String>) -> Vec<&'r Record> {
+/// The rows with the narrowest scope, chunk and AAD in the file, since rows that differ in those
+/// cannot be ranked together.
+fn plainest<'r>(mut rows: Vec<&'r Record>, caveats: &mut Vec<Caveat>) -> Vec<&'r Record> {
     rows.retain(|row| (row.case.threads, row.case.jobs) == (1, 1));
     let way = |row: &Record| (row.case.scope, row.case.chunk_bytes, row.case.aad_bytes);
     let Some(plainest) = rows.iter().map(|row| way(row)).min() else { return rows };
     let (kept, other): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| way(row) == plainest);
-    let conditions = facets::conditions(&kept[0].case);
-    if !conditions.is_empty() {
-        warnings.push(format!("The figures are not those of a plain call: {conditions}."));
-    }
+    caveats.push(Caveat::MeasuredAs(kept[0].case.clone()));
     let labels: HashSet<_> = kept.iter().map(|row| &row.case.backend).collect();
     let left = other.iter().map(|row| &row.case.backend).filter(|label| !labels.contains(label));
-    match listed(left, 4) {
-        left if left.is_empty() => {}
-        left => warnings.push(format!("Left out for being timed in another way: {left}.")),
-    }
+    let left = left.unique().cloned().collect_vec();
+    caveats.extend((!left.is_empty()).then_some(Caveat::TimedOtherwise(left)));
     kept
 }
 
 /// Sizes that the user named are never replaced. The default gives way to what the file has.
-fn nearest_mix(need: &Need, rows: &[&Record], warnings: &mut Vec<String>) -> Mix {
+fn nearest_mix(need: &Need, rows: &[&Record], caveats: &mut Vec<Caveat>) -> Mix {
     let Some(usual) = need.purpose.bytes.filter(|_| need.mix.is_none()) else { return need.mix() };
     let distance = |bytes: &u64| (*bytes as f64 / usual as f64).ln().abs();
     let sizes = rows.iter().map(|row| row.case.bytes).filter(|&bytes| bytes > 0);
     let nearest = sizes.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(usual);
-    if nearest != usual {
-        let (usual, nearest) = (size(usual), size(nearest));
-        warnings
-            .push(format!("The file has no figures for {usual}; its nearest size is {nearest}."));
-    }
+    caveats.extend((nearest != usual).then_some(Caveat::NearestSize { usual, nearest }));
     Mix::only(nearest)
 }
 
@@ -142,19 +144,4 @@ fn shared_work(
     }
     lacking.extend(rest.iter().map(|&(operation, _)| operation));
     shared.iter().map(|&(operation, weight)| (operation, weight / sum(&shared))).collect()
-}
-
-/// The last condition, in words that say what to change.
-fn measured(need: &Need, mix: &Mix, rows: &[&Record]) -> String {
-    let mut text = "has a correct, measured figure".to_owned();
-    if !need.backends.is_empty() {
-        text += &format!(" on {}", need.backends.iter().map(BackendSpec::short_label).join(" or "));
-    }
-    let sizes = rows.iter().map(|row| row.case.bytes).sorted().dedup().collect_vec();
-    if !sizes.is_empty() && !mix.sizes().all(|bytes| sizes.contains(&bytes)) {
-        let (wanted, held) =
-            (listed(mix.sizes().map(size), 6), listed(sizes.into_iter().map(size), 6));
-        text += &format!(" at {wanted} (there are figures for {held})");
-    }
-    text
 }

@@ -1,25 +1,28 @@
 //! A comparison as a document.
 
+use analysis::compare::{Comparison, Conclusion, Pair, is_one_on_one};
+use analysis::{Row, Run};
 use itertools::Itertools;
-use results::{Basis, Verdict};
+use results::{Basis, Estimate, Verdict};
 
-use super::{COMPARE_TABLES, Comparison, Conclusion, Pair, is_one_on_one};
 use crate::run::cases::{CASE_COLUMNS, case_cells, with_columns};
 use crate::run::facets::{self, Facet, Facets, describe};
-use crate::run::row::{Row, Run};
-use crate::run::{findings, machine, marks, plots, trust};
-use crate::text::joined;
-use crate::{Bar, Block, Cell, Chart, Document, Plot, Section, Shown, Table, Tone, Unit};
+use crate::run::row::headline;
+use crate::run::{findings, gallery, machine, marks, trust};
+use crate::text::{counted, joined};
+use crate::{Block, Cell, Chart, Document, Plot, Section, Shown, Table, Tone, Unit};
 
+/// The data tables of a comparison's document.
+pub const COMPARE_TABLES: [&str; 3] = ["compare", "unmatched", "changes"];
 const MOST_IN_FOREST: usize = 30;
 /// With more cases than this, the terminal shows those that moved.
 const SCREENFUL: usize = 60;
 
-pub(super) fn document(comparison: &Comparison) -> Document {
+pub fn of_comparison(comparison: &Comparison) -> Document {
     let changes = changes(&comparison.before, &comparison.after);
     let mut sections = vec![
         Section::new("", summary(comparison)),
-        plots::section("Ratios", vec![forest(comparison)]),
+        gallery::section("Ratios", vec![forest(comparison)]),
     ];
     let all = comparison.pairs.iter().collect_vec();
     let whole = ratios(comparison, &all).view_of("compare");
@@ -47,12 +50,66 @@ pub(super) fn document(comparison: &Comparison) -> Document {
     Document { title: "cipherbench: before and after".into(), sections, data }
 }
 
+/// The conclusion, as a sentence for the log. Empty where there is no gate and nothing is amiss.
+pub fn comparison_conclusion(comparison: &Comparison) -> String {
+    // Single precision gives back the digits that were typed.
+    let margin = comparison.margin.map(|margin| format!("{}%", (margin * 100.0) as f32));
+    let margin = margin.unwrap_or_default();
+    match comparison.conclusion() {
+        Conclusion::Broken(count) => format!("{} turned wrong or failed.", counted(count, "case")),
+        Conclusion::Slower(count) => format!(
+            "The gate fails: {count} of {} surely slower, by more than {margin}.",
+            counted(comparison.pairs.len(), "case"),
+        ),
+        Conclusion::NothingShared => {
+            "No case was measured in both files. Give both runs the same arguments.".into()
+        }
+        Conclusion::TooFewJudged { judged, measured } => format!(
+            "The gate cannot pass: {judged} of the {} measured before can be judged, which is \
+             under half. Give both runs the same arguments, and time enough for several passes.",
+            counted(measured, "case"),
+        ),
+        Conclusion::Passed { .. } if margin.is_empty() => String::new(),
+        Conclusion::Passed { judged, doubtful } => {
+            // A pass on noisy runs must not read as proof that nothing slowed.
+            let doubts = match doubtful {
+                0 => String::new(),
+                count => format!(" In {count}, the times vary too much to rule that out."),
+            };
+            let cases = counted(judged, "case");
+            format!(
+                "The gate passes: of {cases}, none is surely slower by more than {margin}.{doubts}"
+            )
+        }
+    }
+}
+
+/// What a reader must know before trusting the conclusion.
+pub fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
+    let measured = |row: Option<&Row>| row.is_some_and(Row::is_measured);
+    let unmatched = || comparison.unmatched().map(|(old, new)| (measured(old), measured(new)));
+    let counts = [
+        (unmatched().filter(|sides| sides.0).count(), "Measured only before"),
+        (unmatched().filter(|sides| sides.1).count(), "Measured only after"),
+        (
+            unmatched().filter(|&sides| sides == (false, false)).count(),
+            "Wrong or failed after, and not measured before",
+        ),
+        (comparison.unsure_slowdowns(), "Beyond the margin, but too uncertain to fail the gate"),
+    ];
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    let mut warnings =
+        counts.map(|(count, what)| format!("{what}: {}.", counted(count, "case"))).collect_vec();
+    if comparison.before.results.machine.processor != comparison.after.results.machine.processor {
+        warnings.push("The processors differ, so the ratios compare machines too.".into());
+    }
+    warnings
+}
+
 fn summary(comparison: &Comparison) -> Vec<Block> {
     let conclusion = match comparison.conclusion() {
-        Conclusion::Passed(text) => Block::Paragraph(text),
-        Conclusion::Broken(text) | Conclusion::Slower(text) | Conclusion::Unjudged(text) => {
-            Block::Warning(text)
-        }
+        Conclusion::Passed { .. } => Block::Paragraph(comparison_conclusion(comparison)),
+        _ => Block::Warning(comparison_conclusion(comparison)),
     };
     let ratios = comparison.pairs.iter().map(|pair| {
         (describe(comparison.after.rows[pair.after].case), pair.ratio.value, pair.ratio.verdict)
@@ -61,7 +118,7 @@ fn summary(comparison: &Comparison) -> Vec<Block> {
     let of_runs = [&comparison.before, &comparison.after].into_iter().flat_map(|run| {
         trust::warnings(run).into_iter().map(|text| format!("{}: {text}", run.label))
     });
-    let warnings = comparison.warnings().into_iter().chain(of_runs).map(Block::Warning);
+    let warnings = comparison_warnings(comparison).into_iter().chain(of_runs).map(Block::Warning);
     [conclusion, Block::List(tally)].into_iter().chain(warnings).collect()
 }
 
@@ -84,7 +141,7 @@ fn ratios(comparison: &Comparison, pairs: &[&Pair]) -> Section {
 
 /// On the ratio's own basis, or a quiet figure beside an observed one could seem to belie it.
 fn figure(row: &Row, basis: Basis) -> Cell {
-    let Some(((headline, unit), summary)) = row.headline().zip(row.summary.as_ref()) else {
+    let Some(((headline, unit), summary)) = headline(row).zip(row.summary.as_ref()) else {
         return Cell::default();
     };
     let value = match (basis, unit) {
@@ -92,7 +149,10 @@ fn figure(row: &Row, basis: Basis) -> Cell {
         (Basis::Observed, Unit::Nanoseconds) => summary.observed_ns_per_call,
         (Basis::Observed, _) => headline.value * summary.ns_per_call / summary.observed_ns_per_call,
     };
-    Cell { note: String::new(), ..marks::uncertain(Bar { value, interval: None }, unit, basis) }
+    Cell {
+        note: String::new(),
+        ..marks::uncertain(Estimate { value, interval: None }, unit, basis)
+    }
 }
 
 fn forest(comparison: &Comparison) -> Plot {
@@ -100,13 +160,16 @@ fn forest(comparison: &Comparison) -> Plot {
     let largest = comparison.pairs.iter().sorted_by(|a, b| change(b).total_cmp(&change(a)));
     let shown =
         largest.take(MOST_IN_FOREST).sorted_by(|a, b| a.ratio.value.total_cmp(&b.ratio.value));
-    let (rows, bars): (Vec<&Row>, Vec<Bar>) = shown
+    let (rows, bars): (Vec<&Row>, Vec<Estimate>) = shown
         .map(|Pair { after, ratio, .. }| {
-            (&comparison.after.rows[*after], Bar { value: ratio.value, interval: ratio.interval })
+            (
+                &comparison.after.rows[*after],
+                Estimate { value: ratio.value, interval: ratio.interval },
+            )
         })
         .unzip();
     let facets = Facets::of(&rows, &[]);
-    let left_out = plots::left_out(rows.len(), comparison.pairs.len(), "most changed");
+    let left_out = gallery::left_out(rows.len(), comparison.pairs.len(), "most changed");
     let caption =
         joined(["Left of the line is slower. Whiskers are 99% intervals.", &left_out], " ");
     let rows = rows.iter().map(|row| facets.label(row)).zip(bars).collect();

@@ -4,45 +4,41 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use results::{Case, Ratio, Results};
+use results::{Case, Ratio, Results, Rule};
 
-use crate::Document;
-use crate::run::fleet::rule_between;
-use crate::run::row::{Row, Run};
-use crate::text::counted;
-
-mod view;
-
-/// The data tables of a comparison's document.
-pub const COMPARE_TABLES: [&str; 3] = ["compare", "unmatched", "changes"];
+use crate::{Row, Run};
 
 pub struct Comparison<'a> {
-    before: Run<'a>,
-    after: Run<'a>,
+    pub before: Run<'a>,
+    pub after: Run<'a>,
     /// The cases that both sides measured.
-    pairs: Vec<Pair>,
+    pub pairs: Vec<Pair>,
     /// Every other case that either side measured, or that is wrong or failed afterwards.
     unmatched: Vec<(Option<usize>, Option<usize>)>,
-    margin: Option<f64>,
+    pub margin: Option<f64>,
 }
 
 /// Rows are given by their place in their run.
-struct Pair {
-    before: usize,
-    after: usize,
-    ratio: Ratio,
-    fails_gate: bool,
+pub struct Pair {
+    pub before: usize,
+    pub after: usize,
+    pub ratio: Ratio,
+    pub fails_gate: bool,
 }
 
-/// What a comparison comes to, with a sentence for the log. The first that applies is given.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a comparison comes to. The first that applies is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conclusion {
-    /// A case turned wrong or failed.
-    Broken(String),
-    Slower(String),
-    /// Too little can be compared to pass.
-    Unjudged(String),
-    Passed(String),
+    /// So many cases turned wrong or failed.
+    Broken(usize),
+    /// So many cases fail the gate.
+    Slower(usize),
+    /// No case was measured on both sides.
+    NothingShared,
+    /// Under half of the cases that were measured before have an interval.
+    TooFewJudged { judged: usize, measured: usize },
+    /// Of the `judged` cases, the `doubtful` ones may still be slower by more than the margin.
+    Passed { judged: usize, doubtful: usize },
 }
 
 /// Refuses to set figures beside each other that had different things on the clock.
@@ -86,82 +82,34 @@ impl<'a> Comparison<'a> {
         Ok(Self { before, after, pairs, unmatched, margin })
     }
 
-    pub fn document(&self) -> Document {
-        view::document(self)
-    }
-
     pub fn conclusion(&self) -> Conclusion {
         let is_fault = |row: Option<&Row>| row.is_some_and(|row| row.record.outcome.is_fault());
         let broken = self.unmatched().filter(|&(old, new)| is_fault(new) && !is_fault(old)).count();
         let slower = self.pairs.iter().filter(|pair| pair.fails_gate).count();
         let judged = self.pairs.iter().filter(|pair| pair.ratio.interval.is_some()).count();
         let measured = self.before.rows.iter().filter(|row| row.is_measured()).count();
-        // Single precision gives back the digits that were typed.
-        let margin = self.margin.map(|margin| format!("{}%", (margin * 100.0) as f32));
-        match margin {
-            _ if broken > 0 => {
-                Conclusion::Broken(format!("{} turned wrong or failed.", counted(broken, "case")))
-            }
-            Some(margin) if slower > 0 => Conclusion::Slower(format!(
-                "The gate fails: {} of {} surely slower, by more than {margin}.",
-                slower,
-                counted(self.pairs.len(), "case"),
-            )),
-            _ if self.pairs.is_empty() => Conclusion::Unjudged(
-                "No case was measured in both files. Give both runs the same arguments.".into(),
-            ),
-            Some(_) if 2 * judged < measured => Conclusion::Unjudged(format!(
-                "The gate cannot pass: {judged} of the {} measured before can be judged, which is \
-                 under half. Give both runs the same arguments, and time enough for several passes.",
-                counted(measured, "case"),
-            )),
-            Some(margin) => Conclusion::Passed(format!(
-                "The gate passes: of {}, none is surely slower by more than {margin}.{}",
-                counted(judged, "case"),
-                self.doubts(),
-            )),
-            None => Conclusion::Passed(String::new()),
-        }
-    }
-
-    /// A pass on noisy runs must not read as proof that nothing slowed.
-    fn doubts(&self) -> String {
         let may_be_slower =
             |pair: &&Pair| pair.ratio.interval.is_some_and(|(low, _)| is_beyond(low, self.margin));
-        match self.pairs.iter().filter(may_be_slower).count() {
-            0 => String::new(),
-            count => format!(" In {count}, the times vary too much to rule that out."),
+        match self.margin {
+            _ if broken > 0 => Conclusion::Broken(broken),
+            _ if slower > 0 => Conclusion::Slower(slower),
+            _ if self.pairs.is_empty() => Conclusion::NothingShared,
+            Some(_) if 2 * judged < measured => Conclusion::TooFewJudged { judged, measured },
+            _ => {
+                let doubtful = self.pairs.iter().filter(may_be_slower).count();
+                Conclusion::Passed { judged, doubtful }
+            }
         }
     }
 
-    /// What a reader must know before trusting the conclusion.
-    pub fn warnings(&self) -> Vec<String> {
-        let measured = |row: Option<&Row>| row.is_some_and(Row::is_measured);
-        let is_doubtful =
-            |pair: &&Pair| is_beyond(pair.ratio.value, self.margin) && !pair.fails_gate;
-        let counts = [
-            (self.unmatched().filter(|sides| measured(sides.0)).count(), "Measured only before"),
-            (self.unmatched().filter(|sides| measured(sides.1)).count(), "Measured only after"),
-            (
-                self.unmatched().filter(|sides| !measured(sides.0) && !measured(sides.1)).count(),
-                "Wrong or failed after, and not measured before",
-            ),
-            (
-                self.pairs.iter().filter(is_doubtful).count(),
-                "Beyond the margin, but too uncertain to fail the gate",
-            ),
-        ];
-        let counts = counts.into_iter().filter(|(count, _)| *count > 0);
-        let mut warnings = counts
-            .map(|(count, what)| format!("{what}: {}.", counted(count, "case")))
-            .collect_vec();
-        if self.before.results.machine.processor != self.after.results.machine.processor {
-            warnings.push("The processors differ, so the ratios compare machines too.".into());
-        }
-        warnings
+    /// How many cases are beyond the margin, but too uncertain to fail the gate.
+    pub fn unsure_slowdowns(&self) -> usize {
+        let is_unsure = |pair: &&Pair| is_beyond(pair.ratio.value, self.margin) && !pair.fails_gate;
+        self.pairs.iter().filter(is_unsure).count()
     }
 
-    fn unmatched(&self) -> impl Iterator<Item = (Option<&Row<'a>>, Option<&Row<'a>>)> {
+    /// The rows before and after of each case that could not be compared.
+    pub fn unmatched(&self) -> impl Iterator<Item = (Option<&Row<'a>>, Option<&Row<'a>>)> {
         self.unmatched.iter().map(|(old, new)| {
             (old.map(|at| &self.before.rows[at]), new.map(|at| &self.after.rows[at]))
         })
@@ -174,7 +122,7 @@ fn is_beyond(ratio: f64, margin: Option<f64>) -> bool {
 }
 
 /// Whether each side has a single backend, in which case its label does not matter.
-fn is_one_on_one(before: &Run, after: &Run) -> bool {
+pub fn is_one_on_one(before: &Run, after: &Run) -> bool {
     [before, after].iter().all(|run| run.rows.iter().map(|row| &row.case.backend).all_equal())
 }
 
@@ -191,4 +139,10 @@ fn match_rows(before: &Run, after: &Run) -> Vec<(Option<usize>, Option<usize>)> 
     let lost = (0..before.rows.len()).filter(|at| !matched.contains(at));
     matches.extend(lost.map(|at| (Some(at), None)));
     matches
+}
+
+/// How a row of one file is compared with a row of the other.
+pub fn rule_between(one: &Run, other: &Run) -> Rule {
+    let (one, other) = (&one.results.machine.processor, &other.results.machine.processor);
+    Rule::between_files(one == other && !one.is_empty())
 }

@@ -1,32 +1,31 @@
 //! The figure that a claim compares, and how far one side of it leads the other.
 
-use results::Rule;
 use results::study::{Claim, Metric, Test};
+use results::{Estimate, Rule};
 
 use super::source::Entry;
-use crate::{Bar, Unit};
 
 /// Costs other than time are read once, so a smaller gap between two of them decides nothing.
 const ONE_READING: f64 = 1.1;
 
 /// One entry, those whose times are added up, or the two directions of a speed ratio.
-pub(super) type Side<'a> = Vec<&'a Entry<'a>>;
+pub(super) type Side<'s, 'a> = Vec<&'s Entry<'a>>;
 
 /// How many times better `ours` is than `theirs`.
-pub(super) fn lead(claim: &Claim, ours: &Side, theirs: &Side, rule: Rule) -> Option<Bar> {
+pub(super) fn lead(claim: &Claim, ours: &Side, theirs: &Side, rule: Rule) -> Option<Estimate> {
     match claim.metric {
         Metric::Speed => speed_lead(ours, theirs, rule),
         Metric::SpeedRatio => {
             let [ours, theirs] = [ours, theirs].map(|side| side[0].lead_over(side.get(1)?, rule));
             let (ours, theirs) = (ours?, theirs?);
             let interval = ours.interval.zip(theirs.interval).map(|(a, b)| (a.0 / b.1, a.1 / b.0));
-            Some(Bar { value: ours.value / theirs.value, interval })
+            Some(Estimate { value: ours.value / theirs.value, interval })
         }
         _ => {
-            let value = figure(claim, theirs, ours)?.0 / figure(claim, ours, theirs)?.0;
+            let value = figure(claim, theirs, ours)? / figure(claim, ours, theirs)?;
             let doubt = doubt(claim.metric, ours[0]).zip(doubt(claim.metric, theirs[0]));
             let doubt = doubt.map(|(ours, theirs)| ours.max(theirs));
-            Some(Bar { value, interval: doubt.map(|doubt| (value / doubt, value * doubt)) })
+            Some(Estimate { value, interval: doubt.map(|doubt| (value / doubt, value * doubt)) })
         }
     }
 }
@@ -39,27 +38,26 @@ fn doubt(metric: Metric, entry: &Entry) -> Option<f64> {
     }
 }
 
-/// The figure of one side, as it is set against the other.
-pub(super) fn figure(claim: &Claim, side: &Side, other: &Side) -> Option<(f64, Unit)> {
+/// The figure of one side, as it is set against the other. Speed is a time in nanoseconds, but
+/// for a trend, whose sides differ in size, it is in bytes a second.
+pub(super) fn figure(claim: &Claim, side: &Side, other: &Side) -> Option<f64> {
     let (entry, summary) = (side[0], side[0].row.and_then(|row| row.summary.as_ref()));
     let figure = match claim.metric {
         Metric::Speed if matches!(claim.test, Test::Trend(_)) => {
-            (entry.case.bytes as f64 * 1e9 / total_ns(side, other)?, Unit::BytesPerSecond)
+            entry.case.bytes as f64 * 1e9 / total_ns(side, other)?
         }
-        Metric::Speed => (total_ns(side, other)?, Unit::Nanoseconds),
-        Metric::SpeedRatio => (entry.lead_over(side.get(1)?, Rule::WITHIN_RUN)?.value, Unit::Plain),
+        Metric::Speed => total_ns(side, other)?,
+        Metric::SpeedRatio => entry.lead_over(side.get(1)?, Rule::WITHIN_RUN)?.value,
         Metric::Cpu => {
             let published = || Some(entry.user_ns? + entry.system_ns?);
-            (summary.map_or_else(published, |s| s.cpu_ns_per_call)?, Unit::Nanoseconds)
+            summary.map_or_else(published, |summary| summary.cpu_ns_per_call)?
         }
-        Metric::Cycles => (summary?.cycles_per_call?, Unit::Plain),
-        Metric::Memory => (summary?.peak_memory_bytes? as f64, Unit::Bytes),
-        Metric::Energy => (summary?.joules_per_call?, Unit::Joules),
-        Metric::Power => {
-            (summary?.joules_per_call? * 1e9 / summary?.observed_ns_per_call, Unit::Watts)
-        }
+        Metric::Cycles => summary?.cycles_per_call?,
+        Metric::Memory => summary?.peak_memory_bytes? as f64,
+        Metric::Energy => summary?.joules_per_call?,
+        Metric::Power => summary?.joules_per_call? * 1e9 / summary?.observed_ns_per_call,
     };
-    (figure.0 > 0.0).then_some(figure)
+    (figure > 0.0).then_some(figure)
 }
 
 fn total_ns(side: &Side, other: &Side) -> Option<f64> {
@@ -67,9 +65,9 @@ fn total_ns(side: &Side, other: &Side) -> Option<f64> {
 }
 
 /// The ratio of two sums is the mean of their parts' ratios, weighted by our parts' times.
-fn speed_lead(ours: &Side, theirs: &Side, rule: Rule) -> Option<Bar> {
+fn speed_lead(ours: &Side, theirs: &Side, rule: Rule) -> Option<Estimate> {
     let all_ns = total_ns(ours, theirs)?;
-    let mut sum = Bar { value: 0.0, interval: Some((0.0, 0.0)) };
+    let mut sum = Estimate { value: 0.0, interval: Some((0.0, 0.0)) };
     for (ours, theirs) in ours.iter().zip(theirs) {
         let lead = ours.lead_over(theirs, rule)?;
         let bytes = ours.case.bytes.max(1) as f64 / theirs.case.bytes.max(1) as f64;

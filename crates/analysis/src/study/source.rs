@@ -4,27 +4,24 @@ use std::collections::HashMap;
 
 use itertools::{Itertools, MinMaxResult};
 use results::study::{Experiment, Figure, Study, Variants};
-use results::{Basis, Case, Operation, Rule, Totals};
+use results::{Basis, Case, Estimate, Operation, Rule, Totals};
 
-use crate::run::marks;
-use crate::run::row::{Row, Run, group_by};
-use crate::text::{counted, joined};
-use crate::{Bar, Cell, Unit};
+use crate::{Row, Run, group_by};
 
 /// The published figures, or one experiment.
-pub(super) struct Source<'a> {
+pub struct Source<'a> {
     pub name: String,
     pub is_published: bool,
     pub entries: Vec<Entry<'a>>,
-    variants: Variants,
+    pub variants: Variants,
 }
 
 #[derive(Clone)]
-pub(super) struct Entry<'a> {
+pub struct Entry<'a> {
     pub case: Case,
     /// Whether it is encryption and then decryption.
     pub round_trip: bool,
-    pub time: Option<Bar>,
+    pub time: Option<Estimate>,
     pub user_ns: Option<f64>,
     pub system_ns: Option<f64>,
     /// What was measured; for a round trip, a direction that has the basis of the sum.
@@ -32,7 +29,7 @@ pub(super) struct Entry<'a> {
 }
 
 /// The entries of a source that differ only in size, smallest first.
-pub(super) struct Series<'a> {
+pub struct Series<'a> {
     pub source: &'a Source<'a>,
     pub entries: Vec<&'a Entry<'a>>,
 }
@@ -57,7 +54,7 @@ impl<'a> Source<'a> {
         Self { name: name.into(), is_published, entries, variants }
     }
 
-    pub(super) fn series(&'a self) -> impl Iterator<Item = Series<'a>> {
+    pub fn series(&'a self) -> impl Iterator<Item = Series<'a>> {
         let key = |entry: &&Entry| (self.variants.key(&entry.case).series(), entry.round_trip);
         group_by(&self.entries, key).into_iter().map(|mut entries| {
             entries.sort_by_key(|entry| entry.case.bytes);
@@ -65,21 +62,8 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// The algorithm, and whatever else tells the case from the source's others of the same work.
-    pub(super) fn label(&self, case: &Case) -> String {
-        let key = self.variants.key(case);
-        let scope =
-            if self.variants.scope { format!("{} scope", case.scope) } else { <_>::default() };
-        let threads = self.entries.iter().any(|entry| entry.case.threads > 1);
-        let threads =
-            if threads { counted(case.threads as usize, "thread") } else { <_>::default() };
-        let rest = Case { scope: results::Scope::Call, threads: 1, ..key.clone() };
-        let rest = crate::run::facets::conditions(&rest);
-        joined([&case.algorithm, &key.backend, &scope, &threads, &rest], ", ")
-    }
-
     /// For each encryption that has a decryption, the ratio of their speeds.
-    pub(super) fn speed_ratios(&self) -> HashMap<&Case, Bar> {
+    pub fn speed_ratios(&self) -> HashMap<&Case, Estimate> {
         let single = self.entries.iter().filter(|entry| !entry.round_trip);
         let by_key: HashMap<_, _> =
             single.clone().map(|e| (self.variants.key(&e.case), e)).collect();
@@ -103,7 +87,7 @@ fn round_trips<'a>(entries: &[Entry<'a>]) -> Vec<Entry<'a>> {
         let sum = |a: Option<f64>, b: Option<f64>| Some(a? + b?);
         Some(Entry {
             round_trip: true,
-            time: Some(Bar { value: one.value + other.value, interval }),
+            time: Some(Estimate { value: one.value + other.value, interval }),
             user_ns: sum(there.user_ns, back.user_ns),
             system_ns: sum(there.system_ns, back.system_ns),
             row: if back.basis() == Some(Basis::Observed) { back.row } else { there.row },
@@ -119,7 +103,7 @@ impl<'a> Entry<'a> {
         Self {
             case: figure.case.clone(),
             round_trip: figure.round_trip,
-            time: Some(Bar { value: figure.ns, interval: None }),
+            time: Some(Estimate { value: figure.ns, interval: None }),
             user_ns: figure.user_ns,
             system_ns: figure.system_ns,
             row: None,
@@ -137,27 +121,23 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub(super) fn operation(&self) -> String {
-        if self.round_trip { "encrypt+decrypt".into() } else { self.case.operation.to_string() }
-    }
-
-    pub(super) fn speed(&self) -> Option<Bar> {
+    pub fn speed(&self) -> Option<Estimate> {
         let time = self.time.filter(|_| self.case.bytes > 0)?;
         let rate = |ns| self.case.bytes as f64 * 1e9 / ns;
         let interval = time.interval.map(|(low, high)| (rate(high), rate(low)));
-        Some(Bar { value: rate(time.value), interval })
+        Some(Estimate { value: rate(time.value), interval })
     }
 
-    /// Its time on a basis that the other has too, as their ratio is.
-    pub(super) fn time_beside(&self, other: &Entry) -> Option<Bar> {
+    /// Its time on the basis of its ratio with the other: observed, unless both are quiet.
+    pub fn time_beside(&self, other: &Entry) -> Option<Estimate> {
         if self.basis().zip(other.basis()).is_none_or(|(ours, theirs)| ours == theirs) {
             return self.time;
         }
         let observed = self.row?.record.measurement()?.observed_ns_per_call();
-        Some(Bar { value: observed.value, interval: observed.interval })
+        Some(Estimate { value: observed.value, interval: observed.interval })
     }
 
-    fn basis(&self) -> Option<Basis> {
+    pub fn basis(&self) -> Option<Basis> {
         Some(self.row?.summary.as_ref()?.basis)
     }
 
@@ -172,55 +152,26 @@ impl<'a> Entry<'a> {
     }
 
     /// Its calls a second over those of the other. Published figures come without an interval.
-    pub(super) fn lead_over(&self, other: &Entry, rule: Rule) -> Option<Bar> {
+    pub fn lead_over(&self, other: &Entry, rule: Rule) -> Option<Estimate> {
         let Some((ours, theirs)) = self.row.zip(other.row) else {
-            return Some(Bar { value: other.time?.value / self.time?.value, interval: None });
+            return Some(Estimate { value: other.time?.value / self.time?.value, interval: None });
         };
         let ratio = rule.ratio(ours.record, theirs.record)?;
-        Some(Bar { value: ratio.value, interval: ratio.interval })
-    }
-
-    /// One of its figures, with the marks of a measured one.
-    pub(super) fn cell(&self, figure: Option<Bar>, unit: Unit) -> Cell {
-        match (self.row, self.basis(), figure) {
-            (Some(row), None, _) => marks::figure(row),
-            (_, Some(basis), Some(figure)) => marks::uncertain(figure, unit, basis),
-            _ => Cell::number(figure.map(|figure| figure.value), unit),
-        }
+        Some(Estimate { value: ratio.value, interval: ratio.interval })
     }
 }
 
 impl<'a> Series<'a> {
-    pub(super) fn first(&self) -> &'a Entry<'a> {
+    pub fn first(&self) -> &'a Entry<'a> {
         self.entries[0]
     }
 
-    pub(super) fn label(&self) -> String {
-        self.source.label(&self.first().case)
-    }
-
-    /// `encrypt, text`
-    pub(super) fn subject(&self) -> String {
-        let input = Some(self.first().case.series().input).filter(|input| input != "random");
-        joined([self.first().operation(), input.unwrap_or_default()], ", ")
-    }
-
-    pub(super) fn timed(&self) -> impl DoubleEndedIterator<Item = &'a Entry<'a>> {
+    pub fn timed(&self) -> impl DoubleEndedIterator<Item = &'a Entry<'a>> {
         self.entries.iter().copied().filter(|entry| entry.time.is_some())
     }
 
-    pub(super) fn totals(&self) -> Option<Totals> {
+    pub fn totals(&self) -> Option<Totals> {
         let time = |entry: &Entry| Some((entry.case.bytes, entry.time?.value));
         Totals::of(&self.timed().filter_map(time).collect_vec())
     }
-}
-
-/// The series of all sources by operation and input, with each algorithm's sources together.
-pub(super) fn sheets<'a>(sources: &'a [Source<'a>]) -> Vec<Vec<Series<'a>>> {
-    let subjects = group_by(sources.iter().flat_map(Source::series), Series::subject);
-    let by_algorithm = |sheet| {
-        let algorithms = group_by(sheet, |series: &Series<'a>| &series.first().case.algorithm);
-        algorithms.into_iter().flatten().collect()
-    };
-    subjects.into_iter().map(by_algorithm).collect()
 }

@@ -1,0 +1,11 @@
+//! One choice for a purpose: filtered by the catalogue, and put in order by measurement.
+
+mod evidence;
+mod need;
+mod ranking;
+mod recommendation;
+
+pub use evidence::{Caveat, Evidence};
+pub use need::{Condition, Mix, Need, Rate, Shortlist};
+pub use ranking::Candidate;
+pub use recommendation::{Recommendation, open_cases};

@@ -1,0 +1,11 @@
+//! Decides what results mean. It gives verdicts and the figures behind them; `report` puts them
+//! into words, and a run in progress can ask which of them are still open.
+
+pub mod advice;
+pub mod compare;
+mod group;
+mod row;
+pub mod study;
+
+pub use group::group_by;
+pub use row::{Row, Run, contests, fastest_first};

@@ -1,0 +1,165 @@
+//! Decides a claim on one source's figures.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use results::study::{Bounds, Claim, Metric, Sum, Test, Trend};
+use results::{Case, Estimate, Operation, Rule};
+
+use super::finding::{Comparison, Evidence, Finding, Gap, Lead, Verdict};
+use super::metric::{self, Side};
+use super::properties;
+use super::source::{Entry, Source};
+use crate::Run;
+
+/// How far a trend may go the wrong way between one size and the next.
+const WOBBLE: f64 = 1.05;
+
+/// The best of the `pairs` must lead by between `least` and `most`.
+struct Requirement<'s, 'a> {
+    pairs: Vec<(&'s Side<'s, 'a>, &'s Side<'s, 'a>)>,
+    least: f64,
+    most: f64,
+    /// It counts only if it fails: the claim can hold while this is undecided.
+    is_veto: bool,
+}
+
+/// `None` where the source lacks the cases that the claim names.
+pub(super) fn judge<'a>(claim: &Claim, source: &Source<'a>, run: &Run) -> Option<Finding<'a>> {
+    let entries = single_operations(claim, source);
+    let by_case: HashMap<&Case, &Entry> = entries.iter().map(|e| (&e.case, e)).collect();
+    let side = |cases: &Vec<&Case>| cases.iter().map(|case| by_case[case]).collect_vec();
+    let groups = claim.groups(&entries.iter().map(|entry| &entry.case).collect_vec());
+    let groups = groups.iter().map(|group| group.iter().map(side).collect_vec()).collect_vec();
+    groups.first()?;
+    if let Test::Property { expected, .. } = claim.test {
+        return Some(properties::of_cores(&groups.concat().concat(), expected, run));
+    }
+    let judge = Judge { claim, is_published: source.is_published };
+    let requirements = groups.iter().flat_map(|group| judge.requirements(group)).collect_vec();
+    let decide = |requirement: &Requirement<'_, 'a>| {
+        let comparison = judge.decide(requirement, requirements.len());
+        (!requirement.is_veto || comparison.verdict == Verdict::Contradicted).then_some(comparison)
+    };
+    let comparisons = requirements.iter().filter_map(decide).collect_vec();
+    let verdicts = comparisons.iter().map(|each| each.verdict).collect_vec();
+    Some(match Verdict::of_all(&verdicts) {
+        Verdict::NotTestable => Finding::not_testable(Gap::Metric),
+        verdict => Finding { verdict, evidence: Evidence::Comparisons(comparisons) },
+    })
+}
+
+/// A published round trip serves a claim that adds up both directions, as two equal halves.
+fn single_operations<'a>(claim: &Claim, source: &Source<'a>) -> Vec<Entry<'a>> {
+    let adds_both = source.is_published && claim.sum == Some(Sum::Operations);
+    let (trips, singles): (Vec<_>, Vec<_>) = source.entries.iter().partition(|e| e.round_trip);
+    let halves = trips.into_iter().filter(|_| adds_both).flat_map(|trip| {
+        [Operation::Encrypt, Operation::Decrypt].map(|operation| Entry {
+            case: Case { operation, ..trip.case.clone() },
+            time: trip.time.map(|time| Estimate { value: time.value / 2.0, ..time }),
+            ..trip.clone()
+        })
+    });
+    halves.chain(singles.into_iter().cloned()).unique_by(|entry| entry.case.clone()).collect()
+}
+
+struct Judge<'a> {
+    claim: &'a Claim,
+    is_published: bool,
+}
+
+impl Judge<'_> {
+    fn requirements<'s, 'a>(&self, sides: &'s [Side<'s, 'a>]) -> Vec<Requirement<'s, 'a>> {
+        let Bounds { at_least, at_most } = self.claim.bounds;
+        let (least, most) = (at_least.unwrap_or(1.0), at_most.unwrap_or(f64::INFINITY));
+        let best_of = |pairs| Requirement { pairs, least, most, is_veto: false };
+        let (first, last) = (&sides[0], &sides[sides.len() - 1]);
+        match &self.claim.test {
+            Test::Order(ranks) => {
+                let mut sides = sides.iter();
+                let ranks = ranks.iter().map(|rank| sides.by_ref().take(rank.len()).collect_vec());
+                let pairs =
+                    ranks.tuple_windows().flat_map(|(a, b)| a.into_iter().cartesian_product(b));
+                pairs.map(|pair| best_of(vec![pair])).collect()
+            }
+            Test::Spread(_) => {
+                let pairs = sides.iter().permutations(2).map(|pair| (pair[0], pair[1])).collect();
+                vec![Requirement { least: at_least.unwrap_or(0.0), ..best_of(pairs) }]
+            }
+            Test::Trend(Trend::Peaks) => {
+                let middle = &sides[1..sides.len() - 1];
+                let over =
+                    |end| best_of(middle.iter().map(|side| self.higher(side, end)).collect());
+                vec![over(first), over(last)]
+            }
+            Test::Trend(trend) => {
+                let pair = |small, large| match trend {
+                    Trend::Rises => vec![self.higher(large, small)],
+                    _ => vec![self.higher(small, large)],
+                };
+                let step = |(small, large)| Requirement {
+                    pairs: pair(small, large),
+                    least: 1.0 / WOBBLE,
+                    most: f64::INFINITY,
+                    is_veto: true,
+                };
+                let steps = sides.iter().tuple_windows().filter(|_| sides.len() > 2).map(step);
+                steps.chain([best_of(pair(first, last))]).collect()
+            }
+            Test::Property { .. } => Vec::new(),
+        }
+    }
+
+    /// The pair whose lead is above 1 if `high` has the higher figure.
+    fn higher<T>(&self, high: T, low: T) -> (T, T) {
+        if self.is_cost() { (low, high) } else { (high, low) }
+    }
+
+    fn is_cost(&self) -> bool {
+        !matches!(self.claim.metric, Metric::Speed | Metric::SpeedRatio)
+    }
+
+    /// A claim holds only if all its comparisons do, so each may be tested alone. Any one of them
+    /// contradicts it, so for that the intervals allow for their number.
+    fn decide<'a>(&self, requirement: &Requirement<'_, 'a>, among: usize) -> Comparison<'a> {
+        let decided = self.best_lead(requirement, among);
+        let (ours, theirs) = requirement.pairs[decided.map_or(0, |(best, ..)| best)];
+        let [ours, theirs] = [ours, theirs].map(|side| side.iter().copied().cloned().collect());
+        let verdict = decided.map_or(Verdict::NotTestable, |(_, verdict, _)| verdict);
+        Comparison { verdict, ours, theirs, lead: decided.map(|(.., lead)| lead) }
+    }
+
+    /// The place of the pair that leads most, its verdict and its lead.
+    fn best_lead(&self, requirement: &Requirement, among: usize) -> Option<(usize, Verdict, Lead)> {
+        let &Requirement { ref pairs, least, most, .. } = requirement;
+        let leads = |among: usize| {
+            let rule = Rule::WITHIN_RUN.among(among * pairs.len());
+            pairs
+                .iter()
+                .map(|pair| metric::lead(self.claim, pair.0, pair.1, rule))
+                .collect::<Option<Vec<_>>>()
+        };
+        let (alone, together) = (leads(1)?, leads(among)?);
+        let best = alone.iter().position_max_by(|a, b| a.value.total_cmp(&b.value))?;
+        let value = alone[best].value;
+        let range = |leads: &[Estimate]| match self.is_published {
+            true => Some((value, value)),
+            false => (leads.iter()).try_fold((0.0_f64, 0.0_f64), |(low, high), lead| {
+                lead.interval.map(|own| (low.max(own.0), high.max(own.1)))
+            }),
+        };
+        let tie = if self.is_published { 1.0 } else { 1.0 + Rule::WITHIN_RUN.margin() };
+        let fails = |(low, high)| low > most || high < if least == 1.0 { tie } else { least };
+        let holds = |(low, high)| low >= least && high <= most && (least != 1.0 || value > tie);
+        let verdict = match () {
+            () if range(&together).is_some_and(fails) => Verdict::Contradicted,
+            () if range(&alone).is_some_and(holds) => Verdict::Holds,
+            () => Verdict::Inconclusive,
+        };
+        let ratio = Estimate { value, interval: range(&alone).filter(|_| !self.is_published) };
+        let (ours, theirs) = pairs[best];
+        let figures =
+            [metric::figure(self.claim, ours, theirs)?, metric::figure(self.claim, theirs, ours)?];
+        Some((best, verdict, Lead { ratio, figures, room: (value / least).min(most / value) }))
+    }
+}

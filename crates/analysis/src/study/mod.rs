@@ -1,0 +1,12 @@
+//! Judges a study's claims, on its published figures and on each of its experiments.
+
+mod finding;
+mod judge;
+mod metric;
+mod properties;
+mod replay;
+mod source;
+
+pub use finding::{Comparison, Evidence, Finding, Gap, Lead, Verdict};
+pub use replay::{Judged, Replay, open_cases};
+pub use source::{Entry, Series, Source};
