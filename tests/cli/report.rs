@@ -241,4 +241,9 @@ fn a_file_saved_again_by_an_editor_gives_the_same_report() {
     std::fs::write(sandbox.path("saved.json"), saved).unwrap();
     let page = |name| sandbox.out(&format!("report {name} --format html"));
     assert_eq!(page("saved.json"), page("a.json"));
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide: Vec<u8> = sandbox.read("saved.json").encode_utf16().flat_map(order).collect();
+        std::fs::write(sandbox.path("wide.json"), wide).unwrap();
+        assert_eq!(page("wide.json"), page("a.json"));
+    }
 }

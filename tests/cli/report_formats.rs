@@ -75,6 +75,36 @@ fn each_kind_of_plot_is_written_in_each_format() {
     assert!(plot.contains("&lt;/svg&gt;&lt;img") && plot.contains("$f$"), "{plot}");
 }
 
+const FOREIGN: &str = "Größe & Ωμέγα (Жук) 汉";
+
+fn plotted(format: &str) -> Sandbox {
+    let sandbox = saved(&[&run_of([64, 1024].map(|size| timed(gcm(size, FOREIGN), 100.0)))]);
+    sandbox.out(&format!("report a.json --plots . --plot-format {format}"));
+    sandbox
+}
+
+#[test]
+fn a_pdf_reader_finds_the_text_of_a_plot() {
+    let sandbox = plotted("pdf");
+    let Some(ran) = sandbox.start("pdftotext", "throughput-aeads-encrypt.pdf -") else { return };
+    assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""));
+    assert_line(&ran.stdout, "Throughput: AEADs, encrypt");
+    assert_line(&ran.stdout, "Größe & Ωμέγα (Жук) \u{fffd}");
+}
+
+#[test]
+fn a_png_plot_looks_like_the_pdf_as_a_reader_draws_it() {
+    let (ours, theirs, name) = (plotted("png"), plotted("pdf"), "throughput-aeads-encrypt");
+    let flags = format!("-png -singlefile -r 288 {name}.pdf {name}");
+    let Some(_) = theirs.start("pdftoppm", &flags) else { return };
+    let [ours, theirs] = [ours, theirs]
+        .map(|sandbox| image::open(sandbox.path(&format!("{name}.png"))).unwrap().into_luma8());
+    assert_eq!(ours.dimensions(), theirs.dimensions());
+    let ink = ours.iter().filter(|&&level| level < 128).count();
+    let differing = ours.iter().zip(theirs.iter()).filter(|(a, b)| a.abs_diff(**b) > 128).count();
+    assert!(differing < ink / 10, "{differing} pixels differ, and {ink} are dark");
+}
+
 #[test]
 fn a_plot_of_many_cases_shows_a_few_and_says_so() {
     let backends = (1..=250).map(|number| (format!("b{number}"), 100.0 + f64::from(number)));

@@ -1,48 +1,41 @@
-//! Shapes and text, laid down from the top. This is the only file that knows `kuva`.
+//! Shapes and text, laid down from the top.
 
-use anyhow::{Error, Result};
 use itertools::Itertools;
-use kuva::backend::svg::SvgBackend;
-use kuva::render::color::Color;
-use kuva::render::render::{PathData, Primitive, Scene, TextAnchor};
-use kuva::{PdfBackend, PngBackend};
 use unicode_width::UnicodeWidthStr;
 
-use super::PlotFormat;
+pub(super) use super::shape::Align;
+use super::shape::{Colour, Drawing, FONT_SIZE, Path, Shape, Spot, Text, Weight};
 use crate::text::harmless;
 
 pub(super) const WIDTH: f64 = 440.0;
 pub(super) const MARGIN: f64 = 8.0;
 pub(super) const LINE: f64 = 15.0;
-const FONT: u32 = 11;
-/// A little more than the mean width of a character in the widest of the fonts below.
+/// A little more than the mean width of a character in the widest font that may be used.
 const CHARACTER: f64 = 6.4;
-const FONTS: &str = "DejaVu Sans, Verdana, Arial, sans-serif";
 
 // The page's style sheet knows these three by value, and turns them for a dark screen.
-pub(super) const INK: &str = "#222222";
-pub(super) const FAINT: &str = "#666666";
-pub(super) const GRID: &str = "#dddddd";
+pub(super) const INK: Colour = Colour(0x222222);
+pub(super) const FAINT: Colour = Colour(0x666666);
+pub(super) const GRID: Colour = Colour(0xdddddd);
 /// Okabe and Ito's colours for the colour-blind, with grey in place of their pale yellow.
-const COLOURS: [&str; 8] =
-    ["#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", INK, "#999999"];
-
-pub(super) type Spot = (f64, f64);
-
-#[derive(Clone, Copy)]
-pub(super) enum Align {
-    Left,
-    Centre,
-    Right,
-}
+const COLOURS: [Colour; 8] = [
+    Colour(0x0072b2),
+    Colour(0xe69f00),
+    Colour(0x009e73),
+    Colour(0xd55e00),
+    Colour(0xcc79a7),
+    Colour(0x56b4e9),
+    INK,
+    Colour(0x999999),
+];
 
 pub(super) struct Canvas {
-    shapes: Vec<Primitive>,
+    shapes: Vec<Shape>,
     /// Where the next thing goes.
     pub top: f64,
 }
 
-pub(super) fn colour(series: usize) -> &'static str {
+pub(super) fn colour(series: usize) -> Colour {
     COLOURS[series % COLOURS.len()]
 }
 
@@ -67,7 +60,7 @@ impl Canvas {
     pub(super) fn heading(&mut self, text: &str) {
         // Bold letters are wider.
         for line in wrapped(text, WIDTH / 8.0) {
-            self.write((MARGIN, self.top + LINE / 2.0), &line, Align::Left, INK, true);
+            self.write((MARGIN, self.top + LINE / 2.0), &line, Align::Left, INK, Weight::Bold);
             self.top += LINE;
         }
         self.top += MARGIN;
@@ -77,7 +70,7 @@ impl Canvas {
         self.paragraph(MARGIN, text, FAINT);
     }
 
-    pub(super) fn paragraph(&mut self, left: f64, text: &str, colour: &str) {
+    pub(super) fn paragraph(&mut self, left: f64, text: &str, colour: Colour) {
         for line in wrapped(text, left - MARGIN) {
             self.text((left, self.top + LINE / 2.0), &line, Align::Left, colour);
             self.top += LINE;
@@ -110,46 +103,22 @@ impl Canvas {
     }
 
     /// One line, whose middle is at the spot's height.
-    pub(super) fn text(&mut self, at: Spot, text: &str, align: Align, colour: &str) {
-        self.write(at, text, align, colour, false);
+    pub(super) fn text(&mut self, at: Spot, text: &str, align: Align, colour: Colour) {
+        self.write(at, text, align, colour, Weight::Regular);
     }
 
-    fn write(&mut self, (x, y): Spot, text: &str, align: Align, colour: &str, bold: bool) {
-        let anchor = match align {
-            Align::Left => TextAnchor::Start,
-            Align::Centre => TextAnchor::Middle,
-            Align::Right => TextAnchor::End,
-        };
-        // `kuva` would read what stands between dollar signs as mathematics.
-        let content = harmless(text).replace('$', "\\$");
-        let (y, color) = (y + 0.36 * f64::from(FONT), Some(colour.into()));
-        self.shapes.push(Primitive::Text {
-            x,
-            y,
-            content,
-            size: FONT,
-            anchor,
-            rotate: None,
-            bold,
-            color,
-        });
+    fn write(&mut self, (x, y): Spot, text: &str, align: Align, colour: Colour, weight: Weight) {
+        let (at, words) = ((x, y + 0.36 * FONT_SIZE), harmless(text));
+        self.shapes.push(Shape::Text(Text { at, words, align, weight, colour }));
     }
 
-    pub(super) fn line(&mut self, (x1, y1): Spot, (x2, y2): Spot, colour: &str, width: f64) {
-        let (stroke, stroke_width) = (colour.into(), width);
-        self.shapes.push(Primitive::Line {
-            x1,
-            y1,
-            x2,
-            y2,
-            stroke,
-            stroke_width,
-            stroke_dasharray: None,
-        });
+    pub(super) fn line(&mut self, from: Spot, to: Spot, colour: Colour, width: f64) {
+        let stroke = Some((colour, width));
+        self.shapes.push(Shape::Path(Path { corners: vec![from, to], fill: None, stroke }));
     }
 
     /// An interval. An end has a tick across it, unless the interval goes on out of sight.
-    pub(super) fn whisker(&mut self, ends: [Spot; 2], in_sight: [bool; 2], colour: &str) {
+    pub(super) fn whisker(&mut self, ends: [Spot; 2], in_sight: [bool; 2], colour: Colour) {
         let (dx, dy) = if ends[0].1 == ends[1].1 { (0.0, 2.5) } else { (2.5, 0.0) };
         self.line(ends[0], ends[1], colour, 1.0);
         for ((x, y), _) in ends.into_iter().zip(in_sight).filter(|(_, in_sight)| *in_sight) {
@@ -157,19 +126,10 @@ impl Canvas {
         }
     }
 
-    pub(super) fn block(&mut self, (x, y): Spot, (right, bottom): Spot, colour: &str) {
-        let (width, height, fill) = ((right - x).max(0.5), bottom - y, colour.into());
-        let (stroke, stroke_width, opacity) = (None, None, None);
-        self.shapes.push(Primitive::Rect {
-            x,
-            y,
-            width,
-            height,
-            fill,
-            stroke,
-            stroke_width,
-            opacity,
-        });
+    pub(super) fn block(&mut self, (x, y): Spot, (right, bottom): Spot, colour: Colour) {
+        let right = right.max(x + 0.5);
+        let corners = vec![(x, y), (right, y), (right, bottom), (x, bottom)];
+        self.shapes.push(Shape::Path(Path { corners, fill: Some(colour), stroke: None }));
     }
 
     /// Each series has a shape as well as a colour, for print in black and white.
@@ -178,41 +138,18 @@ impl Canvas {
             [(16, 0.0, 3.3), (4, 0.5, 4.2), (3, 0.0, 4.6), (4, 0.0, 4.4)][series % 4];
         let corner = |number: i32| {
             let angle = std::f64::consts::TAU * (f64::from(number) + turn) / f64::from(corners);
-            format!("{:.1} {:.1}", x + radius * angle.sin(), y - radius * angle.cos())
+            (x + radius * angle.sin(), y - radius * angle.cos())
         };
-        let is_filled = series % 8 < 4;
-        self.shapes.push(Primitive::Path(Box::new(PathData {
-            d: format!("M {} Z", (0..corners).map(corner).join(" L ")),
-            fill: Some(if is_filled { colour(series).into() } else { Color::Rgb(255, 255, 255) }),
-            stroke: colour(series).into(),
-            stroke_width: if is_filled { 0.5 } else { 1.4 },
-            opacity: None,
-            stroke_dasharray: None,
-        })));
+        let (fill, edge) =
+            if series % 8 < 4 { (colour(series), 0.5) } else { (Colour::WHITE, 1.4) };
+        self.shapes.push(Shape::Path(Path {
+            corners: (0..corners).map(corner).collect(),
+            fill: Some(fill),
+            stroke: Some((colour(series), edge)),
+        }));
     }
 
-    fn into_scene(self) -> Scene {
-        let scene = Scene::new(WIDTH, (self.top + MARGIN).ceil());
-        Scene { elements: self.shapes, font_family: Some(FONTS.into()), ..scene }
+    pub(super) fn finish(self) -> Drawing {
+        Drawing { width: WIDTH, height: (self.top + MARGIN).ceil(), shapes: self.shapes }
     }
-
-    pub(super) fn into_file(self, format: PlotFormat) -> Result<Vec<u8>> {
-        let scene = self.into_scene();
-        let file = match format {
-            PlotFormat::Svg => Ok(svg(&scene).into_bytes()),
-            PlotFormat::Png => PngBackend::new().with_scale(4.0).render_scene(&scene),
-            PlotFormat::Pdf => PdfBackend::new().render_scene(&scene),
-        };
-        file.map_err(Error::msg)
-    }
-
-    pub(super) fn into_inline_svg(self) -> String {
-        svg(&Scene { background_color: None, ..self.into_scene() })
-    }
-}
-
-/// Without a view box, an SVG cannot be scaled.
-fn svg(scene: &Scene) -> String {
-    let start = format!("<svg viewBox=\"0 0 {} {}\"", scene.width, scene.height);
-    SvgBackend::new().render_scene(scene).replacen("<svg", &start, 1)
 }

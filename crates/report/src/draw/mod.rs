@@ -2,8 +2,13 @@
 
 mod bars;
 mod canvas;
+mod font;
 mod lines;
+mod pdf;
+mod png;
 mod scale;
+mod shape;
+mod svg;
 
 use std::collections::HashSet;
 
@@ -13,6 +18,7 @@ use strum::{Display, EnumString, VariantArray};
 
 use crate::{Chart, Document, Plot};
 use canvas::Canvas;
+use shape::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -29,14 +35,19 @@ impl Plot {
         canvas.heading(&self.title);
         self.chart.draw(&mut canvas);
         canvas.small_print(&self.caption);
-        canvas.into_file(format)
+        let drawing = canvas.finish();
+        match format {
+            PlotFormat::Svg => Ok(svg::write(&drawing, Some(Colour::WHITE)).into_bytes()),
+            PlotFormat::Png => png::write(&drawing),
+            PlotFormat::Pdf => pdf::write(&drawing),
+        }
     }
 
     /// The chart alone, to scale with the page that holds it.
     pub(crate) fn inline_svg(&self) -> String {
         let mut canvas = Canvas::new();
         self.chart.draw(&mut canvas);
-        canvas.into_inline_svg()
+        svg::write(&canvas.finish(), None)
     }
 }
 
