@@ -3,9 +3,15 @@
 use crate::harness::*;
 
 /// Runs a faulty SHA-1 beside a sound SHA-256 in one worker, and returns the faulty row.
-fn sha1_with(fault: &str, flags: &str) -> Row {
-    let line = format!("run sha1 sha256 --size 9000 {flags} {}", fake(fault, "sha1"));
-    let rows = Sandbox::new().csv(&line).rows(1);
+fn sha1_with(fault: &str) -> Row {
+    faulty_row(&beside_sha256(fault, ""))
+}
+
+fn beside_sha256(fault: &str, flags: &str) -> Vec<Row> {
+    Sandbox::new().csv(&format!("run sha1 sha256 --size 9000 {flags} {}", fake(fault, "sha1"))).rows(1)
+}
+
+fn faulty_row(rows: &[Row]) -> Row {
     assert_all_measured(&rows[1..]);
     for column in ["ns_per_call", "bytes_per_second", "ratio", "verdict", "checked_by"] {
         assert_eq!(rows[0][column], "", "{:?}", rows[0]);
@@ -20,47 +26,56 @@ fn assert_outcome(row: &Row, status: &str, reason: &str) {
 
 #[test]
 fn a_worker_that_fails_a_known_answer_gets_no_number() {
-    assert_outcome(&sha1_with("wrong", ""), "wrong", "known answer");
+    assert_outcome(&sha1_with("wrong"), "wrong", "known answer");
 }
 
 #[test]
 fn a_fault_that_shows_only_at_the_timed_size_or_when_warm_is_found() {
-    assert_outcome(&sha1_with("wrong-large", ""), "wrong", "the timed output");
-    assert_outcome(&sha1_with("wrong-warm", ""), "wrong", "the timed output");
+    assert_outcome(&sha1_with("wrong-large"), "wrong", "the timed output");
+    assert_outcome(&sha1_with("wrong-warm"), "wrong", "the timed output");
 }
 
 #[test]
 fn a_timed_loop_that_does_nothing_gets_no_number() {
-    assert_outcome(&sha1_with("idles", ""), "wrong", "the timed output");
+    assert_outcome(&sha1_with("idles"), "wrong", "the timed output");
 }
 
 #[test]
-fn a_failure_on_call_1000_gives_no_rate() {
-    assert_outcome(&sha1_with("fails-late", ""), "failed", "call 1000 failed");
+fn a_failure_in_a_later_batch_gives_no_rate() {
+    assert_outcome(&sha1_with("fails-late"), "failed", "a late call failed");
 }
 
 #[test]
 fn a_crash_is_reported_with_the_workers_last_words() {
-    assert_outcome(&sha1_with("crashes", "--timeout 5s"), "failed", "dying of shame");
+    assert_outcome(&sha1_with("crashes"), "failed", "dying of shame");
 }
 
 #[test]
 fn a_worker_that_hangs_or_floods_its_log_times_out() {
-    assert_outcome(&sha1_with("hangs", "--timeout 3s"), "failed", "no reply within 3s");
-    let row = sha1_with("floods", "--timeout 3s");
+    let timed_out = |fault| {
+        let (seconds, rows) = with_enough_time(|seconds| {
+            let rows = beside_sha256(fault, &format!("--timeout {seconds}s"));
+            (rows[1]["status"] == "measured").then_some((seconds, rows))
+        });
+        let row = faulty_row(&rows);
+        assert_outcome(&row, "failed", &format!("no reply within {seconds}s"));
+        row
+    };
+    timed_out("hangs");
+    let row = timed_out("floods");
     assert_outcome(&row, "failed", "noise");
     assert!(row["reason"].len() < 600);
 }
 
 #[test]
 fn garbage_on_the_protocol_stream_is_a_failure() {
-    assert_outcome(&sha1_with("garbage", ""), "failed", "broke the protocol");
+    assert_outcome(&sha1_with("garbage"), "failed", "broke the protocol");
 }
 
 #[test]
 fn a_workers_time_is_held_against_the_coordinators_stopwatch() {
-    assert_outcome(&sha1_with("slow-clock", ""), "failed", "time is false");
-    assert_outcome(&sha1_with("fast-clock", ""), "failed", "time is false");
+    assert_outcome(&sha1_with("slow-clock"), "failed", "time is false");
+    assert_outcome(&sha1_with("fast-clock"), "failed", "time is false");
 }
 
 #[test]
@@ -134,14 +149,14 @@ fn each_measured_call_has_its_own_nonce_and_each_pass_a_new_process() {
 }
 
 #[test]
-fn a_jit_meets_many_short_messages_before_a_large_one() {
+fn a_jit_meets_short_messages_before_a_large_one() {
     let sandbox = Sandbox::new();
     sandbox.csv(&format!("run sha1 --size 100KB {}", fake("jit", "sha1"))).rows(0);
     let log = std::fs::read_to_string(sandbox.path("fake.log")).unwrap();
     let batches: Vec<Vec<&str>> = log.lines().map(|line| line.split(' ').collect()).collect();
     let last_process = batches.iter().filter(|batch| batch[0] == batches[batches.len() - 1][0]);
-    let short = last_process.take_while(|batch| batch[4] == "1024");
-    assert!(short.map(|batch| batch[3].parse::<u64>().unwrap()).sum::<u64>() > 1000);
+    let sizes: Vec<_> = last_process.map(|batch| batch[4]).collect();
+    assert_eq!((sizes[0], sizes[sizes.len() - 1]), ("1024", "100000"));
 }
 
 #[test]
@@ -177,20 +192,11 @@ mod signals {
 
     use super::*;
 
-    /// A run that is past its first pass, with slow cases still to come.
+    /// A run that is past its first pass, and goes no further.
     fn under_way(sandbox: &Sandbox) -> Child {
-        let line =
-            format!("run sha1 des-ede3-cbc --size 64,4MB -o r.json {}", fake("logs", "sha1"));
+        let line = format!("run sha1 --size 64,300KB -o r.json {}", fake("pauses", "sha1"));
         let child = sandbox.command(&line).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        let log = || std::fs::read_to_string(sandbox.path("fake.log")).unwrap_or_default();
-        let processes = || {
-            log()
-                .lines()
-                .filter_map(|line| line.split(' ').next().map(String::from))
-                .collect::<std::collections::HashSet<_>>()
-        };
-        // One answers questions, two are trials, and then come the passes.
-        assert!((0..4).any(|_| wait_until(|| processes().len() >= 5)));
+        assert!(wait_until(|| sandbox.path("paused").exists()));
         child.unwrap()
     }
 

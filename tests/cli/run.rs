@@ -178,14 +178,15 @@ fn a_dry_run_shows_the_plan_and_writes_nothing() {
 
 #[test]
 fn a_time_budget_thins_the_run_and_says_so() {
-    let sandbox = Sandbox::new();
-    let ran =
-        sandbox.run("run des-ede3-cbc --size 64,50MB,200MB --backend aws-lc --time 3s -o r.json");
-    let results = Results::read(&sandbox.path("r.json")).unwrap();
+    let (ran, results) = with_enough_time(|seconds| {
+        let (sandbox, worker) = (Sandbox::new(), fake("hangs-large", "sha1"));
+        let ran = sandbox.run(&format!("run sha1 --size 64,2MB --time {seconds}s -o r.json {worker}"));
+        let results = Results::read(&sandbox.path("r.json")).ok()?;
+        results.cases[0].measurement().is_some().then_some((ran, results))
+    });
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
     assert!(!results.complete && results.warnings.concat().contains("time budget"));
-    assert!(results.cases[0].measurement().is_some());
-    assert!(results.cases[5].outcome.reason().unwrap().contains("time budget"));
+    assert!(results.cases[1].outcome.reason().unwrap().contains("time budget"));
 }
 
 #[test]

@@ -139,7 +139,7 @@ fn all_nine_studies_are_listed_and_can_be_planned() {
 #[test]
 fn a_replay_judges_its_claims_and_report_rebuilds_it() {
     let sandbox = with_study(MINE);
-    let claims = sandbox.csv("study mine.toml --time 2s --table claims -o r.json").rows(0);
+    let claims = sandbox.csv("study mine.toml --table claims -o r.json").rows(0);
     assert_eq!(column(&claims, "published"), ["holds", "not testable"]);
     assert!(claims[0]["evidence"].contains("[here, small: "), "{claims:?}");
     assert_eq!(claims[1]["here"], "contradicted");
@@ -158,7 +158,7 @@ fn a_report_on_the_published_figures_is_rebuilt_to_the_byte() {
 
 #[test]
 fn a_built_in_backend_stands_in_for_a_missing_runtime_and_the_report_says_so_first() {
-    let ran = with_study(MINE).run("study mine.toml --time 2s --size 64 --backend java:./no-java");
+    let ran = with_study(MINE).run("study mine.toml --size 64 --backend java:./no-java");
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
     let top = ran.stdout.split("Claims").next().unwrap();
     assert!(top.contains("stands in for java on aes-128-cbc, aes-128-gcm"), "{top}");
@@ -187,7 +187,7 @@ fn files_are_found_beside_the_study_and_form_one_total() {
     for (name, text) in [("s.toml", &*study), ("a.txt", "short"), ("b.txt", &"long".repeat(99))] {
         fs::write(sandbox.path("mine").join(name), text).unwrap();
     }
-    let mut rows = sandbox.csv("study mine/s.toml --time 2s --table totals -o r.json").rows(0);
+    let mut rows = sandbox.csv("study mine/s.toml --table totals -o r.json").rows(0);
     rows.retain(|row| row["source"] == "measured");
     assert_eq!(column(&rows, "input"), ["files"; 4]);
     assert!(sandbox.run("report r.json --table cases").stdout.contains("396 B, b.txt"));

@@ -11,7 +11,7 @@ import time
 FAULT, VICTIM, *REAL = sys.argv[1:]
 IN, OUT = sys.stdin.buffer, sys.stdout.buffer
 real = subprocess.Popen(REAL, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-sizes, calls, runs = {}, {}, {}
+sizes, runs = {}, {}
 
 
 def read(stream):
@@ -32,6 +32,11 @@ def forward(verb, fields):
     return read(real.stdout)
 
 
+def size_of(task):
+    path = task.get("input_path")
+    return os.path.getsize(path) if path else len(task.get("input", b""))
+
+
 def spin(seconds):
     start = time.perf_counter_ns()
     while time.perf_counter_ns() - start < seconds * 1e9:
@@ -39,12 +44,25 @@ def spin(seconds):
     return b"%d" % (time.perf_counter_ns() - start)
 
 
+def pause_in_second_pass():
+    """Leaves a file named `paused`, and waits to be killed."""
+    with open("passes", "a+") as passes:
+        print(os.getpid(), file=passes)
+        passes.seek(0)
+        is_second = len(set(passes)) > 1
+    if is_second:
+        open("paused", "w").close()
+        time.sleep(600)
+
+
 def run(fields):
     case, timed = fields["case"], int(fields["timed"])
-    calls[case] += timed + int(fields["untimed"])
-    is_late = calls[case] >= 1000
+    first, count = int(fields["first_call"]), timed + int(fields["untimed"])
+    runs[case] += 1
+    # Only a case that is being timed is run twice. A count of calls would depend on speed.
+    is_late = runs[case] > 1
     if FAULT == "fails-late" and is_late:
-        return "error", {"reason": b"call 1000 failed \x1b[31m"}
+        return "error", {"reason": b"a late call failed \x1b[31m"}
     if FAULT == "hangs" and is_late:
         time.sleep(600)
     if FAULT == "crashes" and is_late:
@@ -59,13 +77,16 @@ def run(fields):
     if FAULT == "edits":
         with open("message", "ab") as message:
             message.write(b"x")
-    if FAULT == "idles" and timed > 1:
+    if FAULT == "idles" and is_late:
         forward("run", fields | {"timed": b"0"})
         return "ok", {"wall_ns": spin(timed / 1e6)}
     if FAULT in ("logs", "jit"):
         with open(os.environ["FAKE_LOG"], "a") as log:
-            first, count = int(fields["first_call"]), timed + int(fields["untimed"])
             print(os.getpid(), int(case), first, count, sizes[case], file=log)
+    if FAULT == "pauses" and is_late:
+        pause_in_second_pass()
+    if FAULT == "hangs-large" and sizes[case] > 8192:
+        time.sleep(600)
     verb, reply = forward("run", fields)
     if FAULT == "trusts" and verb == "rejected":
         return "ok", {"wall_ns": b"1"}
@@ -73,19 +94,20 @@ def run(fields):
         start = time.perf_counter_ns()
         time.sleep(timed / 100)
         reply["wall_ns"] = b"%d" % (time.perf_counter_ns() - start)
-    runs[case] += 1
-    if FAULT == "stalls" and runs[case] <= 2:
+    # Every batch that can set the batch size stalls, but not the last of a pass.
+    if FAULT == "stalls" and count == timed and first + count < 2**32:
         reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) + int(spin(0.03)))
-    factor = {"slow-clock": 1000, "fast-clock": 0.1}.get(FAULT)
-    if factor and is_late:
-        reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) * factor)
+    if FAULT == "slow-clock" and is_late:
+        reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) + 600 * 10**9)
+    if FAULT == "fast-clock" and is_late:
+        reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) // 10)
     return verb, reply
 
 
 def finish(fields):
     verb, reply = forward("finish", fields)
     case = fields["case"]
-    errs = {"wrong": True, "wrong-large": sizes[case] > 8192, "wrong-warm": calls[case] > 1000}
+    errs = {"wrong": True, "wrong-large": sizes[case] > 8192, "wrong-warm": runs[case] > 1}
     if errs.get(FAULT) and reply.get("output"):
         reply["output"] = reply["output"][:-1] + bytes([reply["output"][-1] ^ 1])
     if FAULT == "trusts" and verb != "ok":
@@ -104,7 +126,7 @@ def answer(verb, fields):
     if verb == "prepare":
         sizes.pop(case, None)
         if fields["primitive"].decode() == VICTIM:
-            sizes[case], calls[case], runs[case] = len(fields.get("input", b"")), 0, 0
+            sizes[case], runs[case] = size_of(fields), 0
     elif verb in ("run", "finish") and case in sizes:
         return run(fields) if verb == "run" else finish(fields)
     return forward(verb, fields)

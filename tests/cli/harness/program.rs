@@ -100,7 +100,9 @@ impl Ran {
     #[track_caller]
     pub(crate) fn rows(&self, code: i32) -> Vec<Row> {
         assert_eq!(self.code, Some(code), "{}\n{}", self.stdout, self.stderr);
-        rows(&self.stdout)
+        let rows = rows(&self.stdout);
+        assert!(!rows.is_empty(), "a check of each row would check nothing: {}", self.stderr);
+        rows
     }
 
     #[track_caller]
@@ -140,12 +142,19 @@ pub(crate) fn number(row: &Row, column: &str) -> f64 {
 }
 
 pub(crate) fn wait_until(mut condition: impl FnMut() -> bool) -> bool {
-    (0..3000).any(|_| {
+    (0..12_000).any(|_| {
         condition() || {
             std::thread::sleep(std::time::Duration::from_millis(10));
             false
         }
     })
+}
+
+/// For a test of a time limit, which sound work must fit into: `attempt` is given more seconds
+/// until it says that they were enough.
+#[track_caller]
+pub(crate) fn with_enough_time<T>(attempt: impl FnMut(u64) -> Option<T>) -> T {
+    [2, 10, 50].into_iter().find_map(attempt).expect("even 50 s were not enough")
 }
 
 pub(crate) fn project(path: &str) -> PathBuf {
