@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use catalogue::{BackendEntry, WorkerKind};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
@@ -53,4 +54,11 @@ where
 {
     let names = T::VARIANTS.iter().map(|value| &*value.to_string().leak());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+/// The sign is required, since `0.05` and `5` could each be meant as five per cent.
+pub(crate) fn parse_percent(text: &str) -> Result<f64> {
+    let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let percent = number.filter(|percent| percent.is_finite() && *percent >= 0.0);
+    Ok(percent.context("write a percentage of 0 or more with its sign, like 5%")? / 100.0)
 }

@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod exit;
 mod flags;
+mod gate;
 mod list;
 mod man;
 mod measuring;
@@ -29,7 +30,8 @@ use clap::{CommandFactory, Parser, Subcommand};
   cipherbench study aes-modes -o report.html
 
 Exit status: 0 done; 1 a case was wrong or failed, or nothing could be measured; 2 bad usage or an
-unreadable input; 3 `compare` found a slowdown; 130 interrupted, with what was measured saved.")]
+unreadable input; 3 --fail-if-slower found a slowdown; 4 --fail-if-undecided could not rule one out;
+130 interrupted, with what was measured saved.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -4,28 +4,34 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use analysis::open;
 use anyhow::{Context, Result};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use measure::{Options, Plan};
+use measure::{OpenCases, Options, Plan};
 use results::units::{parse_duration, parse_size};
 use results::{BackendSpec, Results, Selection, without_folders};
 
 use crate::exit::{self, Exit};
-use crate::flags::Timeout;
+use crate::flags::{Timeout, parse_percent};
 use crate::output::Output;
 
 /// A shorter run needs no word on how long it will be.
 const LONG_RUN: Duration = Duration::from_secs(10);
+/// How long a run without a budget goes on for a gate or a precision.
+const INSISTING: Duration = Duration::from_secs(60);
 const BAR_STEPS: f64 = 1000.0;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Measuring")]
 // Spelt out, since clap leaves the group empty for a struct with a flattened field.
-#[group(args = ["time", "timeout", "memory", "label", "seed", "dry_run"])]
+#[group(args = ["time", "precision", "timeout", "memory", "label", "seed", "dry_run"])]
 pub(crate) struct Measuring {
-    /// A budget for the whole run, such as 30s or 2m; a tight one gives wider intervals
+    /// A budget for the whole run, such as 30s or 2m; a tight one leaves out the slowest cases
     #[arg(long, value_parser = parse_duration)]
     time: Option<Duration>,
+    /// Go on until each figure and ratio is known to within this, such as 2%, as far as --time allows
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_hyphen_values = true)]
+    precision: Option<f64>,
     #[command(flatten)]
     wait: Timeout,
     /// The most that all processes may hold together [default: half of what is available]
@@ -44,6 +50,21 @@ pub(crate) struct Measuring {
     patience: Option<Duration>,
 }
 
+/// What a run is to decide. It takes more samples where that is still open.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Question<'a> {
+    pub baseline: Option<&'a str>,
+    pub open_cases: Option<OpenCases<'a>>,
+    /// Whether a build waits for the answer, which is then worth more time.
+    pub is_gate: bool,
+}
+
+impl<'a> Question<'a> {
+    pub(crate) fn of(open_cases: OpenCases<'a>) -> Self {
+        Self { open_cases: Some(open_cases), ..Self::default() }
+    }
+}
+
 impl Measuring {
     /// The same flags, with a shorter wait for a quiet core.
     pub(crate) fn waiting_at_most(&self, patience: Duration) -> Self {
@@ -54,17 +75,18 @@ impl Measuring {
     pub(crate) fn measure(
         &self,
         selections: &[Selection],
-        baseline: Option<&str>,
+        question: Question,
         output: &Output,
     ) -> Result<Option<Results>> {
         let options = Options {
             label: self.label.clone(),
             seed: self.seed,
-            baseline: baseline.map(Into::into),
+            baseline: question.baseline.map(Into::into),
             time: self.time,
             timeout: self.wait.timeout,
             memory_bytes: self.memory,
             patience: self.patience,
+            time_for_open: (question.is_gate || self.precision.is_some()).then_some(INSISTING),
             command: command_line(),
         };
         stop_gently_on_signals()?;
@@ -85,13 +107,32 @@ impl Measuring {
         let style =
             ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed} gone  {wide_msg}")?;
         let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style);
-        let results = plan.run(&mut |share, case| {
+        let open_cases = |results: &Results| {
+            let rough = self.precision.map(|share| open::less_precise_than(results, share));
+            let undecided = question.open_cases.map(|open_cases| open_cases(results));
+            rough.into_iter().chain(undecided).flatten().collect()
+        };
+        let has_question = question.open_cases.is_some() || self.precision.is_some();
+        let mut results = plan.run(has_question.then_some(&open_cases), &mut |share, case| {
             bar.set_position((share * BAR_STEPS) as u64);
             bar.set_message(case.to_string().replace(char::is_control, " "));
         });
         bar.finish_and_clear();
+        results.warnings.extend(self.precision.and_then(|share| shortfall(&results, share)));
         Ok(Some(results))
     }
+}
+
+fn shortfall(results: &Results, precision: f64) -> Option<String> {
+    let summaries = results.summaries();
+    let rough = summaries.iter().flatten().filter(|it| open::is_rough(it, precision)).count();
+    (rough > 0).then(|| {
+        format!(
+            "{rough} of the {} cases are known less closely than --precision asks. More --time may \
+             help, unless other programs keep disturbing them.",
+            summaries.len()
+        )
+    })
 }
 
 /// Ctrl-C and `kill` then end the workers and remove the temporary files before the program exits.

@@ -12,10 +12,10 @@ use results::{Operation, Results};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, one_of};
-use crate::measuring::{self, Measuring};
+use crate::measuring::{self, Measuring, Question};
 use crate::output::Output;
 
-/// The user is waiting for one answer, which `observed` figures can also give.
+/// The user is waiting for one answer, which figures from a busy core can also give.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Choose one algorithm and library for a purpose, and say why
@@ -65,13 +65,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     need.check()?;
     args.output.check_for(&["recommend"], args.from.as_slice())?;
     let measuring = args.measuring.waiting_at_most(PATIENCE);
+    let open = |results: &Results| analysis::advice::open_cases(&need, results);
     let results = match (&args.from, need.selections()) {
         (Some(path), _) => Results::read(path)?,
         (None, none) if none.is_empty() => Results::new(host::describe(), Default::default()),
-        (None, selections) => match measuring.measure(&selections, None, &args.output)? {
-            Some(results) => results,
-            None => return Ok(Exit::Done),
-        },
+        (None, selections) => {
+            match measuring.measure(&selections, Question::of(&open), &args.output)? {
+                Some(results) => results,
+                None => return Ok(Exit::Done),
+            }
+        }
     };
     let recommendation = Recommendation::new(&need, &results);
     args.output.emit(&::report::of_advice(&recommendation), Some(&results))?;

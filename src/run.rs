@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use ::report::Shown;
+use analysis::compare::Comparison;
+use analysis::open;
 use anyhow::Result;
 use itertools::Itertools;
 use results::units::parse_size;
-use results::{Data, Operation, Scope, Selection};
+use results::{Data, Operation, Results, Scope, Selection};
 
 use crate::exit::Exit;
 use crate::flags::{Backends, one_of};
-use crate::measuring::{self, Measuring};
+use crate::gate::Gate;
+use crate::measuring::{self, Measuring, Question};
 use crate::output::Output;
 
 /// Measure algorithms; without any, take a tour of this machine
@@ -20,7 +24,9 @@ use crate::output::Output;
   cipherbench run aes-256-gcm aes-256-cbc --file photo.jpg --scope file -o report.html
   cipherbench run aes-128-gcm --backend java --scope call,setup,cold,process
   cipherbench run aes-128-ctr --size 256MiB --threads 1,2
-  cipherbench run x25519 ml-kem-768 --format csv")]
+  cipherbench run x25519 ml-kem-768 --format csv
+  cipherbench run aead --backend old=openssl,new=aws-lc --baseline old --fail-if-slower 5%")]
+#[command(mut_arg("fail_if_slower", |flag| flag.requires("baseline")))]
 pub(crate) struct Args {
     /// Ids, globs or kinds: aes-256-gcm, 'aes-128-*', aead (see `cipherbench list algorithms`)
     #[arg(value_name = "ALGORITHM", value_delimiter = ',')]
@@ -62,6 +68,8 @@ pub(crate) struct Args {
     #[arg(long)]
     baseline: Option<String>,
     #[command(flatten)]
+    gate: Gate,
+    #[command(flatten)]
     measuring: Measuring,
     #[command(flatten)]
     output: Output,
@@ -69,11 +77,30 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     args.output.check(&args.file)?;
-    let measured =
-        args.measuring.measure(&args.selections(), args.baseline.as_deref(), &args.output)?;
+    let margin = args.gate.fail_if_slower;
+    let open_cases = |results: &Results| match margin {
+        Some(margin) => open::at_the_gate(results, margin),
+        None => open::against_baseline(results),
+    };
+    let question = Question {
+        baseline: args.baseline.as_deref(),
+        open_cases: args.baseline.is_some().then_some(&open_cases),
+        is_gate: margin.is_some(),
+    };
+    let measured = args.measuring.measure(&args.selections(), question, &args.output)?;
     let Some(results) = measured else { return Ok(Exit::Done) };
-    args.output.emit(&::report::of_results(std::slice::from_ref(&results)), Some(&results))?;
-    Ok(measuring::ending(&results))
+    let mut document = ::report::of_results(std::slice::from_ref(&results));
+    let race = margin.map(|margin| Comparison::race(&results, margin));
+    if let Some(section) = race.as_ref().map(::report::race_section) {
+        // A page is read from the top, and a terminal from the bottom.
+        document.sections.insert(0, section.clone().shown(Shown::OnPages));
+        document.sections.push(section.shown(Shown::InTerminal));
+    }
+    args.output.emit(&document, Some(&results))?;
+    Ok(match (measuring::ending(&results), race) {
+        (Exit::Done, Some(race)) => args.gate.ending(&race, &args.output),
+        (exit, _) => exit,
+    })
 }
 
 impl Args {

@@ -15,7 +15,7 @@ use results::{BackendSpec, Case, Results, Selection, Settings};
 
 use crate::exit::{self, Exit};
 use crate::flags::Backends;
-use crate::measuring::{self, Measuring};
+use crate::measuring::{self, Measuring, Question};
 use crate::output::Output;
 
 static STUDIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/studies");
@@ -113,14 +113,20 @@ fn replay(
     let wanted = assign_backends(&mut study, &mut parts)?;
     study.stand_ins.iter().for_each(|text| exit::tell(&format!("warning: {text}")));
     let selections = parts.into_iter().map(|(_, part)| part).collect_vec();
-    let Some(mut results) = args.measuring.measure(&selections, None, &args.output)? else {
-        return Ok(None);
+    let placed = |results: &Results| {
+        let mut study = study.clone();
+        for (place, experiment) in study.experiments.iter_mut().enumerate() {
+            let is_own = |case: &Case| {
+                wanted.contains(&(place, Case { bytes: case.bytes, ..case.series() }))
+            };
+            experiment.cases = results.cases.iter().positions(|row| is_own(&row.case)).collect();
+        }
+        study
     };
-    for (place, experiment) in study.experiments.iter_mut().enumerate() {
-        let is_own =
-            |case: &Case| wanted.contains(&(place, Case { bytes: case.bytes, ..case.series() }));
-        experiment.cases = results.cases.iter().positions(|row| is_own(&row.case)).collect();
-    }
+    let open = |results: &Results| analysis::study::open_cases(&placed(results), results);
+    let measured = args.measuring.measure(&selections, Question::of(&open), &args.output)?;
+    let Some(mut results) = measured else { return Ok(None) };
+    let study = placed(&results);
     let modes = study.claims.iter().flat_map(|claim| claim.modes()).unique().cloned().collect_vec();
     if !modes.is_empty() && !measure::interrupted() {
         let tried = measure::mode_experiments(&modes, &[], None, &Default::default())?;

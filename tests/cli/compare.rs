@@ -84,7 +84,9 @@ fn the_gate_does_not_pass_on_a_few_of_the_cases_or_none() {
     let first = |count| run_of(thirty("a", 1.0).cases.into_iter().take(count));
     let sandbox = saved(&[&first(30), &first(29)]);
     let ran = sandbox.run("compare a.json b.json --fail-if-slower 5% --format csv");
-    assert_eq!((ran.code, ran.stderr.trim()), (Some(0), "warning: Measured only before: 1 case."));
+    assert_eq!(ran.code, Some(0));
+    assert_line(&ran.stderr, "warning: Measured only before: 1 case.");
+    assert_line(&ran.stderr, "cannot tell for 1 of 30 cases");
     let unmatched = rows(&sandbox.out("compare a.json b.json --table unmatched --format csv"));
     assert_eq!(
         ["bytes", "before", "after"].map(|name| &unmatched[0][name]),
@@ -129,17 +131,54 @@ fn the_margin_is_quoted_as_it_was_given() {
     let sandbox = saved(&[&thirty("a", 1.0)]);
     for margin in ["7%", "12.5%", "0.01%"] {
         let text = sandbox.out(&format!("compare a.json a.json --fail-if-slower {margin}"));
-        assert_line(&text, &format!("by more than {margin}."));
+        assert_line(&text, &format!("of more than {margin} is"));
     }
 }
 
 #[test]
-fn a_pass_says_how_many_cases_were_too_noisy_to_clear() {
+fn the_gate_never_says_that_it_passes_a_case_that_it_could_not_judge() {
     let steady = thirty("a", 1.0);
-    assert!(!gate(&steady, &steady).stdout.contains("rule that out"));
-    let mut noisy = steady.clone();
-    noisy.cases[0] = spread(gcm(1, "a"), 100.0, 0.3);
-    assert_line(&gate(&steady, &noisy).stdout, "more than 5%. In 1, the times vary too much");
+    assert_line(&gate(&steady, &steady).stdout, "The gate passes");
+    let doubts = [spread(gcm(1, "a"), 100.0, 0.3), Record::new(gcm(1, "a"), Outcome::cut("time"))];
+    for doubt in doubts {
+        let mut after = steady.clone();
+        after.cases[0] = doubt;
+        let ran = gate(&steady, &after);
+        assert!(ran.code == Some(0) && !ran.stdout.contains("passes"), "{}", ran.stdout);
+        assert_line(&ran.stdout, "cannot tell for 1 of 30 cases");
+        let strict = "compare a.json b.json --fail-if-slower 5% --fail-if-undecided";
+        assert_eq!(saved(&[&steady, &after]).run(strict).code, Some(4));
+        assert_eq!(saved(&[&steady, &steady]).run(strict).code, Some(0));
+    }
+}
+
+#[test]
+fn a_race_fails_on_the_side_that_sleeps_and_passes_on_the_other() {
+    let race = |baseline: &str| {
+        let sides = format!("--backend aws-lc {}", fake("sleeps", "sha1"));
+        let gate = format!("--baseline {baseline} --fail-if-slower 5% --fail-if-undecided");
+        Sandbox::new().run(&format!("run sha1 --size 64 {sides} {gate}"))
+    };
+    let (slower, faster) = (race("aws-lc"), race("fake"));
+    assert_eq!((slower.code, faster.code), (Some(3), Some(0)), "{}", faster.stderr);
+    assert_line(&slower.stdout, "fails gate");
+    assert_line(&faster.stdout, "The gate passes");
+    Sandbox::new().run("run sha1 --fail-if-slower 5%").assert_refused("--baseline");
+    Sandbox::new()
+        .run("compare a.json b.json --fail-if-undecided")
+        .assert_refused("--fail-if-slower");
+}
+
+#[test]
+fn only_undecided_pairs_of_a_race_are_sampled_further() {
+    let sides = [(1, 100.0, 0.001), (2, 150.0, 0.001), (3, 104.0, 0.3)].map(|(size, ns, noise)| {
+        [timed(gcm(size, "old"), 100.0), spread(gcm(size, "new"), ns, noise)]
+    });
+    let mut race = run_of(sides.into_iter().flatten());
+    race.settings.baseline = Some("old".into());
+    assert_eq!(analysis::open::at_the_gate(&race, 0.05), [4, 5]);
+    assert_eq!(analysis::open::against_baseline(&race), [5, 4]);
+    assert_eq!(analysis::open::less_precise_than(&race, 0.02), [5, 4]);
 }
 
 #[test]

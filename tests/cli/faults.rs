@@ -215,6 +215,15 @@ mod signals {
     }
 
     #[test]
+    fn a_pause_longer_than_the_time_out_kills_no_worker() {
+        let sandbox = Sandbox::new();
+        let line =
+            format!("run sha1 --size 64 --timeout 2s --format csv {}", fake("pauses", "sha1"));
+        assert_all_measured(&sandbox.run(&line).rows(0));
+        assert!(sandbox.path("paused").exists());
+    }
+
+    #[test]
     fn a_process_that_leaves_the_workers_group_cannot_hold_up_the_run() {
         let sandbox = Sandbox::new();
         // It keeps both pipes until the coordinator closes them, and never replies.

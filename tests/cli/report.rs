@@ -122,7 +122,7 @@ fn several_thread_counts_give_speed_up_efficiency_and_the_ceiling() {
 #[test]
 fn resources_are_given_per_byte_too_and_a_missing_one_has_its_reason() {
     let case = changed(timed(gcm(1000, "a"), 500.0), |measured| {
-        let cpu = CpuTime { calls: 10, total_ns: 5000, system_ns: Some(1000) };
+        let cpu = CpuTime { calls: 10, total_ns: 5000, system_ns: Some(1000), wall_ns: None };
         measured.resources.cpu = Some(cpu);
         measured.resources.energy = Some(Counted { calls: 10, total: 50 });
     });

@@ -110,7 +110,7 @@ fn threads_and_jobs_are_measured_where_the_mode_allows() {
             "encrypt" => {
                 assert!(row["status"] == "unsupported" && row["reason"].contains("before it"))
             }
-            _ => assert!(row["basis"] == "observed" && row["checked_by"] != "vectors", "{row:?}"),
+            _ => assert!(row["basis"] == "fastest" && row["checked_by"] != "vectors", "{row:?}"),
         }
     }
     assert_all_measured(&sandbox.csv("run sha256 --size 1KiB --jobs 2 --backend ring").rows(0));
@@ -187,6 +187,32 @@ fn a_time_budget_thins_the_run_and_says_so() {
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
     assert!(!results.complete && results.warnings.concat().contains("time budget"));
     assert!(results.cases[1].outcome.reason().unwrap().contains("time budget"));
+}
+
+#[test]
+fn a_case_that_cannot_fit_the_budget_is_shown_as_cut_and_costs_the_others_nothing() {
+    let sandbox = Sandbox::new();
+    let line = "run des-ede3-cbc aes-128-gcm --op encrypt --size 64,2GB --memory 20GB --backend ring,aws-lc";
+    let rows = sandbox.csv(&format!("{line} --time 10s -o r.json")).rows(0);
+    let row = |bytes| {
+        let is_wanted = |row: &&Row| row["backend"] == "aws-lc" && row["bytes"] == bytes;
+        rows.iter().find(is_wanted).unwrap()
+    };
+    assert_eq!((&*row("64")["status"], &*row("2000000000")["status"]), ("measured", "unsupported"));
+    let report = sandbox.out("report r.json");
+    let (lacking, cut) = report.split_once("Cut:").unwrap();
+    assert!(lacking.contains("Unsupported") && !lacking.contains("not measured"), "{report}");
+    assert_line(cut, "2 GB");
+}
+
+#[test]
+fn a_precision_that_cannot_be_reached_takes_more_passes_and_is_owned_up_to() {
+    let sandbox = Sandbox::new();
+    sandbox.out("run sha256 --size 64 --backend ring --scope cold --precision 0% -o r.json");
+    let results = Results::read(&sandbox.path("r.json")).unwrap();
+    let measured = results.cases[0].measurement().unwrap();
+    assert!(measured.samples.len() > 20 && measured.looks > 1);
+    assert!(results.warnings.concat().contains("--precision"));
 }
 
 #[test]

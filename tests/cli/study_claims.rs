@@ -124,7 +124,7 @@ fn power_needs_an_energy_counter_and_is_not_energy() {
 #[test]
 fn several_cores_show_as_more_cpu_time_than_elapsed_time() {
     for (total_ns, verdict) in [(190, "holds"), (100, "contradicted")] {
-        let cpu = Some(CpuTime { calls: 1, total_ns, system_ns: None });
+        let cpu = Some(CpuTime { calls: 1, total_ns, system_ns: None, wall_ns: None });
         let case = changed(timed(gcm(64, "ring"), 100.0), |measured| measured.resources.cpu = cpu);
         let mut results = replayed("has = 'uses-several-cores'", [case]);
         results.machine.cores = 2;
@@ -136,7 +136,7 @@ fn several_cores_show_as_more_cpu_time_than_elapsed_time() {
 /// A case whose passes take 70 to 130 ns, as among neighbours, with one reading of its CPU time.
 fn among_neighbours(id: &str, cpu_ns: u64) -> Record {
     let case = spread(Case::new(id, Operation::Encrypt, 64, "ring"), 100.0, 0.3);
-    let cpu = Some(CpuTime { calls: 1, total_ns: cpu_ns, system_ns: None });
+    let cpu = Some(CpuTime { calls: 1, total_ns: cpu_ns, system_ns: None, wall_ns: None });
     changed(case, |measured| measured.resources.cpu = cpu)
 }
 

@@ -4,6 +4,7 @@ Usage: fake.py FAULT PRIMITIVE WORKER...   Only cases of that primitive meet the
 """
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -74,6 +75,13 @@ def run(fields):
         sys.stderr.write("noise " * 10000)
     if FAULT == "chatters":
         sys.stderr.write("noise " * 12000)
+    if FAULT == "pauses" and not os.path.exists("paused"):
+        # As Ctrl-Z or a suspended laptop does, while a reply is awaited.
+        open("paused", "w").close()
+        os.kill(os.getppid(), signal.SIGSTOP)
+        time.sleep(3)
+        os.kill(os.getppid(), signal.SIGCONT)
+        time.sleep(0.2)
     if FAULT == "edits":
         with open("message", "ab") as message:
             message.write(b"x")

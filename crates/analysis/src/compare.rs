@@ -1,4 +1,4 @@
-//! Two results files, case by case, and the gate that fails a build on a slowdown.
+//! Two results files or two sides of one run, case by case, and the gate that fails a build on a slowdown.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,6 +15,8 @@ pub struct Comparison<'a> {
     pub pairs: Vec<Pair>,
     /// Every other case that either side measured, or that is wrong or failed afterwards.
     unmatched: Vec<(Option<usize>, Option<usize>)>,
+    /// How many of the cases that were measured before, or that time left out, have no pair.
+    missed: usize,
     pub margin: Option<f64>,
 }
 
@@ -37,8 +39,10 @@ pub enum Conclusion {
     NothingShared,
     /// Under half of the cases that were measured before have an interval.
     TooFewJudged { judged: usize, measured: usize },
-    /// Of the `judged` cases, the `doubtful` ones may still be slower by more than the margin.
-    Passed { judged: usize, doubtful: usize },
+    /// No case fails the gate, but only the `cleared` ones are surely within the margin.
+    Undecided { cleared: usize, undecided: usize },
+    /// All of so many cases are surely within the margin, if there is one.
+    Passed(usize),
 }
 
 /// Refuses to set figures beside each other that had different things on the clock.
@@ -60,6 +64,25 @@ impl<'a> Comparison<'a> {
         let (before, after) = (Run::new("before".into(), before), Run::new("after".into(), after));
         let matches = match_rows(&before, &after);
         let rule = rule_between(&before, &after);
+        Ok(Self::of_matches(before, after, matches, rule, margin))
+    }
+
+    /// Sets each case of one run against its named baseline, which stands for "before".
+    pub fn race(results: &'a Results, margin: f64) -> Self {
+        let [before, after] = ["baseline", "other"].map(|name| Run::new(name.into(), results));
+        let sides = results.baselines().into_iter().zip(0..);
+        let sides = sides.map(|(baseline, own)| (baseline.map(|(at, _)| at), Some(own)));
+        let matches = sides.filter(|(baseline, own)| baseline != own).collect();
+        Self::of_matches(before, after, matches, Rule::WITHIN_RUN, Some(margin))
+    }
+
+    fn of_matches(
+        before: Run<'a>,
+        after: Run<'a>,
+        matches: Vec<(Option<usize>, Option<usize>)>,
+        rule: Rule,
+        margin: Option<f64>,
+    ) -> Self {
         let ratio = |&(old, new): &(Option<usize>, Option<usize>)| {
             let (old, new) = (old?, new?);
             let ratio = rule.ratio(after.rows[new].record, before.rows[old].record)?;
@@ -74,12 +97,15 @@ impl<'a> Comparison<'a> {
             pair.fails_gate = is_beyond(pair.ratio.value, margin)
                 && interval().is_some_and(|(_, high)| high < 1.0);
         }
+        let was_expected = |row: &Row| row.is_measured() || row.record.outcome.is_cut();
+        let olds = unmatched.iter().filter_map(|&(old, _)| old);
+        let missed = olds.filter(|&at| was_expected(&before.rows[at])).count();
         let matters = |row: &Row| row.is_measured() || row.record.outcome.is_fault();
         unmatched.retain(|&(old, new)| {
             old.is_some_and(|at| before.rows[at].is_measured())
                 || new.is_some_and(|at| matters(&after.rows[at]))
         });
-        Ok(Self { before, after, pairs, unmatched, margin })
+        Self { before, after, pairs, unmatched, missed, margin }
     }
 
     pub fn conclusion(&self) -> Conclusion {
@@ -87,19 +113,27 @@ impl<'a> Comparison<'a> {
         let broken = self.unmatched().filter(|&(old, new)| is_fault(new) && !is_fault(old)).count();
         let slower = self.pairs.iter().filter(|pair| pair.fails_gate).count();
         let judged = self.pairs.iter().filter(|pair| pair.ratio.interval.is_some()).count();
-        let measured = self.before.rows.iter().filter(|row| row.is_measured()).count();
-        let may_be_slower =
-            |pair: &&Pair| pair.ratio.interval.is_some_and(|(low, _)| is_beyond(low, self.margin));
+        let was_measured = |(old, _): &(Option<&Row>, _)| old.is_some_and(Row::is_measured);
+        let measured = self.pairs.len() + self.unmatched().filter(was_measured).count();
+        let open = self.undecided().count();
         match self.margin {
             _ if broken > 0 => Conclusion::Broken(broken),
             _ if slower > 0 => Conclusion::Slower(slower),
             _ if self.pairs.is_empty() => Conclusion::NothingShared,
             Some(_) if 2 * judged < measured => Conclusion::TooFewJudged { judged, measured },
-            _ => {
-                let doubtful = self.pairs.iter().filter(may_be_slower).count();
-                Conclusion::Passed { judged, doubtful }
-            }
+            Some(_) if open + self.missed > 0 => Conclusion::Undecided {
+                cleared: self.pairs.len() - open,
+                undecided: open + self.missed,
+            },
+            _ => Conclusion::Passed(judged),
         }
+    }
+
+    /// The pairs that do not fail the gate, and yet may be slower by more than the margin.
+    pub fn undecided(&self) -> impl Iterator<Item = &Pair> {
+        let may_be_slower =
+            |pair: &Pair| pair.ratio.interval.is_none_or(|(low, _)| is_beyond(low, self.margin));
+        self.pairs.iter().filter(move |pair| !pair.fails_gate && may_be_slower(pair))
     }
 
     /// How many cases are beyond the margin, but too uncertain to fail the gate.

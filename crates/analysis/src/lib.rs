@@ -4,6 +4,7 @@
 pub mod advice;
 pub mod compare;
 mod group;
+pub mod open;
 mod row;
 pub mod study;
 

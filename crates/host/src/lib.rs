@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod cache;
+mod cpu_quota;
 mod energy;
 mod machine;
 mod probe;
@@ -15,6 +16,7 @@ mod quiet_level;
 mod system;
 
 pub use cache::cache_dir;
+pub use cpu_quota::cpu_quota_cores;
 pub use energy::EnergyMeter;
 pub use machine::{available_memory, cores, describe};
 pub use probe::{Reading, probe};
@@ -22,7 +24,8 @@ pub use quiet_level::QuietLevel;
 pub use system::{
     CycleCounter, allow_many_pipes, bind_to_parent, cpu_clock, current_core, fastest_cores,
     has_thread, is_readable, is_writable, kill_with_children, link, memory, pin, private_folder,
-    respecting_nohup, wait_for_exit, wait_with_usage,
+    respecting_nohup, sleeps, threads_waiting_for_core, time_waiting_for_core, wait_for_exit,
+    wait_with_usage,
 };
 
 /// `PIPE_BUF` on Linux.
@@ -55,6 +58,13 @@ pub struct CpuClock {
     /// The kernel tells user from system time only by looking at each timer tick.
     pub sampled_ns: u64,
     pub sampled_user_ns: u64,
+}
+
+/// How often a thread has given up its core of its own accord, as to wait for input.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sleeps {
+    pub count: u64,
+    pub is_asleep: bool,
 }
 
 /// Resident memory of a living process.

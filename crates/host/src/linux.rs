@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::time::Duration;
 use std::{fs, io, mem};
 
-use crate::{CpuClock, Memory, ProcessUsage};
+use crate::{CpuClock, Memory, ProcessUsage, Sleeps};
 
 /// The cores that this thread may use, and among them those of the fastest kind. Efficiency
 /// cores run other code paths at other speeds, so figures from both kinds must not be mixed.
@@ -60,6 +60,26 @@ pub fn cpu_clock(process: u32) -> Option<CpuClock> {
         Some(time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64)
     };
     Some(CpuClock { sampled_ns: read(0)?, sampled_user_ns: read(1)?, total_ns: read(2)? })
+}
+
+/// How long a thread has so far been ready to run, but kept off a core.
+pub fn time_waiting_for_core(process: u32, thread: u32) -> Option<Duration> {
+    let times = fs::read_to_string(format!("/proc/{process}/task/{thread}/schedstat")).ok()?;
+    Some(Duration::from_nanos(times.split(' ').nth(1)?.parse().ok()?))
+}
+
+/// The same, added up over the threads of a process.
+pub fn threads_waiting_for_core(process: u32) -> Option<Duration> {
+    let threads = fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten();
+    let threads = threads.filter_map(|thread| thread.file_name().to_str()?.parse().ok());
+    Some(threads.filter_map(|thread| time_waiting_for_core(process, thread)).sum())
+}
+
+pub fn sleeps(process: u32, thread: u32) -> Option<Sleeps> {
+    let status = fs::read_to_string(format!("/proc/{process}/task/{thread}/status")).ok()?;
+    let value = |key: &str| status.lines().find_map(|line| Some(line.strip_prefix(key)?.trim()));
+    let count = value("voluntary_ctxt_switches:")?.parse().ok()?;
+    Some(Sleeps { count, is_asleep: value("State:")?.starts_with('S') })
 }
 
 pub fn memory(process: u32) -> Option<Memory> {

@@ -20,6 +20,7 @@ pub fn describe() -> Machine {
         memory_bytes: system.total_memory(),
         os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into()),
         virtualised,
+        cpu_quota_cores: crate::cpu_quota_cores(),
         ..Machine::default()
     }
 }

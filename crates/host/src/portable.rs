@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::time::Duration;
 use std::{fs, io};
 
-use crate::{CpuClock, Memory, ProcessUsage};
+use crate::{CpuClock, Memory, ProcessUsage, Sleeps};
 
 pub fn fastest_cores() -> io::Result<(Vec<usize>, Vec<usize>)> {
     Err(io::Error::other("it needs Linux"))
@@ -24,6 +24,18 @@ pub fn has_thread(_process: u32, _thread: u32) -> bool {
 }
 
 pub fn cpu_clock(_process: u32) -> Option<CpuClock> {
+    None
+}
+
+pub fn time_waiting_for_core(_process: u32, _thread: u32) -> Option<Duration> {
+    None
+}
+
+pub fn threads_waiting_for_core(_process: u32) -> Option<Duration> {
+    None
+}
+
+pub fn sleeps(_process: u32, _thread: u32) -> Option<Sleeps> {
     None
 }
 

@@ -176,7 +176,7 @@ fn leaders<'a>(advice: &'a Recommendation) -> Vec<&'a Candidate> {
 }
 
 fn table(advice: &Recommendation, heading: &str, candidates: &[&Candidate]) -> Section {
-    let is_observed = |row: &Candidate| row.measurement.basis() == Basis::Observed;
+    let is_observed = |row: &Candidate| row.measurement.basis() != Basis::Quiet;
     let row = |&row: &&Candidate| {
         let [bytes, calls] = rates(advice, row);
         let speed = if bytes.text.is_empty() { calls } else { bytes };

@@ -62,25 +62,44 @@ pub fn comparison_conclusion(comparison: &Comparison) -> String {
             counted(comparison.pairs.len(), "case"),
         ),
         Conclusion::NothingShared => {
-            "No case was measured in both files. Give both runs the same arguments.".into()
+            "No case was measured on both sides. Give both the same arguments.".into()
         }
         Conclusion::TooFewJudged { judged, measured } => format!(
             "The gate cannot pass: {judged} of the {} measured before can be judged, which is \
              under half. Give both runs the same arguments, and time enough for several passes.",
             counted(measured, "case"),
         ),
-        Conclusion::Passed { .. } if margin.is_empty() => String::new(),
-        Conclusion::Passed { judged, doubtful } => {
-            // A pass on noisy runs must not read as proof that nothing slowed.
-            let doubts = match doubtful {
-                0 => String::new(),
-                count => format!(" In {count}, the times vary too much to rule that out."),
-            };
-            let cases = counted(judged, "case");
-            format!(
-                "The gate passes: of {cases}, none is surely slower by more than {margin}.{doubts}"
+        Conclusion::Undecided { cleared, undecided } => format!(
+            "The gate cannot tell for {undecided} of {}: a slowdown of more than {margin} is \
+             neither shown nor ruled out. Give the run more --time.",
+            counted(cleared + undecided, "case"),
+        ),
+        Conclusion::Passed(_) if margin.is_empty() => String::new(),
+        Conclusion::Passed(count) => format!(
+            "The gate passes: a slowdown of more than {margin} is ruled out for {}.",
+            if count == 1 { "the one case".into() } else { format!("all {count} cases") },
+        ),
+    }
+}
+
+/// The gate's answer for a run with a baseline, and the cases that do not pass.
+pub fn race_section(race: &Comparison) -> Section {
+    let failing = race.pairs.iter().filter(|pair| pair.fails_gate).map(|pair| (pair, "fails gate"));
+    let lines =
+        failing.chain(race.undecided().map(|pair| (pair, "undecided"))).map(|(pair, word)| {
+            (
+                &race.after.rows[pair.after],
+                vec![marks::ratio(&pair.ratio), Cell::text(word).toned(Tone::Bad)],
             )
-        }
+        });
+    let table = facets::table(lines.collect(), &[], ["speed over the baseline's", "gate"]);
+    Section::new("The gate", [conclusion(race), Block::Table(table)])
+}
+
+fn conclusion(comparison: &Comparison) -> Block {
+    match comparison.conclusion() {
+        Conclusion::Passed(_) => Block::Paragraph(comparison_conclusion(comparison)),
+        _ => Block::Warning(comparison_conclusion(comparison)),
     }
 }
 
@@ -107,10 +126,6 @@ pub fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
 }
 
 fn summary(comparison: &Comparison) -> Vec<Block> {
-    let conclusion = match comparison.conclusion() {
-        Conclusion::Passed { .. } => Block::Paragraph(comparison_conclusion(comparison)),
-        _ => Block::Warning(comparison_conclusion(comparison)),
-    };
     let ratios = comparison.pairs.iter().map(|pair| {
         (describe(comparison.after.rows[pair.after].case), pair.ratio.value, pair.ratio.verdict)
     });
@@ -119,7 +134,7 @@ fn summary(comparison: &Comparison) -> Vec<Block> {
         trust::warnings(run).into_iter().map(|text| format!("{}: {text}", run.label))
     });
     let warnings = comparison_warnings(comparison).into_iter().chain(of_runs).map(Block::Warning);
-    [conclusion, Block::List(tally)].into_iter().chain(warnings).collect()
+    [conclusion(comparison), Block::List(tally)].into_iter().chain(warnings).collect()
 }
 
 fn ratios(comparison: &Comparison, pairs: &[&Pair]) -> Section {
@@ -135,20 +150,18 @@ fn ratios(comparison: &Comparison, pairs: &[&Pair]) -> Section {
     let table = facets::table(lines.collect(), &[], ["ratio", "verdict", "before", "after"]);
     let key = "A ratio is the speed after over the speed before, with its 99% interval. On one \
         processor, quiet figures are compared in cycles, so a change of clock rate does not count. \
-        ~\u{a0}observed, †\u{a0}legacy, ‡\u{a0}broken.";
+        ~\u{a0}may include interference from other programs, †\u{a0}legacy, ‡\u{a0}broken.";
     Section::keyed("Cases", [Block::Table(table)], key)
 }
 
 /// On the ratio's own basis, or a quiet figure beside an observed one could seem to belie it.
 fn figure(row: &Row, basis: Basis) -> Cell {
-    let Some(((headline, unit), summary)) = headline(row).zip(row.summary.as_ref()) else {
+    let Some(((headline, unit), measured)) = headline(row).zip(row.record.measurement()) else {
         return Cell::default();
     };
-    let value = match (basis, unit) {
-        (Basis::Quiet, _) => headline.value,
-        (Basis::Observed, Unit::Nanoseconds) => summary.observed_ns_per_call,
-        (Basis::Observed, _) => headline.value * summary.ns_per_call / summary.observed_ns_per_call,
-    };
+    let longer = measured.ns_per_call_on(basis).value / row.ns();
+    let value =
+        if unit == Unit::Nanoseconds { headline.value * longer } else { headline.value / longer };
     Cell {
         note: String::new(),
         ..marks::uncertain(Estimate { value, interval: None }, unit, basis)

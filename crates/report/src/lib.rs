@@ -20,7 +20,9 @@ mod unit;
 
 pub use advice::{advice_refusal, of_advice};
 pub use catalogue::of_catalogue;
-pub use compare::{COMPARE_TABLES, comparison_conclusion, comparison_warnings, of_comparison};
+pub use compare::{
+    COMPARE_TABLES, comparison_conclusion, comparison_warnings, of_comparison, race_section,
+};
 pub use document::{Block, Document, Picture, Section, Shown};
 pub use draw::PlotFormat;
 pub use plan::of_plan;

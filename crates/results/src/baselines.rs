@@ -16,7 +16,11 @@ impl Summary {
         let probed = measurement.probed_cycles_per_call().map(|c| (c.value, CyclesSource::Probe));
         let (cycles_per_call, cycles_source) = counted.or(probed).unzip();
         let cpu = resources.cpu.unwrap_or_default();
-        let per_call = |total| Counted { calls: cpu.calls, total }.per_call();
+        // The calls whose CPU time was read may have been more disturbed than the headline's.
+        let per_call = |total: u64| match cpu.wall_ns {
+            Some(wall_ns @ 1..) => Some(time.value * total as f64 / wall_ns as f64),
+            _ => Counted { calls: cpu.calls, total }.per_call(),
+        };
         Self {
             basis: measurement.basis(),
             ns_per_call: time.value,
@@ -58,26 +62,35 @@ impl Results {
     /// One entry for each of `cases`, in order: `None` where it was not measured.
     pub fn summaries(&self) -> Vec<Option<Summary>> {
         let measured = self.cases.iter().filter(|row| row.measurement().is_some());
-        let by_case: HashMap<&Case, &Record> = measured.clone().map(|r| (&r.case, r)).collect();
+        let by_case: HashMap<&Case, &Record> = measured.map(|row| (&row.case, row)).collect();
+        let summarise = |(row, baseline): (&Record, Option<(usize, Rule)>)| {
+            let mut summary = Summary::alone(&row.case, row.measurement()?);
+            let baseline = baseline.map(|(at, rule)| (&self.cases[at], rule));
+            if let Some((baseline, rule)) = baseline.filter(|(it, _)| it.measurement().is_some()) {
+                summary.set_against(row, baseline, rule);
+            }
+            summary.speed_ratio = speed_ratio(&row.case, &by_case);
+            Some(summary)
+        };
+        self.cases.iter().zip(self.baselines()).map(summarise).collect()
+    }
+
+    /// For each of `cases`, the place of the case that it is set against, and by which rule. That
+    /// is the baseline that the user named, or else the fastest row of its contest.
+    pub fn baselines(&self) -> Vec<Option<(usize, Rule)>> {
+        let places: HashMap<&Case, usize> = self.cases.iter().map(|r| &r.case).zip(0..).collect();
+        let measured = self.cases.iter().filter(|row| row.measurement().is_some());
         let winners: HashMap<_, _> = match self.settings.baseline {
             Some(_) => HashMap::new(),
             None => (measured.into_group_map_by(|row| row.case.contest()).into_iter())
                 .map(|(contest, rows)| (contest, winner(&rows)))
                 .collect(),
         };
-        let summarise = |row: &Record| {
-            let mut summary = Summary::alone(&row.case, row.measurement()?);
-            let baseline = match self.named_baseline(&row.case) {
-                Some(case) => by_case.get(&case).map(|&baseline| (baseline, Rule::WITHIN_RUN)),
-                None => winners.get(&row.case.contest()).copied(),
-            };
-            if let Some((baseline, rule)) = baseline {
-                summary.set_against(row, baseline, rule);
-            }
-            summary.speed_ratio = speed_ratio(&row.case, &by_case);
-            Some(summary)
+        let baseline = |row: &Record| match self.named_baseline(&row.case) {
+            Some(case) => Some((*places.get(&case)?, Rule::WITHIN_RUN)),
+            None => winners.get(&row.case.contest()).map(|(row, rule)| (places[&row.case], *rule)),
         };
-        self.cases.iter().map(summarise).collect()
+        self.cases.iter().map(baseline).collect()
     }
 
     /// The label or id that a typed `--baseline` stands for among these cases.

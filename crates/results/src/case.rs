@@ -111,7 +111,19 @@ pub enum Outcome<T = Measurement> {
     },
 }
 
+/// How the reason starts where the run ended before a case. Scripts know its status as `unsupported`.
+const CUT: &str = "not measured: ";
+
 impl<T> Outcome<T> {
+    /// For a case that the time budget or an interruption left out.
+    pub fn cut(cause: &str) -> Self {
+        Self::Unsupported { reason: format!("{CUT}{cause}") }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        matches!(self, Self::Unsupported { reason } if reason.starts_with(CUT))
+    }
+
     pub fn status(&self) -> &'static str {
         self.into()
     }

@@ -1,17 +1,21 @@
 //! The time of one call, from a case's samples.
 
+use std::time::Duration;
+
 use statrs::statistics::Statistics;
 
-use crate::statistics::{Mean, median, sorted};
-use crate::{Basis, Measurement, Sample};
+use crate::statistics::{Mean, median, outside_median_interval, precedence_rank, sorted};
+use crate::{Basis, Measurement, Sample, Work};
 
-/// With fewer processes, their range holds the true median too rarely.
-const MIN_QUIET_PROCESSES: usize = 5;
+/// With fewer passes, their range holds the true median too rarely.
+pub const MIN_PASSES: usize = 5;
 /// A pass with fewer does not count towards the quiet figure.
 pub const MIN_QUIET_BATCHES: usize = 3;
+/// A longer call can be disturbed between two quiet probes, and its message leaves the caches.
+pub const LONG_CALL: Duration = Duration::from_micros(300);
 /// What varies between runs but not between the processes of one.
 const QUIET_WIDENING: f64 = 0.005;
-/// Quiet batches that average this far above their best are paying for something, such as a collector.
+/// Quiet batches that average this far above their best may be paying for a garbage collector.
 const UNEVEN: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,21 +31,46 @@ pub(crate) type Series = Vec<(u32, f64)>;
 impl Measurement {
     /// The basis of the headline figure.
     pub fn basis(&self) -> Basis {
-        let unevenness = self.quiet_samples().map(|sample| {
-            mean(&sample.quiet_ns) / sample.quiet_ns[sample.fastest_quiet_batch()] as f64
-        });
-        let even = median(unevenness).is_some_and(|unevenness| unevenness < UNEVEN);
-        match even && self.quiet_samples().count() >= MIN_QUIET_PROCESSES {
-            true => Basis::Quiet,
-            false => Basis::Observed,
+        match self.work {
+            Some(Work::Random) => Basis::Observed,
+            Some(Work::NewProcess) => Basis::Typical,
+            _ if self.pays_for_garbage() => Basis::Observed,
+            _ if self.quiet_samples().count() >= MIN_PASSES => Basis::Quiet,
+            Some(Work::Steady) => Basis::Fastest,
+            None => Basis::Observed,
+        }
+    }
+
+    /// The best basis on which all of these can be set against each other.
+    pub fn shared_basis<'a>(all: impl IntoIterator<Item = &'a Self> + Clone) -> Basis {
+        match all.clone().into_iter().map(Self::basis).max().unwrap_or(Basis::Quiet) {
+            Basis::Quiet => Basis::Quiet,
+            _ if all.into_iter().any(|measured| measured.work.is_none()) => Basis::Observed,
+            basis => basis,
         }
     }
 
     /// Nanoseconds for one call, on the headline basis.
     pub fn ns_per_call(&self) -> Estimate {
-        match self.basis() {
-            Basis::Quiet => quiet_estimate(self.quiet_time_series()),
+        self.ns_per_call_on(self.basis())
+    }
+
+    /// The same on a basis that `shared_basis` gave.
+    pub fn ns_per_call_on(&self, basis: Basis) -> Estimate {
+        match basis {
+            Basis::Quiet => self.quiet_estimate(self.quiet_time_series()),
+            Basis::Fastest => fastest_estimate(self.fastest_series()),
+            Basis::Typical => median_estimate(self.fastest_series(), 0.0),
             Basis::Observed => self.observed_ns_per_call(),
+        }
+    }
+
+    /// The time of one call in each pass, on such a basis.
+    pub fn series_on(&self, basis: Basis) -> Series {
+        match basis {
+            Basis::Quiet => self.quiet_time_series(),
+            Basis::Fastest | Basis::Typical => self.fastest_series(),
+            Basis::Observed => self.observed_series(),
         }
     }
 
@@ -59,16 +88,26 @@ impl Measurement {
     /// Cycles for one call, at the clock rate that the probe saw.
     pub fn probed_cycles_per_call(&self) -> Option<Estimate> {
         if self.basis() == Basis::Quiet {
-            return Some(quiet_estimate(self.quiet_cycle_series()));
+            return Some(self.quiet_estimate(self.quiet_cycle_series()));
         }
-        let value = self.observed_ns_per_call().value * self.clock_khz()? / 1e6;
+        let value = self.ns_per_call().value * self.clock_khz()? / 1e6;
         Some(Estimate { value, interval: None })
+    }
+
+    /// CPU time over elapsed time.
+    pub fn cores_busy(&self) -> Option<f64> {
+        let cpu = self.resources.cpu.filter(|cpu| cpu.calls > 0)?;
+        let observed = || self.observed_ns_per_call().value * cpu.calls as f64;
+        Some(cpu.total_ns as f64 / cpu.wall_ns.map_or_else(observed, |ns| ns.max(1) as f64))
     }
 
     /// Nanoseconds to copy one message, where that was timed beside it.
     pub fn memcpy_ns_per_call(&self) -> Option<f64> {
         let copied = self.samples.iter().filter(|sample| !sample.memcpy_ns.is_empty());
-        let ns = copied.map(|sample| mean(&sample.memcpy_ns) / sample.calls as f64).mean();
+        let times = copied.map(|sample| mean(&sample.memcpy_ns) / sample.calls as f64);
+        // A ceiling must be no more disturbed than the figure that is held against it.
+        let ns =
+            if self.basis() == Basis::Observed { times.mean() } else { Statistics::min(times) };
         ns.is_finite().then_some(ns)
     }
 
@@ -88,10 +127,18 @@ impl Measurement {
         self.samples.iter().map(|sample| (sample.pass, value(sample))).collect()
     }
 
-    /// The clock wanders by percents even within a pass, and the fastest batch is mostly the one
-    /// that met the fastest clock. So its cycles are timed at the rate that the whole pass shares.
+    pub(crate) fn fastest_series(&self) -> Series {
+        let value = |sample: &Sample| {
+            let batches = sample.observed_ns.iter().chain(&sample.fastest_ns);
+            batches.map(|&ns| ns as f64).fold(f64::MAX, f64::min) / sample.calls as f64
+        };
+        self.samples.iter().map(|sample| (sample.pass, value(sample))).collect()
+    }
+
+    /// The clock wanders by percents even within a pass, while a batch's cycles hold. So they are
+    /// timed at a rate that the whole pass shares.
     pub(crate) fn quiet_time_series(&self) -> Series {
-        self.quiet_series(|sample, batch| match sample.clock_khz {
+        self.quiet_series(|sample, batch| match sample.quiet_clock_khz.or(sample.clock_khz) {
             Some(khz) => sample.quiet_cycles[batch] as f64 * 1e6 / khz as f64,
             None => sample.quiet_ns[batch] as f64,
         })
@@ -99,6 +146,31 @@ impl Measurement {
 
     pub(crate) fn quiet_cycle_series(&self) -> Series {
         self.quiet_series(|sample, batch| sample.quiet_cycles[batch] as f64)
+    }
+
+    /// How far the middle quiet batch of a long call lies above the fastest, as a share. That is
+    /// the work of neighbours that the probe cannot see, such as those that share the memory. They
+    /// stay for longer than a run, so more passes do not average them out.
+    pub(crate) fn unseen_noise(&self) -> f64 {
+        let is_long = |sample: &&Sample| {
+            sample.fastest_quiet_ns() / sample.calls as f64 > LONG_CALL.as_nanos() as f64
+        };
+        let excess = |sample: &Sample| {
+            Some(median(sample.quiet_ns.iter().map(|&ns| ns as f64))? / sample.fastest_quiet_ns())
+        };
+        let long = self.quiet_samples().filter(|_| self.work.is_some()).filter(is_long);
+        median(long.filter_map(excess)).map_or(0.0, |excess| excess - 1.0)
+    }
+
+    /// The first release took every backend to have a collector.
+    fn pays_for_garbage(&self) -> bool {
+        let allocates = self.work.is_none() || self.notes.iter().any(|note| note == "allocates");
+        let unevenness = |sample: &Sample| mean(&sample.quiet_ns) / sample.fastest_quiet_ns();
+        allocates && median(self.quiet_samples().map(unevenness)).is_some_and(|u| u >= UNEVEN)
+    }
+
+    fn quiet_estimate(&self, series: Series) -> Estimate {
+        median_estimate(series, QUIET_WIDENING + self.unseen_noise())
     }
 
     fn quiet_series(&self, cost: impl Fn(&Sample, usize) -> f64) -> Series {
@@ -117,16 +189,31 @@ impl Sample {
     fn fastest_quiet_batch(&self) -> usize {
         (0..self.quiet_ns.len()).min_by_key(|&batch| self.quiet_ns[batch]).unwrap_or(0)
     }
+
+    fn fastest_quiet_ns(&self) -> f64 {
+        self.quiet_ns[self.fastest_quiet_batch()] as f64
+    }
 }
 
-fn quiet_estimate(series: Series) -> Estimate {
-    let values = sorted(series.into_iter().map(|(_, value)| value));
-    let outliers = usize::from(values.len() >= 9);
-    let (low, high) = (values[outliers], values[values.len() - 1 - outliers]);
-    Estimate {
-        value: median(values).expect("a quiet figure has processes"),
-        interval: Some((low * (1.0 - QUIET_WIDENING), high * (1.0 + QUIET_WIDENING))),
-    }
+pub(crate) fn sorted_times(series: &Series) -> Vec<f64> {
+    sorted(series.iter().map(|&(_, time)| time))
+}
+
+fn median_estimate(series: Series, widening: f64) -> Estimate {
+    let times = sorted_times(&series);
+    let outside = outside_median_interval(times.len());
+    let (low, high) = (times[outside], times[times.len() - 1 - outside]);
+    let interval = (low * (1.0 - widening).max(0.5), high * (1.0 + widening));
+    let interval = (times.len() > 1).then_some(interval);
+    Estimate { value: median(times).expect("a figure has passes"), interval }
+}
+
+/// The interval reaches up to where the fastest pass of a repeat would lie, and as far down.
+fn fastest_estimate(series: Series) -> Estimate {
+    let times = sorted_times(&series);
+    let rank = precedence_rank(times.len(), 0.025).unwrap_or(times.len());
+    let (value, high) = (times[0], times[rank - 1]);
+    Estimate { value, interval: (times.len() > 1).then_some((value * (value / high), high)) }
 }
 
 fn sum(batches: &[u64]) -> f64 {

@@ -65,6 +65,12 @@ pub struct Machine {
     pub virtualised: Option<bool>,
     /// The share of probes, from 0 to 1, that found a neighbour on the core.
     pub busy_share: Option<f64>,
+    /// The share of the timed calls' time for which the system kept them off their core.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost_share: Option<f64>,
+    /// The cores' worth of time that a cgroup allowed the run, if it set a limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_quota_cores: Option<f64>,
     pub missing: Missing,
 }
 
@@ -187,7 +193,7 @@ fn check_header(text: &str) -> Result<()> {
 fn is_usable(sample: &Sample) -> bool {
     let batches = [&sample.observed_ns, &sample.quiet_ns, &sample.quiet_cycles, &sample.memcpy_ns];
     sample.calls > 0
-        && sample.clock_khz != Some(0)
+        && ![sample.clock_khz, sample.quiet_clock_khz, sample.fastest_ns].contains(&Some(0))
         && !sample.observed_ns.is_empty()
         && sample.quiet_ns.len() == sample.quiet_cycles.len()
         && batches.into_iter().flatten().all(|&value| value > 0)

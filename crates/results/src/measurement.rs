@@ -13,10 +13,32 @@ pub struct Measurement {
     /// What the API makes each call pay for: `copies`, `allocates`, `rekeys`.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Absent in files of the first release, whose figures are `quiet` or `observed`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<Work>,
+    /// How often the run looked at these samples to decide whether to take more.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub looks: u8,
     /// One for each pass, and never none.
     pub samples: Vec<Sample>,
     #[serde(default)]
     pub resources: Resources,
+}
+
+/// Why one call's time differs from the next, which decides the estimate that suits it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Work {
+    /// Each call does the same, so a slower one was disturbed.
+    Steady,
+    /// Each call is in a new process, and a fast one is luck.
+    NewProcess,
+    /// Calls do a random amount of work, so only their mean has a meaning.
+    Random,
+}
+
+fn is_zero(count: &u8) -> bool {
+    *count == 0
 }
 
 /// One pass's batches of one case. Its processes were new, so samples are independent.
@@ -28,7 +50,10 @@ pub struct Sample {
     pub calls: u64,
     /// The batches of the fixed rounds, whatever the machine was doing. Never empty.
     pub observed_ns: Vec<u64>,
-    /// The batches with a quiet probe on both sides.
+    /// The fastest of all its batches, less the time for which the system kept it off its core.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fastest_ns: Option<u64>,
+    /// The batches with a quiet probe on both sides, less that time too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quiet_ns: Vec<u64>,
     /// The same batches in cycles, at the clock rate that their probes saw.
@@ -40,6 +65,9 @@ pub struct Sample {
     /// The median clock rate during the pass, where the worker was pinned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock_khz: Option<u64>,
+    /// The same for the quiet batches alone, since a neighbour can slow the clock too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quiet_clock_khz: Option<u64>,
     /// How much neighbours slowed the probe around the observed batches, in thousandths.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slowdown_permille: Option<u32>,
@@ -64,6 +92,9 @@ pub struct CpuTime {
     pub total_ns: u64,
     /// The part of the total spent in the kernel; null where the kernel took no sample of it.
     pub system_ns: Option<u64>,
+    /// How long those calls took, less the time for which the system kept them off their core.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wall_ns: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

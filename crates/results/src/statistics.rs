@@ -15,6 +15,22 @@ pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     Some((values[(values.len() - 1) / 2] + upper) / 2.0)
 }
 
+/// How many of `count` sorted values lie, at each end, outside a 95% interval for their median.
+pub(crate) fn outside_median_interval(count: usize) -> usize {
+    let count = count as f64;
+    ((count / 2.0 - 0.98 * count.sqrt()).round() as usize).saturating_sub(1)
+}
+
+/// The least `k` for which, of two like samples of `count`, the `k` lowest values all come from the
+/// first with at most this chance (the precedence test: Nelson, 1963). `None` if they are too few.
+pub(crate) fn precedence_rank(count: usize, chance: f64) -> Option<usize> {
+    let mut all_so_far = 1.0;
+    (1..=count).find(|k| {
+        all_so_far *= (count + 1 - k) as f64 / (2 * count + 1 - k) as f64;
+        all_so_far <= chance
+    })
+}
+
 /// A mean, and how far it can be trusted.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mean {
@@ -69,6 +85,18 @@ mod tests {
         assert_interval(Mean::of(differences, 0).unwrap(), -2.4598858, -0.7001142);
         let welch = Mean::of(FIRST, 0).unwrap().minus(Mean::of(SECOND, 0).unwrap());
         assert_interval(welch, -3.3654832, 0.2054832);
+    }
+
+    #[test]
+    fn the_median_interval_has_the_ranks_of_the_binomial_tables() {
+        let lower_ranks = [5, 8, 9, 11, 12, 20, 40, 100].map(|n| outside_median_interval(n) + 1);
+        assert_eq!(lower_ranks, [1, 1, 2, 2, 3, 6, 14, 40]);
+    }
+
+    #[test]
+    fn five_values_all_lie_below_five_others_once_in_252_times() {
+        assert_eq!(precedence_rank(5, 1.0 / 251.0), Some(5));
+        assert_eq!(precedence_rank(5, 1.0 / 253.0), None);
     }
 
     #[test]

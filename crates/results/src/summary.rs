@@ -40,12 +40,18 @@ pub enum CyclesSource {
     Probe,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, JsonSchema)]
+/// How a figure was made from the samples. Each lets in more of the machine's noise than the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(strum::Display, Serialize, JsonSchema)]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {
     /// What the code costs with the core to itself.
     Quiet,
+    /// The least disturbed batch, where the probe could not vouch for any.
+    Fastest,
+    /// The median of many new processes.
+    Typical,
     /// What it cost here and now, with neighbours, stalls and garbage collection.
     Observed,
 }

@@ -63,9 +63,14 @@ fn cores(entry: &Entry, run: &Run) -> Option<Estimate> {
         return Some(Estimate { value, interval: Some((value, value)) });
     };
     let summary = row.summary.as_ref().filter(|_| run.results.machine.cores > 1)?;
-    let cpu = summary.cpu_ns_per_call?;
-    let interval = entry.extremes_ns().map(|(fastest, slowest)| (cpu / slowest, cpu / fastest));
-    Some(Estimate { value: cpu / summary.observed_ns_per_call, interval })
+    let (cpu, measured) = (summary.cpu_ns_per_call?, row.record.measurement()?);
+    let value = measured.cores_busy()?;
+    let interval = match measured.resources.cpu?.wall_ns {
+        // Both times are those of the same calls, and both clocks are exact.
+        Some(_) => Some((value, value)),
+        None => entry.extremes_ns().map(|(fastest, slowest)| (cpu / slowest, cpu / fastest)),
+    };
+    Some(Estimate { value, interval })
 }
 
 fn agreement(agrees: bool) -> Verdict {

@@ -90,7 +90,11 @@ fn round_trips<'a>(entries: &[Entry<'a>]) -> Vec<Entry<'a>> {
             time: Some(Estimate { value: one.value + other.value, interval }),
             user_ns: sum(there.user_ns, back.user_ns),
             system_ns: sum(there.system_ns, back.system_ns),
-            row: if back.basis() == Some(Basis::Observed) { back.row } else { there.row },
+            row: if back.basis() >= there.basis().max(Some(Basis::Fastest)) {
+                back.row
+            } else {
+                there.row
+            },
             ..there.clone()
         })
     };
@@ -128,13 +132,13 @@ impl<'a> Entry<'a> {
         Some(Estimate { value: rate(time.value), interval })
     }
 
-    /// Its time on the basis of its ratio with the other: observed, unless both are quiet.
+    /// Its time on the basis of its ratio with the other.
     pub fn time_beside(&self, other: &Entry) -> Option<Estimate> {
         if self.basis().zip(other.basis()).is_none_or(|(ours, theirs)| ours == theirs) {
             return self.time;
         }
-        let observed = self.row?.record.measurement()?.observed_ns_per_call();
-        Some(Estimate { value: observed.value, interval: observed.interval })
+        let (ours, theirs) = (self.row?.record.measurement()?, other.row?.record.measurement()?);
+        Some(ours.ns_per_call_on(results::Measurement::shared_basis([ours, theirs])))
     }
 
     pub fn basis(&self) -> Option<Basis> {

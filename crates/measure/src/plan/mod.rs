@@ -1,5 +1,6 @@
 //! All that is decided before anything is measured.
 
+mod cost;
 mod expand;
 mod limits;
 mod waves;
@@ -10,7 +11,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use results::{Case, Results, Selection};
 
+pub(crate) use cost::{Cost, LONGEST_QUIET_CALL};
 pub(crate) use expand::Planned;
+pub(crate) use waves::processes_for;
 
 use crate::backend::default_specs;
 use crate::worker::Footprint;
@@ -21,6 +24,8 @@ use waves::{Wave, arrange};
 
 /// The slowest cipher on a slow machine, for the default time-out.
 const SLOWEST_BYTES_PER_SECOND: u64 = 1_000_000;
+/// Waiting for a quiet core, and open comparisons, add anything from nothing to as much again.
+const WITH_WAITING: f64 = 1.4;
 
 /// How to measure, where a `Selection` says what.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +39,8 @@ pub struct Options {
     pub memory_bytes: Option<u64>,
     /// The longest that a wave waits for a quiet core, where an answer is wanted soon.
     pub patience: Option<Duration>,
+    /// The longest that a wave goes on with open comparisons, where `time` does not say.
+    pub time_for_open: Option<Duration>,
     /// The arguments that repeat the run, without folders.
     pub command: Vec<String>,
 }
@@ -41,6 +48,8 @@ pub struct Options {
 pub struct Plan {
     pub(crate) all_backends: BackendSet,
     pub(crate) planned: Vec<Planned>,
+    /// One for each of `planned`.
+    pub(crate) costs: Vec<Cost>,
     pub(crate) waves: Vec<Wave>,
     pub(crate) options: Options,
     pub(crate) memory_bytes: u64,
@@ -81,10 +90,12 @@ impl Plan {
             let cases = planned.iter().map(|plan| &plan.case);
             options.baseline = Some(Results::resolve_baseline(typed, cases)?);
         }
-        let waves = arrange(&all_backends, &planned, memory_bytes, options.time)?;
+        let costs = cost::costs(&all_backends, &planned);
+        let waves = arrange(&all_backends, &planned, &costs, memory_bytes)?;
         let mut warnings = all_backends.wanted(&all_specs).filter_map(left_out).collect_vec();
         warnings.extend(crowding(&planned));
-        Ok(Self { all_backends, planned, waves, options, memory_bytes, made, warnings })
+        warnings.extend(quota_warning(host::cpu_quota_cores()));
+        Ok(Self { all_backends, planned, costs, waves, options, memory_bytes, made, warnings })
     }
 
     /// Each case, with the reason if it will get no number. This tries the known answers.
@@ -103,9 +114,9 @@ impl Plan {
         self.waves.len()
     }
 
-    /// A guess from the sizes, the runtimes and the kinds of algorithm.
+    /// A guess from the sizes, the runtimes and a short try of each algorithm.
     pub fn estimate(&self) -> Duration {
-        let whole: Duration = self.waves.iter().map(|wave| wave.estimate).sum();
+        let whole = self.costs.iter().map(Cost::whole).sum::<Duration>().mul_f64(WITH_WAITING);
         whole.min(self.options.time.unwrap_or(whole))
     }
 
@@ -124,5 +135,15 @@ pub(crate) fn crowding(planned: &[Planned]) -> Option<String> {
     let cores = host::cores();
     (most > cores).then(|| {
         format!("{most} threads or jobs are more than the cores here ({cores}), so they take turns")
+    })
+}
+
+/// A quota of whole cores hardly touches one thread.
+pub(crate) fn quota_warning(cores: Option<f64>) -> Option<String> {
+    cores.filter(|&cores| cores < host::cores().max(2).into()).map(|cores| {
+        format!(
+            "A CPU quota gives this run {cores} cores' worth of time, and pauses it when that is \
+             used up. Figures for threads, jobs and new processes include those pauses."
+        )
     })
 }

@@ -5,12 +5,11 @@ use std::time::Duration;
 use results::{Case, Scope};
 
 use crate::Fault;
+use crate::plan::LONGEST_QUIET_CALL;
 use crate::worker::Timing;
 
 /// Longer batches straddle changes in the machine's state, and shorter ones measure the clock.
 const QUIET_BATCH: Duration = Duration::from_micros(100);
-/// A call that takes longer rarely fits between two quiet probes undisturbed.
-const LONGEST_QUIET_CALL: Duration = Duration::from_micros(300);
 /// Longer calls need no untimed call before them to warm the caches.
 const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
 /// About what one case's rounds may take in each pass.
@@ -48,7 +47,12 @@ impl BatchSize {
         let makes_file = case.scope == Scope::File && case.jobs == 1;
         let most_calls = if is_fresh || makes_file { 1 } else { MAX_CALLS };
         let timed = fits(batch, call).clamp(1, most_calls.into()) as u32;
-        let most = if (jit || makes_file) && !is_fresh { MANY_ROUNDS } else { ROUNDS };
+        let most = match jit || makes_file {
+            // Each launch is a pass of its own, so that neighbouring launches can be paired.
+            _ if is_fresh => 1,
+            true => MANY_ROUNDS,
+            false => ROUNDS,
+        };
         // Jobs are on the clock from the request on, so they can have no untimed calls.
         let is_cached = !is_fresh && case.jobs == 1 && call <= LONGEST_CACHED_CALL;
         Self {
@@ -56,9 +60,7 @@ impl BatchSize {
             untimed: if is_cached { timed.div_ceil(4) } else { 0 },
             timed,
             rounds: fits(ROUNDS_TIME, call * timed).clamp(1, most.into()) as u32,
-            seeks_quiet: batch == QUIET_BATCH
-                && call <= LONGEST_QUIET_CALL
-                && case.scope < Scope::Read,
+            seeks_quiet: batch == QUIET_BATCH && call <= LONGEST_QUIET_CALL && !is_fresh,
         }
     }
 }
@@ -140,16 +142,17 @@ mod tests {
     }
 
     #[test]
-    fn only_short_even_calls_on_one_thread_seek_quiet() {
+    fn only_warm_even_calls_on_one_thread_that_fit_a_quiet_spell_seek_one() {
         let case = Case::new("aes-128-gcm", Operation::Encrypt, 64, "any");
-        let pace = BatchSize::new(MICROSECOND, &case, false, false);
-        assert_eq!((pace.timed, pace.seeks_quiet), (100, true));
-        assert!(!BatchSize::new(400 * MICROSECOND, &case, false, false).seeks_quiet);
+        let size = BatchSize::new(MICROSECOND, &case, false, false);
+        assert_eq!((size.timed, size.seeks_quiet), (100, true));
+        assert!(BatchSize::new(40_000 * MICROSECOND, &case, false, false).seeks_quiet);
+        assert!(!BatchSize::new(400_000 * MICROSECOND, &case, false, false).seeks_quiet);
         assert!(!BatchSize::new(MICROSECOND, &case, false, true).seeks_quiet);
         for other in [
             Case { threads: 2, ..case.clone() },
             Case { jobs: 2, ..case.clone() },
-            Case { scope: Scope::Read, ..case.clone() },
+            Case { scope: Scope::Cold, ..case.clone() },
         ] {
             assert!(!BatchSize::new(MICROSECOND, &other, false, false).seeks_quiet);
         }

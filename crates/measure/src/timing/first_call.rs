@@ -4,15 +4,16 @@
 use protocol::{Batch, Scope, Task};
 use results::Case;
 
-use super::case_state::{CaseState, Tally};
-use super::warmup::REHEARSAL_BYTES;
+use super::case_state::{CaseState, work_of};
+use super::samples::CaseSamples;
+use super::warmup::SHORT_BYTES;
 use crate::inputs::Message;
 use crate::plan::Planned;
 use crate::verify::Verifier;
 use crate::worker::LAST_CALL;
 use crate::{Backend, Fault};
 
-pub(crate) fn admit<'l>(
+pub(super) fn admit<'l>(
     plan: &'l Planned,
     backend: &'l Backend,
     verifier: &mut Verifier<'l>,
@@ -37,30 +38,31 @@ pub(crate) fn admit<'l>(
         None => host::memory(worker.process.id)
             .map(|used| used.peak_bytes.saturating_sub(idle.map_or(0, |idle| idle.now_bytes))),
     };
-    let mut tally = Tally::default();
-    let measurement = &mut tally.measurement;
+    let mut samples = CaseSamples::default();
+    let measurement = &mut samples.facts;
+    measurement.work = Some(work_of(case, algorithm));
     measurement.resources.peak_memory_bytes =
         peak.map(|peak| peak.saturating_mul(case.jobs.into()));
     (measurement.api, measurement.notes) = (prepared.api.clone(), prepared.notes.clone());
     measurement.checked_by = checked.verify(&worker.finish(prepared)?)?;
     checked.try_forgery(&mut worker, &task)?;
 
-    let needs_rehearsal = found.greeting.jit && case.scope < Scope::Cold;
-    let rehearsal = (needs_rehearsal && case.bytes > REHEARSAL_BYTES).then(|| {
-        let short = Case { scope: case.scope.min(Scope::Setup), threads: 1, ..case.clone() };
-        verifier.task_for(backend, algorithm, &short, &Message::random(REHEARSAL_BYTES))
+    let needs_short = found.greeting.jit && case.scope < Scope::Cold;
+    let short = (needs_short && case.bytes > SHORT_BYTES).then(|| {
+        let case = Case { scope: case.scope.min(Scope::Setup), threads: 1, ..case.clone() };
+        verifier.task_for(backend, algorithm, &case, &Message::random(SHORT_BYTES))
     });
-    let rehearsal = rehearsal.transpose()?;
+    let short = short.transpose()?;
     Ok(CaseState {
         case,
         algorithm,
         backend,
         found,
         checked,
-        rehearsal,
+        short,
         first_call: timing.wall,
-        pace: None,
-        tally,
+        size: None,
+        samples,
         fault: None,
     })
 }

@@ -3,11 +3,15 @@
 mod batch_size;
 mod case_state;
 mod first_call;
+mod lost_time;
 mod pass;
 mod pool;
 mod quiet_core;
+mod record;
 mod resources;
+mod run;
+mod samples;
 mod schedule;
 mod warmup;
 
-pub use schedule::Progress;
+pub use run::{OpenCases, Progress};

@@ -1,16 +1,20 @@
 //! One pass: new processes, shuffled rounds, and a check of what each timed loop made.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use catalogue::Kind;
+use host::QuietLevel;
 use itertools::Itertools;
 use protocol::{Batch, Scope};
+use results::{CpuTime, LONG_CALL, Results};
 
 use super::batch_size::{BatchSize, long_batch};
-use super::case_state::{CaseState, PassTally, Timed};
+use super::case_state::CaseState;
+use super::lost_time::LostTimeWatch;
 use super::pool::{PreparedJobs, WorkerPool, run_fresh};
-use super::quiet_core::{CoreWatch, ProbePair};
+use super::quiet_core::CoreWatch;
 use super::resources::{self, Meters};
+use super::samples::{Clocks, PassSamples, TimedBatch};
 use crate::Fault;
 use crate::worker::Timing;
 
@@ -20,162 +24,182 @@ const MAX_EXTRA_ROUNDS: usize = 60;
 const MEMCPY_BYTES: u64 = 8 << 20;
 
 /// What lasts from pass to pass.
-pub(crate) struct Bench {
-    pub gauge: CoreWatch,
-    pub meters: Meters,
-    pub shuffle: fastrand::Rng,
-    pub passes_begun: u32,
+pub(super) struct Instruments {
+    pub core_watch: CoreWatch,
+    pub pass_number: u32,
+    meters: Meters,
+    shuffle: fastrand::Rng,
 }
 
-struct ActiveCase<'e, 'l> {
-    entry: &'e mut CaseState<'l>,
-    pace: BatchSize,
-    /// `None` where each call is in a new process.
-    seats: Option<PreparedJobs>,
-    tally: PassTally,
-}
-
-struct Pass<'b> {
-    bench: &'b mut Bench,
-    crew: WorkerPool,
-}
-
-/// Adds a sample to each entry, or a fault. One whose process died of another's gets neither.
-pub(crate) fn run<'l>(
-    bench: &mut Bench,
-    mut entries: Vec<&mut CaseState<'l>>,
-    step: &mut dyn FnMut(&CaseState),
-) {
-    bench.passes_begun += 1;
-    // The order of preparing decides where buffers fall in memory, so it varies too.
-    bench.shuffle.shuffle(&mut entries);
-    let (crew, seats) =
-        WorkerPool::gather(&entries.iter().map(|entry| &**entry).collect_vec(), step);
-    let mut pass = Pass { bench, crew };
-    let mut players = Vec::new();
-    for (entry, seats) in entries.into_iter().zip(seats) {
-        let seats = seats.map(|seats| (!entry.is_fresh()).then_some(seats));
-        if matches!(&seats, Ok(Some(seats)) if !pass.crew.holds(seats, entry.case.jobs)) {
-            continue;
-        }
-        match seats.and_then(|mut seats| Ok((pass.pace(entry, seats.as_mut())?, seats))) {
-            Ok((pace, seats)) => players.push(pass.player(entry, pace, seats)),
-            Err(fault) => entry.fault = Some(fault),
-        }
+impl Instruments {
+    /// Notes in the results why an instrument cannot be used.
+    pub(super) fn open(results: &mut Results) -> Self {
+        let machine = &mut results.machine;
+        let core_watch;
+        (core_watch, machine.missing.probe) =
+            CoreWatch::for_this_machine(QuietLevel::recall(&machine.processor));
+        let meters = Meters::open(&mut machine.missing);
+        let shuffle = fastrand::Rng::with_seed(results.settings.seed);
+        Self { core_watch, pass_number: 0, meters, shuffle }
     }
+}
 
-    pass.bench.gauge.prefer(host::current_core());
-    let rounds = players.iter().map(|player| player.pace.rounds).max().unwrap_or(0);
+struct ActiveCase<'s, 'l> {
+    state: &'s mut CaseState<'l>,
+    size: BatchSize,
+    /// `None` where each call is in a new process.
+    jobs: Option<PreparedJobs>,
+    samples: PassSamples,
+}
+
+struct Pass<'i> {
+    instruments: &'i mut Instruments,
+    pool: WorkerPool,
+}
+
+/// Adds a sample to each case, or a fault. One whose process died of another's gets neither.
+/// Returns its time, less that of sizing batches and of seeking quiet, which need not recur.
+pub(super) fn run(
+    instruments: &mut Instruments,
+    mut states: Vec<&mut CaseState>,
+    step: &mut dyn FnMut(&CaseState),
+) -> Duration {
+    let (started, waited) = (Instant::now(), instruments.core_watch.waited());
+    // The order of preparing decides where buffers fall in memory, so it varies too.
+    instruments.shuffle.shuffle(&mut states);
+    let (pool, jobs) = WorkerPool::start(&states.iter().map(|state| &**state).collect_vec(), step);
+    let mut pass = Pass { instruments, pool };
+    let sizing = Instant::now();
+    let activate = |(state, jobs)| pass.activate(state, jobs);
+    let mut cases = states.into_iter().zip(jobs).filter_map(activate).collect_vec();
+    let sizing = sizing.elapsed();
+
+    pass.instruments.core_watch.prefer(host::current_core());
+    let rounds = cases.iter().map(|case| case.size.rounds).max().unwrap_or(0);
     for rounds_left in (2..=rounds).rev() {
-        pass.round(&mut players, |pass, player| match player.pace.rounds >= rounds_left {
-            true => pass.batch(player, true, false),
+        pass.round(&mut cases, |pass, case| match case.size.rounds >= rounds_left {
+            true => pass.batch(case, Round::Fixed),
             false => Ok(()),
         });
     }
-    pass.seek_quiet(&mut players);
-    pass.round(&mut players, |pass, player| {
-        pass.time_memcpy(player)?;
-        pass.batch(player, true, true)
+    pass.seek_quiet(&mut cases);
+    pass.round(&mut cases, |pass, case| {
+        pass.time_memcpy(case)?;
+        pass.batch(case, Round::Last)
     });
-    pass.bench.gauge.release();
-    let clock_khz = median_clock_khz(&players);
-    players.iter_mut().for_each(|player| player.tally.clock_khz = clock_khz);
-    pass.round(&mut players, Pass::conclude);
+    pass.instruments.core_watch.release();
+    let clocks = Clocks::of(cases.iter().map(|case| &case.samples), &pass.instruments.core_watch);
+    cases.iter_mut().for_each(|case| case.samples.clocks = clocks);
+    pass.round(&mut cases, Pass::conclude);
+    drop(pass);
+    started.elapsed().saturating_sub(sizing + (instruments.core_watch.waited() - waited))
 }
 
-fn median_clock_khz(players: &[ActiveCase]) -> Option<u64> {
-    let pinned = players.iter().map(|player| &player.tally).filter(|tally| tally.pinned);
-    let clocks = pinned.flat_map(PassTally::observed_brackets).map(ProbePair::clock_khz);
-    let clocks = clocks.filter(|&khz| khz > 0).sorted().collect_vec();
-    clocks.get(clocks.len() / 2).copied()
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Round {
+    /// It counts whatever the machine is doing.
+    Fixed,
+    /// It is made only to find a quiet batch.
+    Extra,
+    /// A fixed one that ends on the call whose output is checked.
+    Last,
 }
 
 impl<'l> Pass<'_> {
-    /// A first pass has to find it.
-    fn pace(
+    fn activate<'s>(
         &mut self,
-        entry: &mut CaseState,
-        seats: Option<&mut PreparedJobs>,
-    ) -> Result<BatchSize, Fault> {
-        let call = match (entry.pace, seats) {
-            (Some(pace), _) => return Ok(pace),
-            (None, Some(seats)) => self.metered_call_time(entry, seats)?,
-            (None, None) => run_fresh(entry)?.0.round_trip,
+        state: &'s mut CaseState<'l>,
+        jobs: Result<Option<PreparedJobs>, Fault>,
+    ) -> Option<ActiveCase<'s, 'l>> {
+        if matches!(&jobs, Ok(Some(jobs)) if !self.pool.holds(jobs, state.case.jobs)) {
+            return None;
+        }
+        let sized = jobs.and_then(|mut jobs| Ok((self.batch_size(state, jobs.as_mut())?, jobs)));
+        let (size, jobs) = sized.map_err(|fault| state.fault = Some(fault)).ok()?;
+        let samples = PassSamples {
+            number: self.instruments.pass_number,
+            calls: u64::from(size.timed) * u64::from(state.case.jobs),
+            seeks_quiet: size.seeks_quiet && self.instruments.core_watch.is_usable(),
+            pinned: state.is_pinned(),
+            ..PassSamples::default()
         };
-        Ok(entry.set_pace(call))
+        Some(ActiveCase { state, size, jobs, samples })
     }
 
-    fn player<'e>(
-        &self,
-        entry: &'e mut CaseState<'l>,
-        pace: BatchSize,
-        seats: Option<PreparedJobs>,
-    ) -> ActiveCase<'e, 'l> {
-        let tally = PassTally {
-            number: self.bench.passes_begun,
-            calls: u64::from(pace.timed) * u64::from(entry.case.jobs),
-            seeks_quiet: pace.seeks_quiet && self.bench.gauge.is_usable(),
-            pinned: entry.is_pinned(),
-            ..PassTally::default()
+    /// The batch size is measured in the first pass, and reused after.
+    fn batch_size(
+        &mut self,
+        state: &mut CaseState,
+        jobs: Option<&mut PreparedJobs>,
+    ) -> Result<BatchSize, Fault> {
+        let call = match (state.size, jobs) {
+            (Some(size), _) => return Ok(size),
+            (None, Some(jobs)) => self.metered_call_time(state, jobs)?,
+            (None, None) => run_fresh(state)?.0.round_trip,
         };
-        ActiveCase { entry, pace, seats, tally }
+        Ok(state.set_size(call))
     }
 
     /// One long batch gives the time of a call, and its costs in all else.
     fn metered_call_time(
         &mut self,
-        entry: &mut CaseState,
-        seats: &mut PreparedJobs,
+        state: &mut CaseState,
+        jobs: &mut PreparedJobs,
     ) -> Result<Duration, Fault> {
-        let case = entry.case;
+        let (case, is_pinned) = (state.case, state.is_pinned());
         // Where the kernel has a part, it takes many of its ticks to tell how large.
         let uses_kernel = case.scope >= Scope::Read || case.bytes > 256 << 10;
         let span = Duration::from_millis(if uses_kernel { 100 } else { 10 });
-        let span = span.max(self.bench.meters.least_span());
+        let span = span.max(self.instruments.meters.least_span());
         // Spoiling an output file is off the worker's clock, and can cost as much as writing it.
         let least_share = if case.scope >= Scope::File { 0.3 } else { 0.75 };
-        let processes = self.crew.process_ids(seats);
-        let resources = &mut entry.tally.measurement.resources;
-        let peak_memory_bytes = resources.peak_memory_bytes;
+        let (processes, thread) = (self.pool.process_ids(jobs), self.pool.timing_thread(jobs));
+        let resources = &mut state.samples.facts.resources;
+        let (peak_memory_bytes, mut lost) = (resources.peak_memory_bytes, Duration::ZERO);
         let (calls, timing) = long_batch(span, least_share, |timed| {
             let calls = u64::from(timed) * u64::from(case.jobs);
-            let batch = || self.crew.run(seats, Batch { timed, ..Batch::default() }, false);
+            let watch = is_pinned.then(|| LostTimeWatch::start(thread));
+            let batch = || self.pool.run(jobs, Batch { timed, ..Batch::default() }, false);
             let timing;
-            (timing, *resources) = self.bench.meters.around(&processes, calls, batch);
-            if let Ok(Timing { usage: Some(usage), .. }) = timing {
-                resources.cpu = Some(resources::whole_processes(calls, usage));
-            }
-            timing
+            (timing, *resources) = self.instruments.meters.around(&processes, calls, batch);
+            let timing = timing?;
+            lost = watch.map_or(Duration::ZERO, |watch| watch.stop(timing.wall));
+            let whole = timing.usage.map(|usage| resources::whole_processes(calls, usage));
+            resources.cpu = during(whole.or(resources.cpu), timing.wall - lost);
+            Ok(timing)
         })?;
         resources.peak_memory_bytes = peak_memory_bytes;
-        Ok(timing.wall / calls)
+        Ok((timing.wall - lost) / calls)
     }
 
-    /// Gives each player a turn, in a new order, and retires those that cannot go on.
-    fn round<'e>(
+    /// Gives each case a turn, in a new order, and removes those that cannot go on.
+    fn round<'s>(
         &mut self,
-        players: &mut Vec<ActiveCase<'e, 'l>>,
-        mut turn: impl FnMut(&mut Self, &mut ActiveCase<'e, 'l>) -> Result<(), Fault>,
+        cases: &mut Vec<ActiveCase<'s, 'l>>,
+        mut turn: impl FnMut(&mut Self, &mut ActiveCase<'s, 'l>) -> Result<(), Fault>,
     ) {
-        self.bench.shuffle.shuffle(players);
-        players.retain_mut(|player| {
-            player.seats.as_ref().is_none_or(|seats| self.crew.holds(seats, player.entry.case.jobs))
-                && turn(self, player).map_err(|fault| player.entry.fault = Some(fault)).is_ok()
+        self.instruments.shuffle.shuffle(cases);
+        cases.retain_mut(|case| {
+            case.jobs.as_ref().is_none_or(|jobs| self.pool.holds(jobs, case.state.case.jobs))
+                && turn(self, case).map_err(|fault| case.state.fault = Some(fault)).is_ok()
         });
     }
 
-    fn seek_quiet(&mut self, players: &mut Vec<ActiveCase<'_, 'l>>) {
+    fn seek_quiet(&mut self, cases: &mut Vec<ActiveCase<'_, 'l>>) {
         for _ in 0..MAX_EXTRA_ROUNDS {
             let mut any_ran = false;
-            self.round(players, |pass, player| {
-                let gauge = &mut pass.bench.gauge;
-                let has_enough =
-                    player.tally.quiet_batches(gauge).count() >= gauge.batches_wanted();
-                if !player.tally.seeks_quiet || has_enough || !gauge.wait_for_quiet() {
+            self.round(cases, |pass, case| {
+                let (watch, is_long) =
+                    (&mut pass.instruments.core_watch, case.size.call > LONG_CALL);
+                let is_wanted = case.samples.seeks_quiet
+                    && case.samples.quiet_batches(watch).count() < watch.batches_wanted(is_long);
+                if !is_wanted || (is_long && !watch.has_patience()) || !watch.wait_for_quiet() {
                     return Ok(());
                 }
                 any_ran = true;
-                pass.batch(player, false, false)
+                // A long call costs as much as waiting does.
+                watch.spend_patience(if is_long { case.size.call } else { Duration::ZERO });
+                pass.batch(case, Round::Extra)
             });
             if !any_ran {
                 break;
@@ -183,55 +207,61 @@ impl<'l> Pass<'_> {
         }
     }
 
-    fn batch(
-        &mut self,
-        player: &mut ActiveCase<'_, 'l>,
-        observed: bool,
-        last: bool,
-    ) -> Result<(), Fault> {
-        let ActiveCase { entry, pace, seats, tally } = player;
-        let gauge = &mut self.bench.gauge;
-        let core = if entry.is_pinned() { gauge.settle() } else { None };
+    fn batch(&mut self, case: &mut ActiveCase<'_, 'l>, round: Round) -> Result<(), Fault> {
+        let ActiveCase { state, size, jobs, samples } = case;
+        let core_watch = &mut self.instruments.core_watch;
+        let core = if state.is_pinned() { core_watch.pin() } else { None };
         if core.is_none() {
-            gauge.release();
+            core_watch.release();
         }
-        let (timing, bracket) = match seats {
-            Some(seats) => {
-                tally.pinned &= self.crew.place(seats, core, gauge.allowed_cores());
-                tally.seeks_quiet &= tally.pinned;
-                let batch = Batch { untimed: pace.untimed, timed: pace.timed, ..Batch::default() };
-                let (timing, bracket) = gauge.bracket(|| self.crew.run(seats, batch, last));
-                (timing?, bracket)
+        let (Timing { wall, .. }, probes, lost) = match jobs {
+            Some(jobs) => {
+                samples.pinned &= self.pool.place(jobs, core, core_watch.allowed_cores());
+                samples.seeks_quiet &= samples.pinned;
+                // Of many short batches, the fastest has lost nothing.
+                let is_watched = state.is_pinned() && size.call > LONG_CALL;
+                let watch = is_watched.then(|| LostTimeWatch::start(self.pool.timing_thread(jobs)));
+                let batch = Batch { untimed: size.untimed, timed: size.timed, ..Batch::default() };
+                let (timing, probes) =
+                    core_watch.probe_around(|| self.pool.run(jobs, batch, round == Round::Last));
+                let timing = timing?;
+                (timing, probes, watch.map(|watch| watch.stop(timing.wall)))
             }
             None => {
-                let (ran, bracket) = gauge.bracket(|| run_fresh(entry));
+                let (ran, probes) = core_watch.probe_around(|| run_fresh(state));
                 let (timing, cpu, outputs) = ran?;
-                outputs.iter().try_for_each(|output| entry.checked.verify(output).map(drop))?;
-                let resources = &mut entry.tally.measurement.resources;
-                resources.cpu = resources::add(resources.cpu, cpu);
-                (timing, bracket)
+                outputs.iter().try_for_each(|output| state.checked.verify(output).map(drop))?;
+                let resources = &mut state.samples.facts.resources;
+                resources.cpu = resources::add(resources.cpu, during(cpu, timing.wall));
+                (timing, probes, None)
             }
         };
-        if timing.wall.is_zero() {
+        if wall.is_zero() {
             return Err(Fault::Failed(
                 "the worker's clock is too coarse: a batch took no time".into(),
             ));
         }
-        tally.batches.push(Timed { wall_ns: timing.wall.as_nanos() as u64, bracket, observed });
+        let (wall_ns, lost_ns) = (wall.as_nanos() as u64, lost.map(|lost| lost.as_nanos() as u64));
+        samples.batches.push(TimedBatch {
+            wall_ns,
+            lost_ns,
+            probes,
+            observed: round != Round::Extra,
+        });
         Ok(())
     }
 
-    fn time_memcpy(&mut self, player: &mut ActiveCase) -> Result<(), Fault> {
-        let CaseState { case, algorithm, .. } = *player.entry;
+    fn time_memcpy(&mut self, active: &mut ActiveCase) -> Result<(), Fault> {
+        let CaseState { case, algorithm, .. } = *active.state;
         let is_cipher = matches!(algorithm.kind, Kind::Cipher | Kind::Aead);
         let applies = is_cipher && case.bytes >= MEMCPY_BYTES && case.scope == Scope::Call;
-        let Some(seats) = player.seats.as_mut().filter(|_| applies) else { return Ok(()) };
-        let gauge = &mut self.bench.gauge;
-        gauge.release();
-        self.crew.place(seats, None, gauge.allowed_cores());
-        let batch = Batch { timed: player.pace.timed, copy: true, ..Batch::default() };
-        match self.crew.run(seats, batch, false) {
-            Ok(timing) => player.tally.memcpy_ns.push((timing.wall.as_nanos() as u64).max(1)),
+        let Some(jobs) = active.jobs.as_mut().filter(|_| applies) else { return Ok(()) };
+        let core_watch = &mut self.instruments.core_watch;
+        core_watch.release();
+        self.pool.place(jobs, None, core_watch.allowed_cores());
+        let batch = Batch { timed: active.size.timed, copy: true, ..Batch::default() };
+        match self.pool.run(jobs, batch, false) {
+            Ok(timing) => active.samples.memcpy_ns.push((timing.wall.as_nanos() as u64).max(1)),
             Err(Fault::Unsupported(_)) => {}
             Err(fault) => return Err(fault),
         }
@@ -239,14 +269,17 @@ impl<'l> Pass<'_> {
     }
 
     /// Only now, with the last timed call's output proven, do the batches count.
-    fn conclude(&mut self, player: &mut ActiveCase) -> Result<(), Fault> {
-        if let Some(seats) = player.seats.take() {
-            for output in self.crew.finish(seats) {
-                player.entry.tally.measurement.checked_by =
-                    player.entry.checked.verify(&output?)?;
+    fn conclude(&mut self, case: &mut ActiveCase) -> Result<(), Fault> {
+        if let Some(jobs) = case.jobs.take() {
+            for output in self.pool.finish(jobs) {
+                case.state.samples.facts.checked_by = case.state.checked.verify(&output?)?;
             }
         }
-        player.entry.add_pass(std::mem::take(&mut player.tally));
+        case.state.add_pass(std::mem::take(&mut case.samples));
         Ok(())
     }
+}
+
+fn during(cpu: Option<CpuTime>, wall: Duration) -> Option<CpuTime> {
+    cpu.map(|cpu| CpuTime { wall_ns: Some(wall.as_nanos() as u64), ..cpu })
 }

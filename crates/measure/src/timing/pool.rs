@@ -1,4 +1,4 @@
-//! The processes of one pass, and each case's seats in them.
+//! The processes of one pass, and where each case is prepared in them.
 
 use std::sync::mpsc;
 use std::thread;
@@ -10,8 +10,9 @@ use results::CpuTime;
 
 use super::case_state::CaseState;
 use super::resources::{CpuWatch, whole_processes};
-use super::warmup::{Practice, WarmupPlan};
+use super::warmup::{WarmupHistory, WarmupPlan};
 use crate::Fault;
+use crate::plan::processes_for;
 use crate::worker::{LAST_CALL, Output, Prepared, Timing, Worker};
 
 /// Above the numbers of any warm-up, so that a nonce is not used twice in a process.
@@ -34,97 +35,104 @@ pub(crate) struct PreparedJobs {
     next_call: u32,
 }
 
-impl Member {
-    /// Greets a new worker and takes it through the drills, for as long as it lives.
-    fn train(
-        mut worker: Worker,
-        drills: Vec<WarmupPlan>,
-    ) -> Result<(Self, Vec<Result<Prepared, Fault>>), Fault> {
-        let process = worker.process.id;
-        let named = worker.hello()?.thread_id.filter(|&thread| host::has_thread(process, thread));
-        let mut practice = Practice::default();
-        let run = |drill: &WarmupPlan| {
-            worker.process.is_alive().then(|| drill.run(&mut worker, &mut practice))
-        };
-        let cases = drills.iter().map_while(run).collect();
-        Ok((Self { worker, timing_thread: named.unwrap_or(process), core: None }, cases))
-    }
+/// A warm worker with its cases, as far as it lived to prepare them.
+type Warmed = Result<(Member, Vec<Result<Prepared, Fault>>), Fault>;
+
+fn warm(mut worker: Worker, plans: Vec<WarmupPlan>) -> Warmed {
+    let process = worker.process.id;
+    let named = worker.hello()?.thread_id.filter(|&thread| host::has_thread(process, thread));
+    let mut history = WarmupHistory::default();
+    let run =
+        |plan: &WarmupPlan| worker.process.is_alive().then(|| plan.run(&mut worker, &mut history));
+    let cases = plans.iter().map_while(run).collect();
+    Ok((Member { worker, timing_thread: named.unwrap_or(process), core: None }, cases))
 }
 
-/// The entries that each process is to hold: one for a backend and a job, and where there is a
-/// JIT, for an algorithm too.
-fn teams(entries: &[&CaseState]) -> Vec<Vec<usize>> {
-    let seated = entries.iter().enumerate().filter(|(_, entry)| !entry.is_fresh());
-    let roles = seated.flat_map(|(index, entry)| {
-        let algorithm = entry.found.greeting.jit.then_some(&entry.algorithm.id);
-        (0..entry.case.jobs).map(move |job| ((&entry.backend.label, algorithm, job), index))
+/// For each process, the places in `states` of the cases that it is to hold.
+fn cases_by_process(states: &[&CaseState]) -> Vec<Vec<usize>> {
+    let pooled = states.iter().enumerate().filter(|(_, state)| !state.is_fresh());
+    let homes = pooled.flat_map(|(index, state)| {
+        processes_for(state.case, state.found).map(move |process| (process, index))
     });
-    roles.into_group_map().into_values().sorted().collect()
+    homes.into_group_map().into_values().sorted().collect()
+}
+
+/// Nothing is timed yet, so as many processes work at once as there are cores.
+fn warm_all(
+    states: &[&CaseState],
+    processes: &[Vec<usize>],
+    step: &mut dyn FnMut(&CaseState),
+) -> Vec<Warmed> {
+    let (release, free_core) = mpsc::channel();
+    (0..host::cores()).for_each(|_| _ = release.send(()));
+    thread::scope(|scope| {
+        let begin = |cases: &Vec<usize>| {
+            _ = free_core.recv();
+            // On this thread, since a worker dies with the one that started it.
+            let worker = states[cases[0]].backend.spawn();
+            cases.iter().for_each(|&index| step(states[index]));
+            let plans = cases.iter().map(|&index| WarmupPlan::of(states[index])).collect();
+            let release = release.clone();
+            scope.spawn(move || {
+                let warmed = worker.and_then(|worker| warm(worker, plans));
+                _ = release.send(());
+                warmed
+            })
+        };
+        let begun = processes.iter().map(begin).collect_vec();
+        begun.into_iter().map(|thread| thread.join().expect("it does not panic")).collect()
+    })
 }
 
 impl WorkerPool {
-    /// Starts the processes, and prepares and warms each entry in its own. Nothing is timed yet,
-    /// so as many work at once as there are cores.
-    pub(crate) fn gather(
-        entries: &[&CaseState],
+    /// Starts the processes, and prepares and warms each case in its own. A case whose every call
+    /// is in a new process gets `None`.
+    pub(crate) fn start(
+        states: &[&CaseState],
         step: &mut dyn FnMut(&CaseState),
-    ) -> (Self, Vec<Result<PreparedJobs, Fault>>) {
-        let teams = teams(entries);
-        let (release, free_core) = mpsc::channel();
-        (0..host::cores()).for_each(|_| _ = release.send(()));
-        let trained = thread::scope(|scope| {
-            let begin = |team: &Vec<usize>| {
-                _ = free_core.recv();
-                // On this thread, since a worker dies with the one that started it.
-                let worker = entries[team[0]].backend.spawn();
-                team.iter().for_each(|&index| step(entries[index]));
-                let drills = team.iter().map(|&index| WarmupPlan::of(entries[index])).collect();
-                let release = release.clone();
-                scope.spawn(move || {
-                    let trained = worker.and_then(|worker| Member::train(worker, drills));
-                    _ = release.send(());
-                    trained
-                })
-            };
-            let begun = teams.iter().map(begin).collect_vec();
-            begun.into_iter().map(|thread| thread.join().expect("it does not panic")).collect_vec()
-        });
-
-        let mut crew = Self::default();
-        let empty = |_| Ok(PreparedJobs { places: Vec::new(), next_call: FIRST_MEASURED_CALL });
-        let mut seats = entries.iter().map(empty).collect_vec();
-        for (team, trained) in teams.iter().zip(trained) {
-            let place = crew.members.len();
-            let (member, cases) = match trained {
+    ) -> (Self, Vec<Result<Option<PreparedJobs>, Fault>>) {
+        let processes = cases_by_process(states);
+        let mut pool = Self::default();
+        let unplaced = || PreparedJobs { places: Vec::new(), next_call: FIRST_MEASURED_CALL };
+        let mut jobs = states.iter().map(|it| Ok((!it.is_fresh()).then(unplaced))).collect_vec();
+        for (indexes, warmed) in processes.iter().zip(warm_all(states, &processes, step)) {
+            let place = pool.members.len();
+            let (member, cases) = match warmed {
                 Ok((member, cases)) => (Some(member), cases),
-                Err(fault) => (None, team.iter().map(|_| Err(fault.clone())).collect()),
+                Err(fault) => (None, indexes.iter().map(|_| Err(fault.clone())).collect()),
             };
-            crew.members.extend(member);
-            for (&index, case) in team.iter().zip(cases) {
-                match (&mut seats[index], case) {
-                    (Ok(seats), Ok(case)) => seats.places.push((place, case)),
-                    (seats, Err(fault)) => *seats = Err(fault),
-                    (Err(_), Ok(_)) => {}
+            pool.members.extend(member);
+            for (&index, case) in indexes.iter().zip(cases) {
+                match (&mut jobs[index], case) {
+                    (Ok(Some(jobs)), Ok(case)) => jobs.places.push((place, case)),
+                    (jobs, Err(fault)) => *jobs = Err(fault),
+                    _ => {}
                 }
             }
         }
-        (crew, seats)
+        (pool, jobs)
+    }
+
+    /// The first job's process, and the thread that makes its calls.
+    pub(crate) fn timing_thread(&self, jobs: &PreparedJobs) -> (u32, u32) {
+        let member = &self.members[jobs.places[0].0];
+        (member.worker.process.id, member.timing_thread)
     }
 
     /// False once a process has died, perhaps of another case.
-    pub(crate) fn holds(&self, seats: &PreparedJobs, jobs: u32) -> bool {
+    pub(crate) fn holds(&self, jobs: &PreparedJobs, count: u32) -> bool {
         let lives = |(index, _): &&(usize, _)| self.members[*index].worker.process.is_alive();
-        seats.places.iter().filter(lives).count() == jobs as usize
+        jobs.places.iter().filter(lives).count() == count as usize
     }
 
-    pub(crate) fn process_ids(&self, seats: &PreparedJobs) -> Vec<u32> {
-        seats.places.iter().map(|(index, _)| self.members[*index].worker.process.id).collect()
+    pub(crate) fn process_ids(&self, jobs: &PreparedJobs) -> Vec<u32> {
+        jobs.places.iter().map(|(index, _)| self.members[*index].worker.process.id).collect()
     }
 
     /// Moves the timing threads to one core, or frees them. Says whether they are now pinned.
     pub(crate) fn place(
         &mut self,
-        seats: &PreparedJobs,
+        jobs: &PreparedJobs,
         core: Option<usize>,
         all: &[usize],
     ) -> bool {
@@ -136,29 +144,29 @@ impl WorkerPool {
             }
             member.core.is_some()
         };
-        seats.places.iter().filter(|(index, _)| place(*index)).count() > 0
+        jobs.places.iter().filter(|(index, _)| place(*index)).count() > 0
     }
 
     /// Runs a batch in every job at once. The `last` one ends on the call that is checked.
     pub(crate) fn run(
         &mut self,
-        seats: &mut PreparedJobs,
+        jobs: &mut PreparedJobs,
         batch: Batch,
         last: bool,
     ) -> Result<Timing, Fault> {
         let calls = batch.untimed + batch.timed;
-        if seats.next_call > LAST_CALL - 2 * calls {
-            seats.next_call = FIRST_MEASURED_CALL;
+        if jobs.next_call > LAST_CALL - 2 * calls {
+            jobs.next_call = FIRST_MEASURED_CALL;
         }
-        let first_call = if last { LAST_CALL - (calls - 1) } else { seats.next_call };
-        seats.next_call += calls;
+        let first_call = if last { LAST_CALL - (calls - 1) } else { jobs.next_call };
+        jobs.next_call += calls;
         let batch = Batch { first_call, ..batch };
         let started = Instant::now();
-        let begun = (seats.places.iter())
+        let begun = (jobs.places.iter())
             .map(|(index, case)| self.members[*index].worker.begin_run(case, batch))
             .collect_vec();
         // Every reply is read, even after a failure, or it would answer the next request.
-        let timings = (seats.places.iter().zip(begun))
+        let timings = (jobs.places.iter().zip(begun))
             .map(|((index, _), begun)| self.members[*index].worker.end_run(begun?))
             .collect_vec();
         Ok(together(timings.into_iter().try_collect()?, started.elapsed()))
@@ -166,20 +174,20 @@ impl WorkerPool {
 
     pub(crate) fn finish(
         &mut self,
-        seats: PreparedJobs,
+        jobs: PreparedJobs,
     ) -> impl Iterator<Item = Result<Output, Fault>> {
-        seats.places.into_iter().map(|(index, case)| self.members[index].worker.finish(case))
+        jobs.places.into_iter().map(|(index, case)| self.members[index].worker.finish(case))
     }
 }
 
 /// One call in a new worker for each job, with its outputs. At `cold` scope the worker times the
 /// call, and at `process` scope we time the worker.
 pub(crate) fn run_fresh(
-    entry: &CaseState,
+    state: &CaseState,
 ) -> Result<(Timing, Option<CpuTime>, Vec<Output>), Fault> {
     let started = Instant::now();
-    let mut workers: Vec<_> = (0..entry.case.jobs).map(|_| entry.backend.spawn()).try_collect()?;
-    let cases: Vec<_> = workers.iter_mut().map(|w| w.prepare(&entry.checked.task)).try_collect()?;
+    let mut workers: Vec<_> = (0..state.case.jobs).map(|_| state.backend.spawn()).try_collect()?;
+    let cases: Vec<_> = workers.iter_mut().map(|w| w.prepare(&state.checked.task)).try_collect()?;
     let cpu = CpuWatch::start(workers.iter().map(|worker| worker.process.id).collect());
     let run_started = Instant::now();
     let begin = |(worker, case): (&mut Worker, _)| worker.begin_run(case, Batch::once(LAST_CALL));
@@ -187,15 +195,15 @@ pub(crate) fn run_fresh(
     let timings =
         workers.iter_mut().zip(begun).map(|(worker, at)| worker.end_run(at)).try_collect()?;
     let mut timing = together(timings, run_started.elapsed());
-    let mut cpu = cpu.stop(entry.case.jobs.into());
+    let mut cpu = cpu.stop(state.case.jobs.into());
 
     let outputs = workers.iter_mut().zip(cases).map(|(w, case)| w.finish(case)).try_collect()?;
     let usages: Vec<_> = workers.iter_mut().map(|worker| worker.process.close()).try_collect()?;
     timing.round_trip = started.elapsed();
-    if entry.case.scope == Scope::Process {
+    if state.case.scope == Scope::Process {
         timing.wall = timing.round_trip;
         let usage: Option<_> = usages.into_iter().sum();
-        cpu = usage.map(|usage| whole_processes(entry.case.jobs.into(), usage));
+        cpu = usage.map(|usage| whole_processes(state.case.jobs.into(), usage));
     }
     Ok((timing, cpu, outputs))
 }

@@ -15,7 +15,7 @@ const REJECTIONS_BEFORE_MOVING: u32 = 4;
 const STEADY_CLOCK: f64 = 0.01;
 
 /// The probe, the clock and the choice of core, so that tests can replay a trace.
-pub(crate) trait Instrument {
+pub(crate) trait Machine {
     fn read(&mut self) -> Option<Reading>;
     fn now(&self) -> Instant;
     /// Confines the caller to these cores, and says whether that worked.
@@ -24,7 +24,7 @@ pub(crate) trait Instrument {
 
 pub(crate) struct ThisMachine;
 
-impl Instrument for ThisMachine {
+impl Machine for ThisMachine {
     fn read(&mut self) -> Option<Reading> {
         host::probe()
     }
@@ -50,21 +50,23 @@ impl ProbePair {
 }
 
 pub(crate) struct CoreWatch<I = ThisMachine> {
-    instrument: I,
-    pub spike: QuietLevel,
+    machine: I,
+    pub quiet_level: QuietLevel,
     allowed: Vec<usize>,
     /// The cores that batches may be pinned to; none if the probe cannot be used.
     usable: Vec<usize>,
     turn: usize,
     is_pinned: bool,
-    /// How long it may wait for quiet in this wave, and how long it has.
+    /// How long it may wait for quiet at a stretch, and what is left of that.
     patience: Duration,
+    patience_left: Duration,
+    /// In the whole run.
     waited: Duration,
 }
 
 impl CoreWatch {
-    /// The gauge, and why it cannot tell quiet from busy if it cannot.
-    pub(crate) fn for_this_machine(spike: QuietLevel) -> (Self, Option<String>) {
+    /// Also says why it cannot tell quiet from busy if it cannot.
+    pub(crate) fn for_this_machine(quiet_level: QuietLevel) -> (Self, Option<String>) {
         let cores = host::fastest_cores().and_then(|cores| host::pin(0, &cores.0).map(|()| cores));
         let (cores, missing) = match (cores, host::probe()) {
             (Ok(cores), Some(_)) => (cores, None),
@@ -73,29 +75,34 @@ impl CoreWatch {
             }
             (_, None) => (Default::default(), Some("the probe is written for x86-64 only".into())),
         };
-        (Self::new(ThisMachine, spike, cores), missing)
+        (Self::new(ThisMachine, quiet_level, cores), missing)
     }
 }
 
-impl<I: Instrument> CoreWatch<I> {
-    fn new(instrument: I, spike: QuietLevel, (allowed, usable): (Vec<usize>, Vec<usize>)) -> Self {
-        let (patience, waited) = Default::default();
-        let mut gauge = Self {
-            instrument,
-            spike,
+impl<I: Machine> CoreWatch<I> {
+    fn new(
+        machine: I,
+        quiet_level: QuietLevel,
+        (allowed, usable): (Vec<usize>, Vec<usize>),
+    ) -> Self {
+        let (patience, patience_left, waited) = Default::default();
+        let mut watch = Self {
+            machine,
+            quiet_level,
             allowed,
             usable,
             turn: 0,
             is_pinned: false,
             patience,
+            patience_left,
             waited,
         };
-        for _ in 0..gauge.usable.len().min(4) {
-            gauge.move_on();
-            (0..FIRST_LOOK).for_each(|_| _ = gauge.read());
+        for _ in 0..watch.usable.len().min(4) {
+            watch.move_on();
+            (0..FIRST_LOOK).for_each(|_| _ = watch.read());
         }
-        gauge.release();
-        gauge
+        watch.release();
+        watch
     }
 
     pub(crate) fn is_usable(&self) -> bool {
@@ -109,16 +116,16 @@ impl<I: Instrument> CoreWatch<I> {
     }
 
     /// Pins the caller, and returns the core that the worker is to share with it.
-    pub(crate) fn settle(&mut self) -> Option<usize> {
+    pub(crate) fn pin(&mut self) -> Option<usize> {
         let core = *self.usable.get(self.turn)?;
-        self.is_pinned = self.is_pinned || self.instrument.move_to(&[core]);
+        self.is_pinned = self.is_pinned || self.machine.move_to(&[core]);
         self.is_pinned.then_some(core)
     }
 
     /// Must come before starting a process, which would inherit the pinning.
     pub(crate) fn release(&mut self) {
         if std::mem::take(&mut self.is_pinned) {
-            self.instrument.move_to(&self.allowed);
+            self.machine.move_to(&self.allowed);
         }
     }
 
@@ -126,7 +133,7 @@ impl<I: Instrument> CoreWatch<I> {
         &self.allowed
     }
 
-    pub(crate) fn bracket<T>(&mut self, batch: impl FnOnce() -> T) -> (T, Option<ProbePair>) {
+    pub(crate) fn probe_around<T>(&mut self, batch: impl FnOnce() -> T) -> (T, Option<ProbePair>) {
         let before = self.read();
         let result = batch();
         (result, before.zip(self.read()).map(|(before, after)| ProbePair([before, after])))
@@ -134,50 +141,70 @@ impl<I: Instrument> CoreWatch<I> {
 
     pub(crate) fn is_quiet(&self, ProbePair([before, after]): ProbePair) -> bool {
         let drift = before.chain_ns as f64 / after.chain_ns as f64 - 1.0;
-        self.spike.is_quiet(before) && self.spike.is_quiet(after) && drift.abs() <= STEADY_CLOCK
+        self.quiet_level.is_quiet(before)
+            && self.quiet_level.is_quiet(after)
+            && drift.abs() <= STEADY_CLOCK
     }
 
-    pub(crate) fn begin_wave(&mut self, patience: Duration) {
-        (self.patience, self.waited) = (patience, Duration::ZERO);
+    pub(crate) fn allow_waiting(&mut self, patience: Duration) {
+        (self.patience, self.patience_left) = (patience, patience);
     }
 
-    /// The quiet batches to gather for each case in a pass.
-    pub(crate) fn batches_wanted(&self) -> usize {
-        if self.waited < SCARCE_AFTER { QUIET_BATCHES } else { MIN_QUIET_BATCHES }
+    /// For passes that go on after the usual ones.
+    pub(crate) fn renew_patience(&mut self) {
+        self.patience_left = self.patience_left.max(self.patience / 4);
+    }
+
+    pub(crate) fn has_patience(&self) -> bool {
+        !self.patience_left.is_zero()
+    }
+
+    pub(crate) fn spend_patience(&mut self, time: Duration) {
+        self.waited += time;
+        self.patience_left = self.patience_left.saturating_sub(time);
+    }
+
+    pub(crate) fn waited(&self) -> Duration {
+        self.waited
+    }
+
+    /// The quiet batches to gather for a case in each pass.
+    pub(crate) fn batches_wanted(&self, is_long: bool) -> usize {
+        let is_scarce = self.patience - self.patience_left >= SCARCE_AFTER;
+        if is_long || is_scarce { MIN_QUIET_BATCHES } else { QUIET_BATCHES }
     }
 
     /// Probes, and moves between cores, until one is quiet or patience runs out.
     pub(crate) fn wait_for_quiet(&mut self) -> bool {
-        let started = self.instrument.now();
-        self.settle();
+        let started = self.machine.now();
+        self.pin();
         for rejections in 1.. {
             let Some(reading) = self.read() else { break };
-            let waited = self.instrument.now() - started;
-            if self.spike.is_quiet(reading) {
-                if rejections > 1 {
-                    self.waited += waited;
-                }
-                return true;
-            }
-            if self.waited + waited >= self.patience || crate::stop::stopped() {
-                break;
+            let waited = self.machine.now() - started;
+            let is_quiet = self.quiet_level.is_quiet(reading);
+            if is_quiet || waited >= self.patience_left || crate::stop::stopped() {
+                self.spend_patience(if is_quiet && rejections == 1 {
+                    Duration::ZERO
+                } else {
+                    waited
+                });
+                return is_quiet;
             }
             if rejections % REJECTIONS_BEFORE_MOVING == 0 {
                 self.move_on();
             }
         }
-        self.waited = self.patience;
         false
     }
 
     fn move_on(&mut self) {
         self.turn = (self.turn + 1) % self.usable.len();
-        self.is_pinned = self.instrument.move_to(&[self.usable[self.turn]]);
+        self.is_pinned = self.machine.move_to(&[self.usable[self.turn]]);
     }
 
     fn read(&mut self) -> Option<Reading> {
-        let reading = self.is_usable().then(|| self.instrument.read())??;
-        self.spike.learn(reading);
+        let reading = self.is_usable().then(|| self.machine.read())??;
+        self.quiet_level.learn(reading);
         Some(reading)
     }
 }
@@ -196,7 +223,7 @@ mod tests {
         start: Instant,
     }
 
-    impl Instrument for Trace {
+    impl Machine for Trace {
         fn read(&mut self) -> Option<Reading> {
             self.readings += 1;
             let busy = Reading { wide_ns: 5500 + self.readings * 37 % 3000, ..QUIET };
@@ -213,41 +240,42 @@ mod tests {
         }
     }
 
-    fn gauge(quiet: &[usize]) -> CoreWatch<Trace> {
+    fn watching(quiet: &[usize]) -> CoreWatch<Trace> {
         let trace = Trace { quiet: quiet.into(), core: 0, readings: 0, start: Instant::now() };
-        let gauge = CoreWatch::new(trace, QuietLevel::default(), (vec![0, 1], vec![0, 1]));
-        CoreWatch { patience: Duration::from_secs(10), ..gauge }
+        let mut watch = CoreWatch::new(trace, QuietLevel::default(), (vec![0, 1], vec![0, 1]));
+        watch.allow_waiting(Duration::from_secs(10));
+        watch
     }
 
     #[test]
     fn it_leaves_a_busy_core_for_a_quiet_one() {
-        let mut gauge = gauge(&[1]);
-        gauge.prefer(Some(0));
-        assert!(gauge.wait_for_quiet());
-        assert_eq!(gauge.settle(), Some(1));
+        let mut watch = watching(&[1]);
+        watch.prefer(Some(0));
+        assert!(watch.wait_for_quiet());
+        assert_eq!(watch.pin(), Some(1));
     }
 
     #[test]
     fn it_waits_ten_seconds_in_all_and_no_more() {
-        let mut gauge = gauge(&[]);
-        let before = gauge.instrument.readings;
-        assert!(!gauge.wait_for_quiet() && !gauge.wait_for_quiet());
-        assert_eq!(gauge.instrument.readings - before, 10_001);
+        let mut watch = watching(&[]);
+        let before = watch.machine.readings;
+        assert!(!watch.wait_for_quiet() && !watch.wait_for_quiet());
+        assert_eq!(watch.machine.readings - before, 10_001);
     }
 
     #[test]
     fn once_it_has_had_to_wait_it_asks_for_no_more_batches_than_a_pass_needs() {
-        let mut gauge = gauge(&[]);
-        assert_eq!(gauge.batches_wanted(), 5);
-        gauge.wait_for_quiet();
-        assert_eq!(gauge.batches_wanted(), 3);
+        let mut watch = watching(&[]);
+        assert_eq!(watch.batches_wanted(false), 5);
+        watch.wait_for_quiet();
+        assert_eq!(watch.batches_wanted(false), 3);
     }
 
     #[test]
     fn a_batch_is_quiet_only_between_two_quiet_probes_at_one_clock_rate() {
-        let gauge = gauge(&[0, 1]);
-        assert!(gauge.is_quiet(ProbePair([QUIET, QUIET])));
-        assert!(!gauge.is_quiet(ProbePair([QUIET, Reading { wide_ns: 7000, ..QUIET }])));
-        assert!(!gauge.is_quiet(ProbePair([QUIET, Reading { chain_ns: 5500, wide_ns: 5005 }])));
+        let watch = watching(&[0, 1]);
+        assert!(watch.is_quiet(ProbePair([QUIET, QUIET])));
+        assert!(!watch.is_quiet(ProbePair([QUIET, Reading { wide_ns: 7000, ..QUIET }])));
+        assert!(!watch.is_quiet(ProbePair([QUIET, Reading { chain_ns: 5500, wide_ns: 5005 }])));
     }
 }

@@ -115,12 +115,12 @@ fn cpu_time(calls: u64, before: &[CpuClock], after: &[CpuClock]) -> Option<CpuTi
     let in_kernel = sampled.saturating_sub(spent(|clock| clock.sampled_user_ns));
     let system_ns =
         (sampled > 0).then(|| (total_ns as f64 * in_kernel as f64 / sampled as f64) as u64);
-    (total_ns > 0).then_some(CpuTime { calls, total_ns, system_ns })
+    (total_ns > 0).then_some(CpuTime { calls, total_ns, system_ns, wall_ns: None })
 }
 
 pub(crate) fn whole_processes(calls: u64, usage: ProcessUsage) -> CpuTime {
     let total_ns = usage.user_ns.saturating_add(usage.system_ns);
-    CpuTime { calls, total_ns, system_ns: Some(usage.system_ns) }
+    CpuTime { calls, total_ns, system_ns: Some(usage.system_ns), wall_ns: None }
 }
 
 pub(crate) fn add(sum: Option<CpuTime>, more: Option<CpuTime>) -> Option<CpuTime> {
@@ -128,6 +128,7 @@ pub(crate) fn add(sum: Option<CpuTime>, more: Option<CpuTime>) -> Option<CpuTime
         calls: sum.calls + more.calls,
         total_ns: sum.total_ns + more.total_ns,
         system_ns: sum.system_ns.into_iter().chain(more.system_ns).reduce(|a, b| a + b),
+        wall_ns: sum.wall_ns.zip(more.wall_ns).map(|(a, b)| a + b),
     };
     sum.into_iter().chain(more).reduce(both)
 }

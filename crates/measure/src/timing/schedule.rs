@@ -1,226 +1,343 @@
-//! Carries out a plan: wave after wave, pass after pass, within the time that there is.
+//! Decides which cases of a wave are timed next, and which are cut, within the time that there is.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
-use host::QuietLevel;
 use itertools::Itertools;
-use results::{Outcome, Record, Results, Settings};
+use results::{MAX_LOOKS, MIN_PASSES};
 
-use super::case_state::{CaseState, PASSES, Tally};
-use super::first_call;
-use super::pass::{self, Bench};
-use super::quiet_core::CoreWatch;
-use super::resources::Meters;
-use crate::plan::{Planned, crowding};
-use crate::verify::Verifier;
-use crate::{Fault, Plan, stop};
+use crate::plan::Cost;
 
-const PATIENCE: Duration = Duration::from_secs(10);
-const GRACE: Duration = Duration::from_millis(300);
-/// Trials count as this many passes in the progress of a wave.
-const TRIAL_WEIGHT: f64 = 2.0;
+/// Cases have their first pass in groups of about this much work, so an interruption loses little.
+const GROUP_TIME: Duration = Duration::from_secs(4);
+/// The share of a budget that the usual passes may take: where open comparisons get the rest, and
+/// where the rest only allows for a wrong guess.
+const SHARE_BEFORE_LOOKS: f64 = 0.65;
+const SHARE_WITHOUT_LOOKS: f64 = 0.9;
 
-/// Told the share of the run that is done, from 0 to 1, and the case at hand.
-pub type Progress<'a> = &'a mut dyn FnMut(f64, &results::Case);
-
-struct Run<'l> {
-    plan: &'l Plan,
-    bench: Bench,
-    verifier: Verifier<'l>,
-    /// One for each planned case. `Stopped` until it is reached.
-    tallies: Vec<Result<Tally, Fault>>,
-    /// The cases that have fewer passes than the method asks for.
-    thinned: usize,
-    /// When the time budget runs out.
-    end: Option<Instant>,
+/// What carries the schedule out. Cases are named by their place in the plan.
+pub(super) trait Executor {
+    /// The time since the run began.
+    fn now(&self) -> Duration;
+    fn is_stopped(&self) -> bool;
+    fn cost(&self, case: usize) -> Cost;
+    /// Checks the case, and makes it ready for passes if it is supported and right.
+    fn admit(&mut self, case: usize);
+    /// The passes that an admitted case has had; `None` once it has failed or was cut.
+    fn passes(&self, case: usize) -> Option<usize>;
+    /// Adds a pass to these cases. Returns the part of its time that the next will take again.
+    fn pass(&mut self, cases: &[usize], is_same_as_last: bool) -> Duration;
+    fn cut(&mut self, case: usize);
+    /// Those of the cases that an undecided comparison needs more of. It counts as a look at them.
+    fn look(&mut self, cases: &[usize]) -> Vec<usize>;
 }
 
-impl Plan {
-    /// Never fails: what goes wrong is the outcome of the cases that it touches.
-    pub fn run(&self, progress: Progress) -> Results {
-        let mut results = Results::new(host::describe(), self.settings());
-        let machine = &mut results.machine;
-        let (gauge, no_probe) = CoreWatch::for_this_machine(QuietLevel::recall(&machine.processor));
-        machine.missing.probe = no_probe;
-        let meters = Meters::open(&mut machine.missing);
-        let shuffle = fastrand::Rng::with_seed(results.settings.seed);
-        let unreached = |refusal: &Option<Fault>| Err(refusal.clone().unwrap_or(Fault::Stopped));
-        let mut run = Run {
-            plan: self,
-            bench: Bench { gauge, meters, shuffle, passes_begun: 0 },
-            verifier: Verifier::new(&self.all_backends),
-            tallies: self.planned.iter().map(|plan| unreached(&plan.refusal)).collect(),
-            thinned: 0,
-            end: None,
-        };
-        run.all_waves(progress);
-        run.write_up(&mut results);
-        results
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limits {
+    /// When the wave must end.
+    pub end: Option<Duration>,
+    /// How long open comparisons may take where there is no `end`; `None` if nobody asks.
+    pub for_open: Option<Duration>,
+    /// Whether to try the cheapest case even if it cannot have all its passes.
+    pub needs_a_figure: bool,
+}
 
-    fn settings(&self) -> Settings {
-        let millis = |time: Duration| time.as_millis() as u64;
-        Settings {
-            command: self.options.command.clone(),
-            started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            elapsed_ms: 0,
-            seed: self.options.seed.unwrap_or_else(|| fastrand::u32(..).into()),
-            baseline: self.options.baseline.clone(),
-            time_ms: self.options.time.map(millis),
-            timeout_ms: self.options.timeout.map(millis),
-            memory_bytes: self.memory_bytes,
-        }
+impl Limits {
+    pub(super) fn usual_share(has_looks: bool) -> f64 {
+        if has_looks { SHARE_BEFORE_LOOKS } else { SHARE_WITHOUT_LOOKS }
     }
 }
 
-impl<'l> Run<'l> {
-    fn all_waves(&mut self, progress: Progress) {
-        let Plan { waves, options, .. } = self.plan;
-        self.end = options.time.map(|time| Instant::now() + time);
-        // A little late, so that a pass that is nearly done is not thrown away.
-        stop::stop_at(self.end.zip(options.time).map(|(end, time)| end + time / 10 + GRACE));
-        let whole: Duration = waves.iter().map(|wave| wave.estimate).sum();
-        let mut done = Duration::ZERO;
-        for (number, wave) in waves.iter().enumerate() {
-            // By its estimate, but a cheap wave is not starved for the sake of a costly one.
-            let least = 0.5 / (waves.len() - number) as f64;
-            let share = wave.estimate.div_duration_f64(whole - done).max(least);
-            let allowance = self.time_left().map(|left| left.mul_f64(share));
-            let until = allowance.map(|time| Instant::now() + time);
-            let patience = options.patience.unwrap_or(PATIENCE);
-            self.bench.gauge.begin_wave(allowance.map_or(patience, |time| patience.min(time / 4)));
-            let mut waiting = &wave.cases[..];
-            while !waiting.is_empty()
-                && self.time_left() != Some(Duration::ZERO)
-                && !stop::stopped()
-            {
-                self.wave(&mut waiting, until, &mut |share, case| {
-                    progress((done + wave.estimate.mul_f64(share)).div_duration_f64(whole), case);
-                });
+struct Wave<'e, E> {
+    executor: &'e mut E,
+    limits: Limits,
+    admitted: Vec<usize>,
+    /// What the last pass took, and what it was expected to.
+    took_and_guessed: (Duration, Duration),
+}
+
+/// Measures as many of `cases` as fit, in their order, and returns those that it never tried.
+pub(super) fn measure_wave(
+    executor: &mut impl Executor,
+    cases: &[usize],
+    limits: Limits,
+) -> Vec<usize> {
+    let (now, share) = (executor.now(), Limits::usual_share(limits.for_open.is_some()));
+    let usual_end = limits.end.map(|end| now + end.saturating_sub(now).mul_f64(share));
+    let mut wave =
+        Wave { executor, limits, admitted: Vec::new(), took_and_guessed: Default::default() };
+    let untried = wave.first_pass(cases, usual_end);
+    wave.reach_the_minimum();
+    let wanted = |executor: &_, case| Executor::cost(executor, case).passes_wanted();
+    wave.pass_until(&wave.live(), wanted, usual_end);
+    if let Some(time) = limits.for_open {
+        wave.settle_open_comparisons(limits.end.unwrap_or(wave.executor.now() + time));
+    }
+    untried
+}
+
+impl<E: Executor> Wave<'_, E> {
+    fn first_pass(&mut self, cases: &[usize], end: Option<Duration>) -> Vec<usize> {
+        let group_time = self.left(end).map_or(GROUP_TIME, |left| GROUP_TIME.min(left / 12));
+        let (mut waiting, mut untried) = (cases.iter().copied().peekable(), Vec::new());
+        while waiting.peek().is_some() && !self.executor.is_stopped() {
+            let mut promised = self.time_to_reach_minimum(&self.live());
+            let (mut group, mut work) = (Vec::new(), Duration::ZERO);
+            while let Some(&case) = waiting.peek() {
+                let cost = self.executor.cost(case);
+                work += cost.once + cost.pass();
+                if (!group.is_empty() && work > group_time) || self.executor.is_stopped() {
+                    break;
+                }
+                waiting.next();
+                let passes = self.expected(&[case]) * MIN_PASSES as u32;
+                let fits = self.left(end).is_none_or(|left| promised + cost.once + passes <= left);
+                if fits
+                    || (self.limits.needs_a_figure && group.is_empty() && self.live().is_empty())
+                {
+                    self.executor.admit(case);
+                    if self.executor.passes(case).is_some() {
+                        group.push(case);
+                        promised += passes;
+                        continue;
+                    }
+                } else {
+                    untried.push(case);
+                }
+                work -= cost.once + cost.pass();
             }
-            done += wave.estimate;
+            let took = self.executor.pass(&group, !self.admitted.is_empty());
+            self.took_and_guessed.0 += took;
+            self.took_and_guessed.1 += self.guessed(&group);
+            self.admitted.extend(group);
         }
-        stop::stop_at(None);
+        untried.into_iter().chain(waiting).collect()
     }
 
-    fn time_left(&self) -> Option<Duration> {
-        self.end.map(|end| end.saturating_duration_since(Instant::now()))
-    }
-
-    /// Measures the cases at the front of `waiting`: all of them, unless time is short.
-    fn wave(&mut self, waiting: &mut &[usize], end: Option<Instant>, progress: Progress) {
-        let share = |passes: f64| (passes / (TRIAL_WEIGHT + PASSES as f64)).min(1.0);
-        let (indexes, mut entries) =
-            self.trials(waiting, &mut |done, case| progress(share(done * TRIAL_WEIGHT), case));
-        let lacks_passes = |entry: &CaseState| {
-            entry.fault.is_none() && entry.tally.passes.len() < entry.passes_wanted()
-        };
-        // Passes alternate between all cases and the quick ones, so each kind foretells its next.
-        let mut took = [Duration::ZERO; 2];
-        for pass in 0.. {
-            let started = Instant::now();
-            let would_overrun = pass > 0 && end.is_some_and(|end| started + took[pass % 2] > end);
-            if would_overrun || stop::stopped() || !entries.iter().any(lacks_passes) {
+    /// An interval needs its passes, so the slowest cases go before any case falls short of them.
+    fn reach_the_minimum(&mut self) {
+        while !self.executor.is_stopped() {
+            let mut due = self.lacking(&self.live(), |_, _| MIN_PASSES);
+            due.sort_by_key(|&case| self.executor.cost(case).pass());
+            let mut promised = Duration::ZERO;
+            let left = self.left(self.limits.end);
+            let fitting = due.iter().take_while(|&&case| {
+                promised += self.time_to_reach_minimum(&[case]);
+                left.is_none_or(|left| promised <= left)
+            });
+            let is_last_hope = self.limits.needs_a_figure && due.len() == self.live().len();
+            let kept = fitting.count().max(usize::from(is_last_hope)).min(due.len());
+            due.drain(kept..).for_each(|case| self.executor.cut(case));
+            if due.is_empty() {
                 break;
             }
-            // A case with half the passes takes every other one, so that it spans the same time.
-            let is_due = |entry: &&mut CaseState| {
-                lacks_passes(entry)
-                    && entry.tally.passes.len() * PASSES <= pass * entry.passes_wanted()
-            };
-            let due = entries.iter_mut().filter(is_due).collect_vec();
-            let (count, mut joined) = (due.len() as f64, 0.0);
-            self.plan.all_backends.end_idle_workers();
-            pass::run(&mut self.bench, due, &mut |entry| {
-                joined += 1.0;
-                progress(share(TRIAL_WEIGHT + pass as f64 + joined / count), entry.case);
-            });
-            took[pass % 2] = started.elapsed();
-        }
-        for (index, entry) in indexes.into_iter().zip(entries) {
-            let passes = entry.tally.passes.len();
-            let is_thin = passes < entry.passes_wanted();
-            self.tallies[index] = match entry.fault {
-                None | Some(Fault::Stopped) if passes > 0 => {
-                    self.thinned += usize::from(is_thin);
-                    Ok(entry.tally)
-                }
-                // It was supported in its trial.
-                Some(Fault::Unsupported(reason)) => Err(Fault::Failed(reason)),
-                fault => Err(fault.unwrap_or(Fault::Stopped)),
-            };
+            self.pass(&due);
         }
     }
 
-    fn trials(
+    /// Looks only when the passes have doubled, since each look costs some of the risk.
+    fn settle_open_comparisons(&mut self, end: Duration) {
+        let mut open = self.live();
+        for _ in 1..MAX_LOOKS {
+            open = self.executor.look(&open);
+            let counts = open.iter().filter_map(|&case| self.executor.passes(case));
+            let Some(fewest) = counts.min() else { return };
+            // All take the same passes, so that they can be compared pass by pass.
+            let mut made = 0;
+            while made < fewest && self.has_time_for(&open, Some(end)) {
+                open.retain(|&case| self.executor.passes(case).is_some());
+                self.pass(&open);
+                made += 1;
+            }
+            if made == 0 {
+                return;
+            }
+            open = self.live();
+        }
+        self.executor.look(&open);
+    }
+
+    fn pass_until(
         &mut self,
-        waiting: &mut &[usize],
-        progress: Progress,
-    ) -> (Vec<usize>, Vec<CaseState<'l>>) {
-        let Plan { planned, all_backends, .. } = self.plan;
-        let needed = waiting.iter().map(|&index| &planned[index]);
-        self.verifier.keep_only(needed.map(|plan| (plan.algorithm.id.as_str(), &plan.message)));
-        // A trial gives no figure, so most of the time must be left for a first pass.
-        let enough = self.time_left().map(|left| Instant::now() + left / 4);
-        let (mut admitted, all) = (Vec::new(), waiting.len() as f64);
-        while !stop::stopped()
-            && (admitted.is_empty() || enough.is_none_or(|enough| Instant::now() < enough))
-            && let Some(&index) = waiting.split_off_first()
-        {
-            let plan = &planned[index];
-            progress(1.0 - waiting.len() as f64 / all, &plan.case);
-            let backend =
-                all_backends.find(&plan.backend).expect("the plan was made from this set");
-            match first_call::admit(plan, backend, &mut self.verifier) {
-                Ok(entry) => admitted.push((index, entry)),
-                Err(fault) => self.tallies[index] = Err(fault),
+        cases: &[usize],
+        wanted: impl Fn(&E, usize) -> usize + Copy,
+        end: Option<Duration>,
+    ) {
+        loop {
+            let due = self.lacking(cases, wanted);
+            if due.is_empty() || !self.has_time_for(&due, end) {
+                return;
             }
+            self.pass(&due);
         }
-        admitted.into_iter().unzip()
     }
 
-    fn write_up(self, results: &mut Results) {
-        let Self { plan, bench: Bench { gauge, .. }, tallies, thinned, .. } = self;
-        let machine = &mut results.machine;
-        machine.label = plan.options.label.clone().unwrap_or_else(|| machine.label.clone());
-        gauge.spike.remember(&machine.processor);
-        let readings =
-            tallies.iter().flatten().flat_map(Tally::observed_brackets).flat_map(|b| b.0);
-        let states = readings.counts_by(|reading| gauge.spike.is_quiet(reading));
-        let (busy, all) = (states.get(&false).unwrap_or(&0), states.values().sum::<usize>());
-        machine.busy_share = (all > 0).then(|| *busy as f64 / all as f64);
+    fn pass(&mut self, cases: &[usize]) {
+        self.took_and_guessed = (self.executor.pass(cases, false), self.guessed(cases));
+    }
 
-        let cause =
-            if stop::interrupted() { "the run was interrupted" } else { "the time budget ran out" };
-        let unreached = tallies.iter().filter(|tally| matches!(tally, Err(Fault::Stopped))).count();
-        results.complete = unreached == 0 && !stop::interrupted();
-        results.warnings.extend(crowding(&plan.planned));
-        for (count, loss) in [
-            (thinned, "had fewer passes than usual, which leaves wider intervals or none"),
-            (unreached, "went unmeasured"),
-        ] {
-            let all = tallies.len();
-            let warning = format!("Because {cause}, {count} of the {all} cases {loss}.");
-            results.warnings.extend((count > 0).then_some(warning));
-        }
-        let outcome = |plan: &Planned, tally: Result<Tally, Fault>| match tally {
-            Ok(_) | Err(Fault::Wrong(_) | Fault::Rejected(_) | Fault::Failed(_))
-                if plan.message.has_changed() =>
-            {
-                Outcome::Failed { reason: "the file changed during the run; measure a copy".into() }
-            }
-            Ok(tally) => Outcome::Measured(tally.into_measurement(&gauge).into()),
-            Err(Fault::Stopped) => {
-                Outcome::Unsupported { reason: format!("not measured: {cause}") }
-            }
-            Err(fault) => fault.into(),
+    fn live(&self) -> Vec<usize> {
+        self.admitted.iter().copied().filter(|&case| self.executor.passes(case).is_some()).collect()
+    }
+
+    fn lacking(&self, cases: &[usize], wanted: impl Fn(&E, usize) -> usize) -> Vec<usize> {
+        let lacks = |&case: &usize| {
+            self.executor.passes(case).is_some_and(|passes| passes < wanted(self.executor, case))
         };
-        let record =
-            |(plan, tally): (&Planned, _)| Record::new(plan.case.clone(), outcome(plan, tally));
-        results.cases = plan.planned.iter().zip(tallies).map(record).collect();
-        let specs = plan.planned.iter().map(|plan| &plan.backend).unique();
-        results.backends =
-            specs.filter_map(|spec| Some(plan.all_backends.find(spec)?.record())).collect();
-        results.settings.elapsed_ms = plan.made.elapsed().as_millis() as u64;
+        cases.iter().copied().filter(lacks).collect_vec()
+    }
+
+    fn left(&self, end: Option<Duration>) -> Option<Duration> {
+        end.map(|end| end.saturating_sub(self.executor.now()))
+    }
+
+    fn has_time_for(&self, cases: &[usize], end: Option<Duration>) -> bool {
+        !self.executor.is_stopped()
+            && self.left(end).is_none_or(|left| self.expected(cases) <= left)
+    }
+
+    fn time_to_reach_minimum(&self, cases: &[usize]) -> Duration {
+        let lacking = |case| MIN_PASSES.saturating_sub(self.executor.passes(case).unwrap_or(0));
+        cases.iter().map(|&case| self.expected(&[case]) * lacking(case) as u32).sum()
+    }
+
+    fn guessed(&self, cases: &[usize]) -> Duration {
+        cases.iter().map(|&case| self.executor.cost(case).pass()).sum()
+    }
+
+    /// The guess for one pass, corrected by how the last guess turned out.
+    fn expected(&self, cases: &[usize]) -> Duration {
+        match self.took_and_guessed {
+            (_, Duration::ZERO) => self.guessed(cases),
+            (took, guessed) => self.guessed(cases).mul_f64(took.div_duration_f64(guessed)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    /// Cases whose passes take exactly `real`, on a clock that moves only with them.
+    #[derive(Default)]
+    struct Simulation {
+        guessed_ms: Vec<u64>,
+        real_ms: Vec<u64>,
+        passes: Vec<Option<usize>>,
+        now: Duration,
+        stop_at: Option<Duration>,
+        /// The cases that are open until they have this many passes.
+        open: (Vec<usize>, usize),
+        looked_at: Vec<usize>,
+    }
+
+    impl Executor for Simulation {
+        fn now(&self) -> Duration {
+            self.now
+        }
+
+        fn is_stopped(&self) -> bool {
+            self.stop_at.is_some_and(|at| self.now >= at)
+        }
+
+        fn cost(&self, case: usize) -> Cost {
+            let is_known = self.passes[case].is_some_and(|passes| passes > 0);
+            let costs = if is_known { &self.real_ms } else { &self.guessed_ms };
+            Cost::of_passes(Duration::from_millis(costs[case]))
+        }
+
+        fn admit(&mut self, case: usize) {
+            self.passes[case] = Some(0);
+        }
+
+        fn passes(&self, case: usize) -> Option<usize> {
+            self.passes[case]
+        }
+
+        fn pass(&mut self, cases: &[usize], _: bool) -> Duration {
+            let took = Duration::from_millis(cases.iter().map(|&case| self.real_ms[case]).sum());
+            self.now += took;
+            for &case in cases.iter().filter(|_| self.stop_at.is_none_or(|at| self.now <= at)) {
+                *self.passes[case].as_mut().unwrap() += 1;
+            }
+            took
+        }
+
+        fn cut(&mut self, case: usize) {
+            self.passes[case] = None;
+        }
+
+        fn look(&mut self, _: &[usize]) -> Vec<usize> {
+            let (cases, enough) = &self.open;
+            self.looked_at.push(self.passes[cases[0]].unwrap());
+            cases.iter().copied().filter(|&case| self.passes[case] < Some(*enough)).collect()
+        }
+    }
+
+    impl Simulation {
+        fn new(guessed_ms: &[u64], real_ms: &[u64]) -> Self {
+            let (guessed_ms, passes) = (guessed_ms.into(), vec![None; real_ms.len()]);
+            Self { guessed_ms, real_ms: real_ms.into(), passes, ..Self::default() }
+        }
+
+        fn run(mut self, end: Option<Duration>, for_open: Option<Duration>) -> Self {
+            let cases = (0..self.passes.len()).collect_vec();
+            measure_wave(&mut self, &cases, Limits { end, for_open, needs_a_figure: true });
+            self
+        }
+    }
+
+    #[test]
+    fn without_a_budget_quick_cases_get_ten_passes_and_slow_ones_five() {
+        let run = Simulation::new(&[10, 3000], &[10, 3000]).run(None, None);
+        assert_eq!(run.passes, [Some(10), Some(5)]);
+    }
+
+    #[test]
+    fn the_slowest_cases_are_cut_before_any_falls_below_five_passes() {
+        let costs = [100, 200, 400, 3000];
+        let run = Simulation::new(&costs, &costs).run(Some(4 * SECOND), None);
+        assert_eq!(run.passes, [Some(5), Some(5), Some(5), None]);
+    }
+
+    #[test]
+    fn a_case_that_is_far_slower_than_guessed_is_cut_and_spares_the_others() {
+        let run = Simulation::new(&[10, 10, 10], &[10, 1000, 10]).run(Some(2 * SECOND), None);
+        assert_eq!(run.passes, [Some(10), None, Some(10)]);
+        assert!(run.now <= 2 * SECOND);
+    }
+
+    #[test]
+    fn a_budget_too_small_for_any_interval_still_gives_the_cheapest_case_a_figure() {
+        let run = Simulation { stop_at: Some(SECOND), ..Simulation::new(&[400, 900], &[400, 900]) };
+        assert_eq!(run.run(Some(SECOND), None).passes, [Some(2), None]);
+    }
+
+    #[test]
+    fn an_interruption_in_the_first_pass_keeps_the_cases_that_came_before() {
+        let costs = [10, 10, 60_000];
+        let run = Simulation { stop_at: Some(SECOND), ..Simulation::new(&costs, &costs) };
+        assert_eq!(run.run(None, None).passes, [Some(1), Some(1), Some(0)]);
+    }
+
+    #[test]
+    fn only_open_cases_go_on_and_they_are_looked_at_when_their_passes_have_doubled() {
+        let run = Simulation { open: (vec![0, 2], 25), ..Simulation::new(&[10; 3], &[10; 3]) };
+        let run = run.run(None, Some(60 * SECOND));
+        assert_eq!(
+            (run.passes, run.looked_at),
+            (vec![Some(40), Some(10), Some(40)], vec![10, 20, 40])
+        );
+    }
+
+    #[test]
+    fn a_comparison_that_never_settles_ends_with_its_time_or_its_looks() {
+        let run = |end| {
+            let run = Simulation::new(&[10; 2], &[10; 2]);
+            Simulation { open: (vec![0, 1], usize::MAX), ..run }.run(Some(end), Some(SECOND))
+        };
+        assert_eq!(run(SECOND).passes, [Some(50); 2]);
+        assert_eq!(run(60 * SECOND).looked_at, [10, 20, 40, 80, 160, 320]);
     }
 }

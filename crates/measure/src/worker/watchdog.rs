@@ -17,30 +17,52 @@ pub(crate) struct Watched(Arc<Mutex<State>>);
 
 struct State {
     child: Option<Child>,
-    due: Option<Instant>,
+    /// What is left of the time for the reply that is awaited, if one is.
+    left: Option<Duration>,
+    /// The worker's CPU time, and its time spent waiting for a core, at the last tick.
+    usage: Option<(Duration, Duration)>,
 }
 
 impl State {
     fn is_given_up(&self) -> bool {
-        self.due.is_some_and(|due| Instant::now() >= due || stopped())
+        self.left.is_some_and(|left| left.is_zero() || stopped())
     }
+
+    fn tick(&mut self, passed: Duration) {
+        let (Some(left), Some(child)) = (&mut self.left, &self.child) else { return };
+        let ran = host::cpu_clock(child.id()).map(|clock| Duration::from_nanos(clock.total_ns));
+        let usage = ran.zip(host::threads_waiting_for_core(child.id()));
+        let since = std::mem::replace(&mut self.usage, usage).zip(usage);
+        let (ran, waited) = since.map_or_else(Default::default, |(before, now)| {
+            (now.0.saturating_sub(before.0), now.1.saturating_sub(before.1))
+        });
+        *left = left.saturating_sub(charge(passed, ran, waited));
+    }
+}
+
+/// How much of the time since the last tick counts towards a time-out. A tick that is late means
+/// that we were paused too, as by Ctrl-Z. Nor is a worker to blame for waiting for a core.
+fn charge(passed: Duration, ran: Duration, waited: Duration) -> Duration {
+    passed.saturating_sub(waited).max(ran).min(passed).min(2 * TICK)
 }
 
 impl Watched {
     pub(crate) fn new(child: Child) -> Self {
         static START: Once = Once::new();
         START.call_once(|| drop(thread::spawn(patrol)));
-        let state = Arc::new(Mutex::new(State { child: Some(child), due: None }));
+        let state = Arc::new(Mutex::new(State { child: Some(child), left: None, usage: None }));
         lock(&WATCHED).push(Arc::downgrade(&state));
         Self(state)
     }
 
     pub(crate) fn expect_within(&self, time: Option<Duration>) {
-        lock(&self.0).due = time.map(|time| Instant::now() + time);
+        let mut state = lock(&self.0);
+        // The first tick may come at once.
+        (state.left, state.usage) = (time.map(|time| time + TICK), None);
     }
 
     pub(crate) fn is_overdue(&self) -> bool {
-        lock(&self.0).due.is_some_and(|due| Instant::now() >= due)
+        lock(&self.0).left == Some(Duration::ZERO)
     }
 
     pub(crate) fn pipe<P>(&self, end: P) -> Pipe<P> {
@@ -93,11 +115,13 @@ impl Write for Pipe<ChildStdin> {
 
 fn patrol() {
     loop {
+        let slept = Instant::now();
         thread::sleep(TICK);
         let mut watched = lock(&WATCHED);
         watched.retain(|state| state.strong_count() > 0);
         for state in watched.iter().filter_map(Weak::upgrade) {
             let mut state = lock(&state);
+            state.tick(slept.elapsed());
             if state.is_given_up()
                 && let Some(child) = &mut state.child
             {
@@ -109,4 +133,21 @@ fn patrol() {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_time_that_the_worker_could_use_counts_towards_a_time_out() {
+        let charged_ms = |times: [u64; 3]| {
+            let [passed, ran, waited] = times.map(Duration::from_millis);
+            charge(passed, ran, waited).as_millis()
+        };
+        assert_eq!(charged_ms([50, 0, 0]), 50, "it hangs");
+        assert_eq!(charged_ms([50, 50, 150]), 50, "its four threads spin on one core");
+        assert_eq!(charged_ms([50, 10, 40]), 10, "other processes have the core");
+        assert_eq!(charged_ms([3000, 0, 0]), 100, "everything was paused");
+    }
 }

@@ -70,7 +70,7 @@ impl<'a> Fleet<'a> {
         let first = self.runs.first().map(|run| {
             Block::Note(format!(
                 "Ratios are speeds over that on {}, so above 1 is faster. If either figure is \
-                 observed, the ratio is that of both observed figures.",
+                 marked ~, both include interference from other programs.",
                 run.label
             ))
         });

@@ -21,6 +21,7 @@ pub(crate) fn facts(results: &Results) -> Vec<(&'static str, String)> {
         ("memory", memory.unwrap_or_default()),
         ("system", machine.os.clone()),
         ("virtualised", Cell::from(machine.virtualised).text),
+        ("CPU quota", machine.cpu_quota_cores.map(|it| format!("{it} cores")).unwrap_or_default()),
         ("busy share", Cell::number(machine.busy_share, Unit::Share).text),
         ("cipherbench", format!("{} ({} build)", results.tool.version, results.tool.profile)),
     ]

@@ -13,7 +13,7 @@ const KEY: [(&str, &str); 9] = [
     ("*", "fastest"),
     ("=", "tied with it"),
     ("?", "not surely slower"),
-    ("~", "observed, with neighbours and stalls"),
+    ("~", "may include interference from other programs"),
     ("†", "legacy"),
     ("‡", "broken"),
     ("enc/dec", "is the ratio of their speeds at the largest size"),
@@ -31,6 +31,9 @@ pub(crate) fn figure(row: &Row) -> Cell {
     let Some((summary, (figure, unit))) = row.summary.as_ref().zip(headline(row)) else {
         return match row.record.outcome.is_fault() {
             true => Cell::default().worded(row.record.outcome.status()).toned(Tone::Bad),
+            false if row.record.outcome.is_cut() => {
+                Cell::default().worded("cut").toned(Tone::Faint)
+            }
             false => Cell::default().worded("n/a").toned(Tone::Faint),
         };
     };
@@ -45,7 +48,7 @@ pub(crate) fn uncertain(figure: Estimate, unit: Unit, basis: Basis) -> Cell {
         Some(_) => "rough".into(),
         None => "once".into(),
     };
-    let observed = if basis == Basis::Observed { "~" } else { "" };
+    let observed = if basis == Basis::Quiet { "" } else { "~" };
     let cell = Cell::number(figure.value, unit);
     cell.clone().worded(format!("{observed}{}", cell.text)).noted(uncertainty)
 }

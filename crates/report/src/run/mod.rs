@@ -79,7 +79,7 @@ pub fn of_results(files: &[Results]) -> Document {
         modes.map(|own| if own.shown == Shown::Everywhere { own.shown(shown) } else { own }),
     );
     sections.extend(trust::unsupported(&runs, &rows));
-    sections.extend([trust::faults(&rows), trust::calls(&rows)]);
+    sections.extend([trust::cut(&rows), trust::faults(&rows), trust::calls(&rows)]);
     sections.extend(replay.is_none().then(|| pointer(&runs, &held_back)));
     sections.extend(machine::in_full(&runs).into_iter().map(|s| s.shown(Shown::OnPages)));
 

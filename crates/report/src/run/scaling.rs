@@ -42,11 +42,11 @@ fn curves<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<Step<'a>>> {
     groups.filter(|rows| rows.len() > 1 || memcpy_ns(rows[0]).is_some()).map(curve).collect()
 }
 
-/// The speed of `memcpy`, and the row's share of it. Both are observed.
+/// The speed of `memcpy`, and the row's share of it.
 fn ceiling(row: &Row) -> [Cell; 2] {
-    let observed = row.summary.as_ref().map(|summary| summary.observed_ns_per_call);
+    let own = row.summary.as_ref().map(|summary| summary.ns_per_call);
     let speed = memcpy_ns(row).map(|ns| row.case.bytes as f64 * 1e9 / ns);
-    let share = memcpy_ns(row).zip(observed).map(|(copy, own)| copy / own);
+    let share = memcpy_ns(row).zip(own).map(|(copy, own)| copy / own);
     [Cell::number(speed, Unit::BytesPerSecond), Cell::number(share, Unit::Share)]
 }
 

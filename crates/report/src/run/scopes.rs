@@ -2,7 +2,7 @@
 
 use analysis::{Row, group_by};
 use itertools::Itertools;
-use results::{Basis, Case, Estimate, Rule, Scope, Verdict};
+use results::{Basis, Case, Estimate, Measurement, Rule, Scope, Verdict};
 use strum::VariantArray;
 
 use super::cases::by_case;
@@ -31,12 +31,10 @@ fn ladders<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<Step<'a>>> {
 
 fn ladder<'a>(mut rows: Vec<&'a Row<'a>>) -> Vec<Step<'a>> {
     rows.sort_by_key(|row| row.case.scope);
-    let summaries = || rows.iter().filter_map(|row| row.summary.as_ref());
+    let measured = rows.iter().filter_map(|row| row.record.measurement());
     // Times can only be taken from each other on a basis that all have.
-    let (basis, times) = match summaries().all(|summary| summary.basis == Basis::Quiet) {
-        true => (Basis::Quiet, summaries().map(|s| s.ns_per_call).collect_vec()),
-        false => (Basis::Observed, summaries().map(|s| s.observed_ns_per_call).collect_vec()),
-    };
+    let basis = Measurement::shared_basis(measured.clone());
+    let times = measured.map(|own| own.ns_per_call_on(basis).value).collect_vec();
     let step = |(at, &row): (usize, &&'a Row<'a>)| {
         let narrower = at.checked_sub(1).map(|at| rows[at]);
         let added = times[at] - times[..at].iter().copied().fold(0.0, f64::max);
@@ -87,7 +85,7 @@ pub(super) fn section(rows: &[&Row]) -> Section {
         Block::Table(facets::table(lines, &[Facet::Scope], columns))
     };
     let key = "Each part is what a scope adds to the one before it; ? is within the noise. \
-        Where any scope is observed (~), all are taken on that basis.";
+        Where one scope includes interference from other programs (~), all do.";
     Section::keyed("Where the time goes", alike(rows).into_iter().map(table), key).view_of("scopes")
 }
 
@@ -99,7 +97,7 @@ fn cells(steps: &[Step]) -> Vec<Cell> {
     };
     let widest = &steps[steps.len() - 1];
     let mut total = Cell::number(widest.ns, Unit::Nanoseconds);
-    if widest.basis == Basis::Observed {
+    if widest.basis != Basis::Quiet {
         total.text.insert(0, '~');
     }
     steps.iter().map(part).chain([total]).collect()

@@ -121,9 +121,25 @@ pub(crate) fn faults(rows: &[&Row]) -> Section {
     Section::new("Wrong or failed", [Block::Table(table)]).view_of("cases")
 }
 
+/// The cases that a time budget or an interruption left out, by algorithm.
+pub(super) fn cut(rows: &[&Row]) -> Section {
+    let cut = rows.iter().copied().filter(|row| row.record.outcome.is_cut());
+    let line = |rows: Vec<&Row>| {
+        let smallest = rows.iter().map(|row| row.case.bytes).min().filter(|&bytes| bytes > 0);
+        let backends = listed(rows.iter().map(|row| &row.case.backend), 4);
+        let algorithm = Cell::text(&rows[0].case.algorithm);
+        [algorithm, backends.into(), smallest.map(results::units::size).into(), rows.len().into()]
+    };
+    let table = Table::new(["algorithm", "backends", "from size", "cases"])
+        .with_rows(group_by(cut, |row| &row.case.algorithm).into_iter().map(line));
+    Section::new("Cut: the run ended before these", [Block::Table(table)]).view_of("cases")
+}
+
 /// The unsupported cases by reason. Where those are many, the terminal only names the gaps.
 pub(super) fn unsupported(runs: &[Run], rows: &[&Row]) -> Vec<Section> {
-    let is_unsupported = |row: &&Row| matches!(row.record.outcome, Outcome::Unsupported { .. });
+    let is_unsupported = |row: &&Row| {
+        matches!(row.record.outcome, Outcome::Unsupported { .. }) && !row.record.outcome.is_cut()
+    };
     let rows = rows.iter().copied().filter(is_unsupported).collect_vec();
     let place = |row: &Row| match runs.len() {
         1 => row.case.backend.clone(),

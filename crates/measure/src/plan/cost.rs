@@ -1,0 +1,149 @@
+//! Guesses what each case will take, for the estimate and for sharing out a time budget.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use catalogue::{Algorithm, WorkerKind};
+use protocol::{Batch, Input, Task};
+use results::{LONG_CALL, MIN_PASSES, Operation, Scope};
+
+use super::expand::Planned;
+use crate::backend::Found;
+use crate::inputs::test_task;
+use crate::{Backend, BackendSet};
+
+/// A longer call rarely fits into a spell of quiet.
+pub(crate) const LONGEST_QUIET_CALL: Duration = Duration::from_millis(60);
+/// From this size on, an algorithm's speed decides a case's cost. It is tried on a short message.
+const LARGE_BYTES: u64 = 128 << 10;
+const TRIED_BYTES: usize = 16 << 10;
+const ASSUMED_NS_PER_BYTE: f64 = 2.0;
+/// Loading a message, and saving and checking its output.
+const HANDLING_NS_PER_BYTE: f64 = 3.0;
+/// Finding the primes of a 2048-bit key. It grows with about the third power of their length.
+const RANDOM_KEY_SECONDS: f64 = 0.2;
+
+/// What one case is expected to take.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cost {
+    pub call: Duration,
+    /// Its checks and its first long batch, which are made once.
+    pub once: Duration,
+    /// What a pass takes besides the calls.
+    overhead: Duration,
+    /// The calls that a pass takes when they are long.
+    calls_in_pass: u32,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Kind {
+    #[default]
+    Warm,
+    /// Its runtime has to compile it again in every pass.
+    Jit,
+    NewProcess,
+    Random,
+}
+
+impl Cost {
+    pub(crate) fn pass(&self) -> Duration {
+        let seeks_quiet = self.call <= LONGEST_QUIET_CALL && self.kind != Kind::NewProcess;
+        let calls = match self.call {
+            call if call <= LONG_CALL => 16,
+            _ if seeks_quiet => self.calls_in_pass + 4,
+            _ => self.calls_in_pass,
+        };
+        self.overhead + self.call * calls
+    }
+
+    /// The passes that it gets where time allows, and no comparison asks for more.
+    pub(crate) fn passes_wanted(&self) -> usize {
+        let pass = self.pass().as_secs_f64();
+        match self.kind {
+            Kind::NewProcess if pass < 0.15 => 4 * MIN_PASSES,
+            Kind::NewProcess | Kind::Random if pass < 1.0 => 2 * MIN_PASSES,
+            Kind::Warm if pass < 0.5 => 2 * MIN_PASSES,
+            _ => MIN_PASSES,
+        }
+    }
+
+    /// The least that gives a figure with an interval.
+    pub(crate) fn least(&self) -> Duration {
+        self.once + self.pass() * MIN_PASSES as u32
+    }
+
+    pub(crate) fn whole(&self) -> Duration {
+        self.once + self.pass() * self.passes_wanted() as u32
+    }
+
+    #[cfg(test)]
+    pub(crate) fn of_passes(overhead: Duration) -> Self {
+        Self { overhead, ..Self::default() }
+    }
+}
+
+/// One for each planned case; nothing for those that will not be tried.
+pub(super) fn costs(all_backends: &BackendSet, planned: &[Planned]) -> Vec<Cost> {
+    let mut speeds = HashMap::new();
+    let cost = |plan: &Planned| {
+        let backend = all_backends.find(&plan.backend).filter(|_| plan.refusal.is_none())?;
+        let mut ns_per_byte = ASSUMED_NS_PER_BYTE;
+        if plan.case.bytes >= LARGE_BYTES && is_ours(backend) {
+            let tried = || tried_ns_per_byte(all_backends, backend, plan.algorithm);
+            let key = (&backend.label, &plan.algorithm.id);
+            ns_per_byte = (*speeds.entry(key).or_insert_with(tried)).unwrap_or(ns_per_byte);
+        }
+        Some(cost(plan, backend.found().ok()?, ns_per_byte))
+    };
+    planned.iter().map(cost).map(Option::unwrap_or_default).collect()
+}
+
+fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
+    let (case, start) = (&plan.case, found.launch.start);
+    let for_each_byte = |ns: f64| Duration::from_secs_f64(case.bytes as f64 * ns / 1e9);
+    let handling = for_each_byte(HANDLING_NS_PER_BYTE) * case.jobs;
+    let is_random = plan.algorithm.random_time.contains(&case.operation);
+    let mut call = for_each_byte(ns_per_byte + if case.scope >= Scope::Read { 0.5 } else { 0.0 });
+    if is_random && case.operation == Operation::Keygen {
+        let length = plan.algorithm.public_key_bytes as f64 / 256.0;
+        call += Duration::from_secs_f64(RANDOM_KEY_SECONDS * length.powi(3));
+    }
+    let ms = Duration::from_millis;
+    let (kind, overhead, calls_in_pass) = match case.scope {
+        Scope::Cold | Scope::Process => (Kind::NewProcess, start * 3, 1),
+        _ if found.greeting.jit => (Kind::Jit, ms(400), 2),
+        _ if is_random => (Kind::Random, ms(30), 2),
+        _ if case.jobs > 1 => (Kind::Warm, ms(150), 2),
+        _ => (Kind::Warm, ms(4) + start / 8, 2),
+    };
+    let long_batch = if case.scope >= Scope::Read || case.bytes >= LARGE_BYTES { 150 } else { 25 };
+    let once = start * 2 + ms(long_batch) + (call + handling) * 3;
+    Cost { call, once, overhead: overhead + handling, calls_in_pass, kind }
+}
+
+/// A user's worker is asked nothing before the run, since it may hang.
+fn is_ours(backend: &Backend) -> bool {
+    backend.spec.entry().is_some_and(|row| row.worker != WorkerKind::Users)
+}
+
+/// A runtime that is not warm yet, or a command, says little in one call, so another stands in.
+fn tried_ns_per_byte(
+    all_backends: &BackendSet,
+    backend: &Backend,
+    algorithm: &'static Algorithm,
+) -> Option<f64> {
+    let is_ready = |backend: &&Backend| {
+        backend.found().is_ok_and(|found| !found.greeting.jit && !found.greeting.whole_process)
+    };
+    let stand_in = || all_backends.witnesses(algorithm).find(is_ready);
+    let operation = *algorithm.kind.operations().iter().find(|op| op.takes_message())?;
+    let task =
+        Task { input: Input::Bytes(vec![0; TRIED_BYTES]), ..test_task(algorithm, operation, 0) };
+    let timing = Some(backend).filter(is_ready).or_else(stand_in)?.with_worker(|worker| {
+        let prepared = worker.prepare(&task)?;
+        let timing = worker.run(&prepared, Batch { untimed: 1, ..Batch::once(0) });
+        worker.finish(prepared).and(timing)
+    });
+    Some(timing.ok()?.wall.as_nanos() as f64 / TRIED_BYTES as f64)
+}

@@ -1,0 +1,188 @@
+//! Carries out a plan, wave after wave.
+
+use std::collections::{BTreeMap, HashSet};
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use results::{Case, Results};
+
+use super::case_state::CaseState;
+use super::first_call;
+use super::pass::{self, Instruments};
+use super::record::{self, Gathered};
+use super::schedule::{self, Executor, Limits};
+use crate::plan::Cost;
+use crate::verify::Verifier;
+use crate::{Fault, Plan, stop};
+
+/// The least that a wave may wait for a quiet core, where there is no budget.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// The least time that open comparisons get, where there is no budget.
+const FOR_OPEN: Duration = Duration::from_secs(6);
+const GRACE: Duration = Duration::from_millis(300);
+
+/// Told the share of the run that is done, from 0 to 1, and the case at hand.
+pub type Progress<'a> = &'a mut dyn FnMut(f64, &Case);
+
+/// Given the results so far, names the places in them of the cases that need more samples.
+pub type OpenCases<'a> = &'a dyn Fn(&Results) -> Vec<usize>;
+
+struct Run<'l> {
+    plan: &'l Plan,
+    /// All but the cases.
+    header: Results,
+    instruments: Instruments,
+    verifier: Verifier<'l>,
+    /// One for each planned case. `Stopped` until its wave has ended.
+    gathered: Vec<Gathered>,
+    /// The admitted cases of the wave at hand.
+    states: BTreeMap<usize, CaseState<'l>>,
+    open_cases: Option<OpenCases<'l>>,
+    progress: Progress<'l>,
+    started: Instant,
+    /// The guessed cost of all the work, and of what is done.
+    work: (Duration, Duration),
+}
+
+impl Plan {
+    /// Never fails: what goes wrong is the outcome of the cases that it touches.
+    pub fn run(&self, open_cases: Option<OpenCases>, progress: Progress) -> Results {
+        let mut header = record::header(self);
+        let unreached = |refusal: &Option<Fault>| Err(refusal.clone().unwrap_or(Fault::Stopped));
+        let mut run = Run {
+            plan: self,
+            instruments: Instruments::open(&mut header),
+            header,
+            verifier: Verifier::new(&self.all_backends),
+            gathered: self.planned.iter().map(|plan| unreached(&plan.refusal)).collect(),
+            states: BTreeMap::new(),
+            open_cases,
+            progress,
+            started: Instant::now(),
+            work: (self.costs.iter().map(Cost::whole).sum(), Duration::ZERO),
+        };
+        // A little late, so that a pass that is nearly done is not thrown away.
+        stop::stop_at(self.options.time.map(|time| run.started + time + time / 10 + GRACE));
+        for wave in 0..self.waves.len() {
+            run.wave(wave);
+        }
+        stop::stop_at(None);
+        record::finish(self, run.header, &run.gathered, &run.instruments.core_watch)
+    }
+}
+
+impl Run<'_> {
+    fn wave(&mut self, number: usize) {
+        let Plan { waves, planned, options, costs, .. } = self.plan;
+        let mut waiting = waves[number].cases.clone();
+        let needed = waiting.iter().map(|&case| &planned[case]);
+        self.verifier.keep_only(needed.map(|plan| (plan.algorithm.id.as_str(), &plan.message)));
+        let end = options.time.map(|time| self.now() + self.allowance(number, time));
+        // What was left out on a guess gets the time that the others turn out not to need.
+        while !waiting.is_empty() && !stop::stopped() {
+            let usual: Duration = waiting.iter().map(|&case| costs[case].whole()).sum();
+            let patience = options.patience.unwrap_or(PATIENCE.max(usual / 2));
+            let left = end.map(|end| end.saturating_sub(self.now()));
+            self.instruments
+                .core_watch
+                .allow_waiting(patience.min(left.map_or(patience, |l| l / 5)));
+            let for_open = options.time_for_open.unwrap_or(FOR_OPEN.max(usual));
+            let limits = Limits {
+                end,
+                for_open: self.open_cases.map(|_| for_open),
+                needs_a_figure: self.gathered.iter().all(Result::is_err),
+            };
+            let untried = schedule::measure_wave(self, &waiting, limits);
+            for (case, state) in std::mem::take(&mut self.states) {
+                self.gathered[case] = state.gathered();
+            }
+            if untried.len() == std::mem::replace(&mut waiting, untried.clone()).len() {
+                break;
+            }
+        }
+    }
+
+    /// This wave's share of the time that is left: as much as it has of the cheapest cases that fit.
+    fn allowance(&self, wave: usize, budget: Duration) -> Duration {
+        let (left, later) = (budget.saturating_sub(self.now()), &self.plan.waves[wave..]);
+        let costs = later.iter().enumerate().flat_map(|(place, wave)| {
+            wave.cases.iter().map(move |&case| (self.plan.costs[case].least(), place == 0))
+        });
+        let room = left.mul_f64(Limits::usual_share(self.open_cases.is_some()));
+        let (mut all, mut own) = (Duration::ZERO, Duration::ZERO);
+        for (cost, is_own) in costs.sorted() {
+            if !all.is_zero() && all + cost > room {
+                break;
+            }
+            all += cost;
+            own += if is_own { cost } else { Duration::ZERO };
+        }
+        left.mul_f64(own.div_duration_f64(all))
+    }
+
+    fn share_done(&self) -> f64 {
+        let of_budget = self.plan.options.time.map(|time| self.now().div_duration_f64(time));
+        self.work.1.div_duration_f64(self.work.0).max(of_budget.unwrap_or(0.0)).min(1.0)
+    }
+}
+
+impl Executor for Run<'_> {
+    fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    fn is_stopped(&self) -> bool {
+        stop::stopped()
+    }
+
+    fn cost(&self, case: usize) -> Cost {
+        let mut cost = self.plan.costs[case];
+        cost.call = self.states.get(&case).and_then(CaseState::call_time).unwrap_or(cost.call);
+        cost
+    }
+
+    fn admit(&mut self, case: usize) {
+        let (plan, share) = (&self.plan.planned[case], self.share_done());
+        (self.progress)(share, &plan.case);
+        self.work.1 += self.plan.costs[case].once;
+        let backend = self.plan.all_backends.find(&plan.backend).expect("the plan has its backend");
+        match first_call::admit(plan, backend, &mut self.verifier) {
+            Ok(state) => _ = self.states.insert(case, state),
+            Err(fault) => self.gathered[case] = Err(fault),
+        }
+    }
+
+    fn passes(&self, case: usize) -> Option<usize> {
+        self.states.get(&case).filter(|state| state.fault.is_none()).map(|s| s.samples.passes.len())
+    }
+
+    fn pass(&mut self, cases: &[usize], is_same_as_last: bool) -> Duration {
+        self.plan.all_backends.end_idle_workers();
+        self.instruments.pass_number += u32::from(!is_same_as_last);
+        let share = self.share_done();
+        self.work.1 += cases.iter().map(|&case| self.plan.costs[case].pass()).sum();
+        let cases: HashSet<_> = cases.iter().collect();
+        let due = self.states.iter_mut().filter(|(case, _)| cases.contains(case));
+        let due = due.map(|(_, state)| state).collect();
+        pass::run(&mut self.instruments, due, &mut |state| (self.progress)(share, state.case))
+    }
+
+    fn cut(&mut self, case: usize) {
+        self.states.remove(&case);
+    }
+
+    fn look(&mut self, cases: &[usize]) -> Vec<usize> {
+        let Some(open_cases) = self.open_cases else { return Vec::new() };
+        self.states.values_mut().for_each(|state| state.samples.count_look());
+        let samples = |(case, gathered): (usize, &'_ Gathered)| match self.states.get(&case) {
+            Some(state) => state.gathered(),
+            None => gathered.clone(),
+        };
+        let so_far = self.gathered.iter().enumerate().map(samples).collect_vec();
+        let core_watch = &mut self.instruments.core_watch;
+        let results = record::with_cases(self.plan, self.header.clone(), &so_far, core_watch);
+        let open: HashSet<_> = open_cases(&results).into_iter().collect();
+        core_watch.renew_patience();
+        cases.iter().copied().filter(|case| open.contains(case)).collect()
+    }
+}
