@@ -2,6 +2,8 @@
 //! It prints one Markdown row for each. `docs/performance.md` says what they mean.
 
 mod fairness;
+mod gate;
+mod long_calls;
 mod parallel;
 mod repeats;
 mod reports;
@@ -11,8 +13,13 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 13] = [
     ("repeats", repeats::measure),
+    ("large-messages", long_calls::large_messages),
+    ("new-processes", long_calls::new_processes),
+    ("slow-calls", long_calls::slow_calls),
+    ("false-alarms", long_calls::false_alarms),
+    ("gate", gate::measure),
     ("libraries", fairness::libraries),
     ("public-key", fairness::public_key),
     ("runtimes", fairness::runtimes),
@@ -24,6 +31,11 @@ const PARTS: [Part; 8] = [
 
 fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let [word, percent] = &asked[..]
+        && word == "worker"
+    {
+        return gate::serve(percent.parse().unwrap());
+    }
     for name in &asked {
         assert!(
             PARTS.iter().any(|(part, _)| part == name),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use results::{Basis, Ratio, Record, Results, Rule, Verdict};
 
-use crate::rig::{PROGRAM, Rig, measured, percentile, row};
+use crate::rig::{PROGRAM, Rig, measured, percentile, row, share, spread};
 
 const PAIRS: usize = 40;
 const SLOWED_RUNS: usize = 10;
@@ -47,20 +47,12 @@ pub(crate) fn measure(rig: &Rig) {
     repeatability(&runs, &yardstick);
     false_alarms(rig, &runs);
     coverage(&runs);
+    widths(&runs);
     slowdowns(rig, &runs);
 }
 
 fn find<'r>(run: &'r Results, algorithm: &str) -> &'r Record {
     run.cases.iter().find(|row| row.case.algorithm == algorithm && row.case.bytes == 16384).unwrap()
-}
-
-/// The 95th percentile of the difference between any two repeats, in percent.
-fn spread(values: &[f64]) -> f64 {
-    100.0
-        * percentile(
-            0.95,
-            values.iter().tuple_combinations().map(|(a, b)| a.max(*b) / a.min(*b) - 1.0),
-        )
 }
 
 fn repeatability(runs: &[Results], yardstick: &[f64]) {
@@ -81,13 +73,6 @@ fn repeatability(runs: &[Results], yardstick: &[f64]) {
         format!("{cycles:.2}%"),
         cycles <= 1.0,
     );
-}
-
-fn share(what: &str, target: (&str, fn(f64) -> bool), hits: impl IntoIterator<Item = bool>) {
-    let hits = hits.into_iter().collect_vec();
-    let count = hits.iter().filter(|&&hit| hit).count();
-    let percent = 100.0 * count as f64 / hits.len() as f64;
-    row(what, target.0, format!("{percent:.1}% ({count} of {})", hits.len()), target.1(percent));
 }
 
 fn between(after: &Results, before: &Results) -> Vec<Ratio> {
@@ -138,6 +123,17 @@ fn coverage(runs: &[Results]) {
         often,
         (0..30).flat_map(holds),
     );
+}
+
+fn widths(runs: &[Results]) {
+    let is_narrow = |row: &Record| {
+        let time = measured(row).ns_per_call();
+        time.interval.is_some_and(|(low, high)| (high - low) / 2.0 <= 0.03 * time.value)
+    };
+    let narrow = runs.iter().map(|run| run.cases.iter().filter(|row| is_narrow(row)).count());
+    let often: (_, fn(f64) -> bool) = ("90%", |percent| percent >= 90.0);
+    share("Runs in which all 30 intervals are ±3% or less", often, narrow.clone().map(|n| n == 30));
+    share("Runs in which 27 of the 30 are", often, narrow.map(|count| count >= 27));
 }
 
 /// A real slowdown is the same code on a longer message. These two take a fixed time for each

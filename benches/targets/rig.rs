@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Instant;
 
+use itertools::Itertools;
 use results::{Measurement, Record, Results};
 
 pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_cipherbench");
@@ -21,7 +22,8 @@ impl Rig {
 
     pub(crate) fn start(&self, program: impl AsRef<Path>, line: &str) -> Output {
         let program = program.as_ref();
-        let output = Command::new(program).args(line.split(' ')).current_dir(&self.0).output();
+        let output =
+            Command::new(program).args(shlex::split(line).unwrap()).current_dir(&self.0).output();
         output.unwrap_or_else(|error| panic!("the benchmark needs {program:?}: {error}"))
     }
 
@@ -94,4 +96,24 @@ pub(crate) fn row(what: &str, target: &str, measured: String, met: bool) {
 
 pub(crate) fn at_least(what: &str, target: f64, measured: f64) {
     row(what, &format!("{target} or more"), format!("{measured:.2}"), measured >= target);
+}
+
+/// The 95th percentile of the difference between any two repeats, in percent.
+pub(crate) fn spread(values: &[f64]) -> f64 {
+    100.0
+        * percentile(
+            0.95,
+            values.iter().tuple_combinations().map(|(a, b)| a.max(*b) / a.min(*b) - 1.0),
+        )
+}
+
+pub(crate) fn share(
+    what: &str,
+    target: (&str, fn(f64) -> bool),
+    hits: impl IntoIterator<Item = bool>,
+) {
+    let hits = hits.into_iter().collect_vec();
+    let count = hits.iter().filter(|&&hit| hit).count();
+    let percent = 100.0 * count as f64 / hits.len() as f64;
+    row(what, target.0, format!("{percent:.1}% ({count} of {})", hits.len()), target.1(percent));
 }
