@@ -8,7 +8,9 @@ fn sha1_with(fault: &str) -> Row {
 }
 
 fn beside_sha256(fault: &str, flags: &str) -> Vec<Row> {
-    Sandbox::new().csv(&format!("run sha1 sha256 --size 9000 {flags} {}", fake(fault, "sha1"))).rows(1)
+    Sandbox::new()
+        .csv(&format!("run sha1 sha256 --size 9000 {flags} {}", fake(fault, "sha1")))
+        .rows(1)
 }
 
 fn faulty_row(rows: &[Row]) -> Row {

@@ -180,7 +180,8 @@ fn a_dry_run_shows_the_plan_and_writes_nothing() {
 fn a_time_budget_thins_the_run_and_says_so() {
     let (ran, results) = with_enough_time(|seconds| {
         let (sandbox, worker) = (Sandbox::new(), fake("hangs-large", "sha1"));
-        let ran = sandbox.run(&format!("run sha1 --size 64,2MB --time {seconds}s -o r.json {worker}"));
+        let ran =
+            sandbox.run(&format!("run sha1 --size 64,2MB --time {seconds}s -o r.json {worker}"));
         let results = Results::read(&sandbox.path("r.json")).ok()?;
         results.cases[0].measurement().is_some().then_some((ran, results))
     });

@@ -1,7 +1,7 @@
 //! The ratio of two rows' speeds and its interval, in each way that their samples allow.
 
 use crate::estimate::{Series, sorted_times};
-use crate::statistics::{Mean, precedence_rank};
+use crate::statistics::{Mean, median, precedence_rank};
 use crate::{Basis, Measurement};
 
 #[derive(Clone, Copy)]
@@ -54,7 +54,11 @@ impl Pair<'_> {
         // Trimming fewer passes would leave too few for a useful interval.
         let trim = |count| if count < 10 { 0 } else { a_fifth(count) };
         let mean = self.mean(&ours, &theirs, trim).expect("they share two passes");
-        LogRatio::around(mean.value, Some(mean.half_width(self.risk)))
+        // Now and then one side of a pass meets a busy core, so the median repeats best.
+        let logs = in_same_passes(&ours, &theirs).into_iter().map(|(a, b)| (b.1 / a.1).ln());
+        let (value, half) = (median(logs).unwrap_or(mean.value), mean.half_width(self.risk));
+        let bounds = ((mean.value - half).min(value), (mean.value + half).max(value));
+        LogRatio { value, bounds: Some(bounds) }
     }
 
     /// Neighbours slow two algorithms unequally, so only their least disturbed passes count. The

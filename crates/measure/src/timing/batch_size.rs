@@ -12,6 +12,9 @@ use crate::worker::Timing;
 const QUIET_BATCH: Duration = Duration::from_micros(100);
 /// Longer calls need no untimed call before them to warm the caches.
 const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
+/// A message this large needs several calls to settle in the caches after another case's turn.
+const SETTLING_BYTES: u64 = 256 << 10;
+const SETTLING_CALLS: u32 = 4;
 /// About what one case's rounds may take in each pass.
 const ROUNDS_TIME: Duration = Duration::from_millis(25);
 const ROUNDS: u32 = 8;
@@ -26,6 +29,8 @@ const MAX_CALLS: u32 = 1 << 27;
 pub(crate) struct BatchSize {
     pub call: Duration,
     pub untimed: u32,
+    /// In extra rounds. Where it is more, only those count as quiet.
+    pub untimed_in_extra: u32,
     pub timed: u32,
     /// The batches of each pass that count whatever the machine is doing.
     pub rounds: u32,
@@ -55,9 +60,12 @@ impl BatchSize {
         };
         // Jobs are on the clock from the request on, so they can have no untimed calls.
         let is_cached = !is_fresh && case.jobs == 1 && call <= LONGEST_CACHED_CALL;
+        let untimed = if is_cached { timed.div_ceil(4) } else { 0 };
+        let must_settle = is_cached && case.bytes >= SETTLING_BYTES && case.scope < Scope::File;
         Self {
             call,
-            untimed: if is_cached { timed.div_ceil(4) } else { 0 },
+            untimed,
+            untimed_in_extra: if must_settle { untimed.max(SETTLING_CALLS) } else { untimed },
             timed,
             rounds: fits(ROUNDS_TIME, call * timed).clamp(1, most.into()) as u32,
             seeks_quiet: batch == QUIET_BATCH && call <= LONGEST_QUIET_CALL && !is_fresh,

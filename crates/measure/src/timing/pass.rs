@@ -120,6 +120,8 @@ impl<'l> Pass<'_> {
             number: self.instruments.pass_number,
             calls: u64::from(size.timed) * u64::from(state.case.jobs),
             seeks_quiet: size.seeks_quiet && self.instruments.core_watch.is_usable(),
+            only_extra: size.untimed_in_extra > size.untimed,
+            is_long: size.call > LONG_CALL,
             pinned: state.is_pinned(),
             ..PassSamples::default()
         };
@@ -189,8 +191,7 @@ impl<'l> Pass<'_> {
         for _ in 0..MAX_EXTRA_ROUNDS {
             let mut any_ran = false;
             self.round(cases, |pass, case| {
-                let (watch, is_long) =
-                    (&mut pass.instruments.core_watch, case.size.call > LONG_CALL);
+                let (watch, is_long) = (&mut pass.instruments.core_watch, case.samples.is_long);
                 let is_wanted = case.samples.seeks_quiet
                     && case.samples.quiet_batches(watch).count() < watch.batches_wanted(is_long);
                 if !is_wanted || (is_long && !watch.has_patience()) || !watch.wait_for_quiet() {
@@ -198,7 +199,8 @@ impl<'l> Pass<'_> {
                 }
                 any_ran = true;
                 // A long call costs as much as waiting does.
-                watch.spend_patience(if is_long { case.size.call } else { Duration::ZERO });
+                let calls = if is_long { case.size.untimed_in_extra + 1 } else { 0 };
+                watch.spend_patience(case.size.call * calls);
                 pass.batch(case, Round::Extra)
             });
             if !any_ran {
@@ -219,9 +221,11 @@ impl<'l> Pass<'_> {
                 samples.pinned &= self.pool.place(jobs, core, core_watch.allowed_cores());
                 samples.seeks_quiet &= samples.pinned;
                 // Of many short batches, the fastest has lost nothing.
-                let is_watched = state.is_pinned() && size.call > LONG_CALL;
+                let is_watched = state.is_pinned() && samples.is_long;
                 let watch = is_watched.then(|| LostTimeWatch::start(self.pool.timing_thread(jobs)));
-                let batch = Batch { untimed: size.untimed, timed: size.timed, ..Batch::default() };
+                let untimed =
+                    if round == Round::Extra { size.untimed_in_extra } else { size.untimed };
+                let batch = Batch { untimed, timed: size.timed, ..Batch::default() };
                 let (timing, probes) =
                     core_watch.probe_around(|| self.pool.run(jobs, batch, round == Round::Last));
                 let timing = timing?;

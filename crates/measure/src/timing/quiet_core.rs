@@ -47,6 +47,10 @@ impl ProbePair {
     pub(crate) fn clock_khz(self) -> u64 {
         self.0[0].clock_khz().max(self.0[1].clock_khz())
     }
+
+    pub(crate) fn agree_on_clock(self) -> bool {
+        (self.0[0].chain_ns as f64 / self.0[1].chain_ns as f64 - 1.0).abs() <= STEADY_CLOCK
+    }
 }
 
 pub(crate) struct CoreWatch<I = ThisMachine> {
@@ -140,10 +144,7 @@ impl<I: Machine> CoreWatch<I> {
     }
 
     pub(crate) fn is_quiet(&self, ProbePair([before, after]): ProbePair) -> bool {
-        let drift = before.chain_ns as f64 / after.chain_ns as f64 - 1.0;
-        self.quiet_level.is_quiet(before)
-            && self.quiet_level.is_quiet(after)
-            && drift.abs() <= STEADY_CLOCK
+        self.quiet_level.is_quiet(before) && self.quiet_level.is_quiet(after)
     }
 
     pub(crate) fn allow_waiting(&mut self, patience: Duration) {
@@ -276,6 +277,7 @@ mod tests {
         let watch = watching(&[0, 1]);
         assert!(watch.is_quiet(ProbePair([QUIET, QUIET])));
         assert!(!watch.is_quiet(ProbePair([QUIET, Reading { wide_ns: 7000, ..QUIET }])));
-        assert!(!watch.is_quiet(ProbePair([QUIET, Reading { chain_ns: 5500, wide_ns: 5005 }])));
+        assert!(ProbePair([QUIET, QUIET]).agree_on_clock());
+        assert!(!ProbePair([QUIET, Reading { chain_ns: 5500, wide_ns: 5005 }]).agree_on_clock());
     }
 }

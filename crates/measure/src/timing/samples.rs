@@ -6,6 +6,9 @@ use results::{Measurement, Sample};
 
 use super::quiet_core::{CoreWatch, ProbePair};
 
+/// A clock rate that differs by more has not wandered, but was lowered by wide vector instructions.
+const CLOCK_WANDER: f64 = 0.06;
+
 #[derive(Clone, Default)]
 pub(super) struct CaseSamples {
     /// All but the samples.
@@ -19,6 +22,9 @@ pub(super) struct PassSamples {
     pub number: u32,
     pub calls: u64,
     pub seeks_quiet: bool,
+    /// Whether only the extra rounds' batches can count as quiet.
+    pub only_extra: bool,
+    pub is_long: bool,
     pub pinned: bool,
     pub clocks: Clocks,
     pub batches: Vec<TimedBatch>,
@@ -50,17 +56,16 @@ impl Clocks {
         core_watch: &CoreWatch,
     ) -> Self {
         let pinned = cases.filter(|samples| samples.pinned);
-        let fastest = |own: &PassSamples| own.quiet_batches(core_watch).min_by_key(|it| it.0);
-        Self {
-            observed_khz: median_khz(pinned.clone().flat_map(PassSamples::observed_probes)),
-            quiet_khz: median_khz(pinned.filter_map(fastest).map(|(_, probes)| probes)),
-        }
+        let observed = pinned.clone().flat_map(PassSamples::observed_probes);
+        let quiet = pinned.filter_map(|samples| samples.fastest_quiet_probes(core_watch));
+        Self { observed_khz: clock_at(0.5, observed), quiet_khz: clock_at(0.5, quiet) }
     }
 }
 
-fn median_khz(probes: impl Iterator<Item = ProbePair>) -> Option<u64> {
+/// The clock rate that this share of the probes' rates lies below.
+fn clock_at(share: f64, probes: impl Iterator<Item = ProbePair>) -> Option<u64> {
     let clocks = probes.map(ProbePair::clock_khz).filter(|&khz| khz > 0).sorted().collect_vec();
-    clocks.get(clocks.len() / 2).copied()
+    clocks.get((clocks.len() as f64 * share) as usize).copied()
 }
 
 impl CaseSamples {
@@ -80,7 +85,9 @@ impl CaseSamples {
     }
 
     pub(super) fn measurement(&self, core_watch: &CoreWatch) -> Measurement {
-        let samples = self.passes.iter().map(|pass| pass.sample(core_watch)).collect();
+        let fastest = self.passes.iter().filter_map(|pass| pass.fastest_quiet_probes(core_watch));
+        let usual_khz = clock_at(0.75, fastest);
+        let samples = self.passes.iter().map(|pass| pass.sample(core_watch, usual_khz)).collect();
         Measurement { samples, ..self.facts.clone() }
     }
 }
@@ -96,9 +103,17 @@ impl PassSamples {
         &self,
         core_watch: &CoreWatch,
     ) -> impl Iterator<Item = (u64, ProbePair)> {
-        let batches = self.batches.iter().filter(|_| self.seeks_quiet);
+        let batches =
+            self.batches.iter().filter(|it| self.seeks_quiet && !(self.only_extra && it.observed));
         let probed = batches.filter_map(|batch| Some((batch.own_ns(), batch.probes?)));
-        probed.filter(|&(_, probes)| core_watch.is_quiet(probes))
+        // Long calls count by their time, so it does not matter if they move the clock.
+        probed.filter(|&(_, probes)| {
+            core_watch.is_quiet(probes) && (self.is_long || probes.agree_on_clock())
+        })
+    }
+
+    fn fastest_quiet_probes(&self, core_watch: &CoreWatch) -> Option<ProbePair> {
+        self.quiet_batches(core_watch).min_by_key(|&(ns, _)| ns).map(|(_, probes)| probes)
     }
 
     pub(super) fn fastest_ns(&self) -> Option<u64> {
@@ -113,9 +128,12 @@ impl PassSamples {
         self.observed().filter_map(|batch| batch.probes)
     }
 
-    fn sample(&self, core_watch: &CoreWatch) -> Sample {
-        let cycles =
-            |ns: u64, probes: ProbePair| (ns * probes.clock_khz()).div_ceil(1_000_000).max(1);
+    fn sample(&self, core_watch: &CoreWatch, usual_khz: Option<u64>) -> Sample {
+        let quiet_khz = usual_khz.map(|usual| quiet_clock(self.clocks.quiet_khz, usual));
+        // The probes at its ends say little about the clock during a long call.
+        let khz =
+            |probes: ProbePair| quiet_khz.filter(|_| self.is_long).unwrap_or(probes.clock_khz());
+        let cycles = |ns: u64, probes| (ns * khz(probes)).div_ceil(1_000_000).max(1);
         let (quiet_ns, quiet_cycles) =
             self.quiet_batches(core_watch).map(|(ns, probes)| (ns, cycles(ns, probes))).unzip();
         let readings = self.observed_probes().flat_map(|pair| pair.0);
@@ -129,13 +147,32 @@ impl PassSamples {
             quiet_cycles,
             memcpy_ns: self.memcpy_ns.clone(),
             clock_khz: self.clocks.observed_khz.filter(|_| self.pinned),
-            quiet_clock_khz: self.clocks.quiet_khz.filter(|_| self.seeks_quiet),
+            quiet_clock_khz: quiet_khz.filter(|_| self.seeks_quiet),
             slowdown_permille: slowdown.map(|share| (share * 1000.0).round() as u32),
         }
     }
 }
 
+/// The rate at which a case's quiet cycles are timed: the one that its pass shares, unless that is
+/// far from its own usual one. A neighbour has then slowed the clock, or the case itself does.
+fn quiet_clock(shared_khz: Option<u64>, usual_khz: u64) -> u64 {
+    let is_near = |khz: &u64| (*khz as f64 / usual_khz as f64 - 1.0).abs() <= CLOCK_WANDER;
+    shared_khz.filter(is_near).unwrap_or(usual_khz)
+}
+
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
     (count > 0.0).then(|| sum / count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_is_timed_at_the_clock_of_its_pass_unless_either_was_lowered() {
+        assert_eq!(quiet_clock(Some(3_450_000), 3_520_000), 3_450_000, "the clock wanders");
+        assert_eq!(quiet_clock(Some(1_788_000), 2_382_000), 2_382_000, "a neighbour slows it");
+        assert_eq!(quiet_clock(Some(2_382_000), 2_186_000), 2_186_000, "AVX-512 slows it");
+    }
 }
