@@ -141,7 +141,7 @@ fn replay(
 impl Args {
     fn overrule(&self, part: &mut Selection) {
         let has_messages = !self.size.is_empty() || !self.file.is_empty();
-        if has_messages && !algorithm(part).kind.is_public_key() {
+        if has_messages && !algorithm(part).kind.has_key_pair() {
             (part.sizes, part.files) = (self.size.clone(), self.file.clone());
         }
         let backends = self.backends.specs();

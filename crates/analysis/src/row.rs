@@ -60,8 +60,8 @@ impl Row<'_> {
         self.algorithm.map(|algorithm| algorithm.kind)
     }
 
-    pub fn is_public_key(&self) -> bool {
-        self.kind().is_some_and(Kind::is_public_key)
+    pub fn has_key_pair(&self) -> bool {
+        self.kind().is_some_and(Kind::has_key_pair)
     }
 
     pub fn is_measured(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use analysis::Run;
 use analysis::advice::{Candidate, Caveat, Condition, Mix, Rate, Recommendation};
-use catalogue::{Algorithm, Source};
+use catalogue::{Algorithm, Headline, Source};
 use itertools::Itertools;
 use results::units::size;
 use results::{BackendSpec, Basis, Verdict};
@@ -158,7 +158,7 @@ fn rates(advice: &Recommendation, candidate: &Candidate) -> [Cell; 2] {
     let calls = 1e9 / candidate.measurement.ns_per_call().value;
     let bytes = Some(calls * advice.evidence.mix.mean_bytes()).filter(|&bytes| bytes > 0.0);
     let mut bytes = Cell::number(bytes, Unit::BytesPerSecond);
-    if candidate.algorithm.kind.is_public_key() {
+    if candidate.algorithm.kind.headline() == Headline::Time {
         bytes = bytes.worded("");
     }
     [bytes, Cell::number(calls, Unit::PerSecond)]

@@ -65,7 +65,7 @@ fn table(heading: &str, rows: &[&Algorithm]) -> Section {
         "output",
     ];
     let mut table = Table::new(columns).with_rows(rows.iter().map(row));
-    if rows.iter().all(|row| row.kind.is_public_key()) {
+    if rows.iter().all(|row| row.kind.has_key_pair()) {
         table = table.without("block");
     }
     Section::new(heading, [Block::Table(table.without_empty_columns())])

@@ -114,7 +114,7 @@ fn safer(contest: &[&Row]) -> Option<String> {
 
 /// Public-key algorithms of unequal strength are named with it, since the weaker wins too easily.
 fn contestant(row: &Row, contest: &[&Row]) -> String {
-    let strength = |row: &Row| row.algorithm.filter(|_| row.is_public_key())?.strength_bits;
+    let strength = |row: &Row| row.algorithm.filter(|_| row.has_key_pair())?.strength_bits;
     match strength(row).filter(|_| !contest.iter().map(|row| strength(row)).all_equal()) {
         Some(bits) => format!("{} ({bits}-bit strength)", name(row)),
         None => name(row),

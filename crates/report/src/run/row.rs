@@ -1,14 +1,15 @@
 //! How a row is named, and which of its figures is shown.
 
 use analysis::Row;
-use catalogue::Status;
+use catalogue::{Headline, Kind, Status};
 use results::{Estimate, Scope};
 
 use crate::{Tone, Unit};
 
 /// Throughput, or time where the size of the message says little about the cost.
 pub(crate) fn headline(row: &Row) -> Option<(Estimate, Unit)> {
-    let is_bulk = !row.is_public_key() && row.case.scope < Scope::Cold;
+    let is_bulk =
+        row.kind().map(Kind::headline) != Some(Headline::Time) && row.case.scope < Scope::Cold;
     let throughput = row.throughput().filter(|_| is_bulk).zip(Some(Unit::BytesPerSecond));
     throughput.or(row.time().zip(Some(Unit::Nanoseconds)))
 }

@@ -35,7 +35,7 @@ pub(super) fn detail_for_terminal(run: &Run) -> Detail {
 pub(super) fn sections(run: &Run, detail: Detail) -> Vec<Section> {
     let (rows, standings) = (run.rows.iter().collect_vec(), Standings::of(run));
     let symmetric = by_subject(&rows).into_iter().map(|sheet| by_size(&sheet, &standings, detail));
-    let public_key = rows.iter().copied().filter(|row| row.is_public_key() && row.is_measured());
+    let public_key = rows.iter().copied().filter(|row| row.has_key_pair() && row.is_measured());
     let public_key = group_by(public_key, |row| facets::conditions(row.case));
     let public_key = public_key.into_iter().map(|rows| by_strength(rows, &standings, detail));
     let mut sections = symmetric.chain(public_key).collect_vec();
@@ -141,7 +141,7 @@ fn by_strength<'a>(rows: Vec<&'a Row<'a>>, standings: &Standings, detail: Detail
 /// The symmetric rows in groups that differ only in algorithm, backend and message: one table each.
 pub(super) fn by_subject<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<&'a Row<'a>>> {
     let key = |row: &&Row| Case { bytes: 0, input: String::new(), ..row.case.contest() };
-    let mut sheets = group_by(rows.iter().copied().filter(|row| !row.is_public_key()), key);
+    let mut sheets = group_by(rows.iter().copied().filter(|row| !row.has_key_pair()), key);
     sheets.retain(|sheet| sheet.iter().any(|row| row.is_measured()));
     sheets.sort_by_key(|sheet| {
         let Case { scope, threads, jobs, operation, .. } = *sheet[0].case;

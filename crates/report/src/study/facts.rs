@@ -59,7 +59,7 @@ fn modes(rows: &[&Algorithm]) -> Table {
             Cell::text(&mode.care),
         ])
     };
-    let ciphers = rows.iter().filter(|row| !row.kind.is_public_key()).unique_by(|row| &row.mode);
+    let ciphers = rows.iter().filter(|row| !row.kind.has_key_pair()).unique_by(|row| &row.mode);
     Table::new(["mode", "parallel", "padded", "integrity", "one flipped bit", "care"])
         .with_rows(ciphers.filter_map(row))
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use analysis::study::{Entry, Series, Source};
+use catalogue::Headline;
 use itertools::Itertools;
 use results::{Case, Operation, units};
 
@@ -45,7 +46,8 @@ pub(super) fn sections<'a>(sources: &'a [Source<'a>], shown: Shown) -> Vec<Secti
     let sheets = sheets(sources);
     let ratios: HashMap<_, _> = sources.iter().map(|s| (&s.name, s.speed_ratios())).collect();
     let is_bulk = |entry: &Entry| {
-        catalogue::find(&entry.case.algorithm).is_some_and(|row| !row.kind.is_public_key())
+        catalogue::find(&entry.case.algorithm)
+            .is_some_and(|row| row.kind.headline() == Headline::Throughput)
     };
     let figures: [(&str, Unit, Figure); 3] = [
         ("Time", Unit::Nanoseconds, &|_, entry| entry.time),

@@ -126,8 +126,8 @@ pub fn cases_of<'p>(
     let rows = part.algorithms.iter().filter_map(|id| catalogue::find(id));
     let all = iproduct!(rows, work, labels, &part.scopes, &part.threads, &part.jobs);
     Ok(all.map(|(row, (operation, (bytes, input)), label, &scope, &threads, &jobs)| Case {
-        aad_bytes: if row.kind == catalogue::Kind::Aead { part.aad_bytes } else { 0 },
-        chunk_bytes: part.chunk_bytes.filter(|_| !row.kind.is_public_key()),
+        aad_bytes: if row.kind.takes_aad() { part.aad_bytes } else { 0 },
+        chunk_bytes: part.chunk_bytes.filter(|_| row.kind.takes_chunks()),
         input,
         scope,
         threads,
