@@ -71,6 +71,11 @@ impl Measuring {
         Self { patience: Some(patience), ..self.clone() }
     }
 
+    /// The same flags, with this budget unless `--time` gave one.
+    pub(crate) fn with_default_time(&self, time: Option<Duration>) -> Self {
+        Self { time: self.time.or(time), ..self.clone() }
+    }
+
     /// The results, or `None` after a dry run has printed its plan.
     pub(crate) fn measure(
         &self,

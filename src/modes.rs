@@ -47,6 +47,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let picture = args.output.has_page().then_some(&picture);
     let results =
         measure::mode_experiments(&algorithms, &args.backends.specs(), picture, &options)?;
-    args.output.emit(&::report::of_results(std::slice::from_ref(&results)), Some(&results))?;
+    args.output.emit(
+        &::report::of_results(std::slice::from_ref(&results), Default::default()),
+        Some(&results),
+    )?;
     Ok(measuring::ending(&results))
 }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use ::report::{Document, Format, PlotFormat, RESULT_TABLES};
+use ::report::{Document, Format, PlotFormat, RESULT_TABLES, SpeedUnit, Terminal};
 use anyhow::{Context, Result, bail, ensure};
 use results::Results;
 use tempfile::NamedTempFile;
@@ -22,7 +22,7 @@ pub(crate) struct Output {
     /// Also write this file, in the format of its extension; .json is the results file [repeatable]
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
-    /// Give this table alone, such as `cases`, `totals` or `resources`
+    /// Give one of this command's tables alone; a wrong name lists them
     #[arg(long, value_name = "NAME", value_parser = |name: &str| anyhow::Ok(name.to_lowercase()))]
     table: Option<String>,
     /// Write each plot into this folder
@@ -35,6 +35,14 @@ pub(crate) struct Output {
     /// Kept from `check`, since the names of the plots are only known afterwards.
     #[arg(skip)]
     inputs: OnceLock<Vec<PathBuf>>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct Speeds {
+    /// The unit of speeds, except in CSV and JSON
+    #[arg(long, default_value_t, ignore_case = true, value_parser = one_of::<SpeedUnit>())]
+    pub unit: SpeedUnit,
 }
 
 impl Output {
@@ -73,7 +81,7 @@ impl Output {
 
     /// Gives a document, or one table of it, on stdout alone.
     pub(crate) fn print(&self, document: &Document, table: Option<&str>) -> Result<()> {
-        let text = document.render(self.format, table, wants_colour())?;
+        let text = document.render(self.format, table, terminal())?;
         exit::print(text.as_bytes()).context("cannot write to stdout")
     }
 
@@ -82,7 +90,9 @@ impl Output {
         let table = self.table.as_deref();
         let save = |path: &Path| match (format_of(path)?, results) {
             (Format::Json, Some(results)) => write(path, results.to_json().as_bytes()),
-            (format, _) => write(path, document.render(format, table, false)?.as_bytes()),
+            (format, _) => {
+                write(path, document.render(format, table, Terminal::default())?.as_bytes())
+            }
         };
         let print = || match (self.format, results, table) {
             (Format::Json, Some(results), None) => {
@@ -116,6 +126,14 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// `COLUMNS` wins, so that a pager or a CI log can be given a width too.
+fn terminal() -> Terminal {
+    let named = std::env::var("COLUMNS").ok().and_then(|text| text.parse::<u16>().ok());
+    let seen = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0);
+    let columns = named.or_else(seen).map_or(Terminal::default().columns, usize::from);
+    Terminal { colour: wants_colour(), columns }
 }
 
 fn wants_colour() -> bool {

@@ -13,7 +13,7 @@ use results::{Operation, Results};
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, one_of};
 use crate::measuring::{self, Measuring, Question};
-use crate::output::Output;
+use crate::output::{Output, Speeds};
 
 /// The user is waiting for one answer, which figures from a busy core can also give.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -51,6 +51,8 @@ pub(crate) struct Args {
     measuring: Measuring,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    speeds: Speeds,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -77,7 +79,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         }
     };
     let recommendation = Recommendation::new(&need, &results);
-    args.output.emit(&::report::of_advice(&recommendation), Some(&results))?;
+    args.output.emit(&::report::of_advice(&recommendation, args.speeds.unit), Some(&results))?;
     match ::report::advice_refusal(&recommendation) {
         Some(why) if !measure::interrupted() => {
             exit::tell(&format!("error: {why}"));

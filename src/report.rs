@@ -2,31 +2,42 @@
 
 use std::path::PathBuf;
 
+use ::report::{HISTORY_TABLES, of_history, of_results};
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use results::Results;
 
 use crate::exit::Exit;
-use crate::output::Output;
+use crate::output::{Output, Speeds};
 
-/// Show stored results, from one machine or many side by side
+/// Show stored results, from one machine, many side by side, or as a history
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cipherbench report results.json -o report.html
   cipherbench report results.json --table totals --format csv
-  cipherbench report laptop.json server.json")]
+  cipherbench report laptop.json server.json
+  cipherbench report --history monday.json tuesday.json -o history.html")]
 pub(crate) struct Args {
     /// Results files, as `run -o FILE.json` writes them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Take the files, in order, as runs of one machine, and show what changed
+    #[arg(long, conflicts_with = "baseline")]
+    history: bool,
     /// Give ratios against this backend label or algorithm [default: as in the run]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    speeds: Speeds,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    args.output.check(&args.files)?;
+    match args.history {
+        true => args.output.check_for(&HISTORY_TABLES, &args.files)?,
+        false => args.output.check(&args.files)?,
+    }
     let read = |path: &PathBuf| {
         let mut results = Results::read(path)?;
         if let Some(typed) = &args.baseline {
@@ -38,7 +49,20 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
     analysis::compare::check_methods(&files)?;
-    let only = files.first().filter(|_| files.len() == 1);
-    args.output.emit(&::report::of_results(&files), only)?;
+    let only = files.first().filter(|_| files.len() == 1 && !args.history);
+    let document = match args.history {
+        true => of_history(&files, &names(&args.files), args.speeds.unit),
+        false => of_results(&files, args.speeds.unit),
+    };
+    args.output.emit(&document, only)?;
     Ok(if files.iter().any(Results::has_faults) { Exit::Fault } else { Exit::Done })
+}
+
+/// The files' names without folder or extension, or their numbers where two are alike.
+fn names(files: &[PathBuf]) -> Vec<String> {
+    let stems = files.iter().map(|path| path.file_stem().unwrap_or_default().display().to_string());
+    match stems.clone().all_unique() {
+        true => stems.collect(),
+        false => (1..=files.len()).map(|number| format!("run {number}")).collect(),
+    }
 }

@@ -14,7 +14,7 @@ use crate::exit::Exit;
 use crate::flags::{Backends, one_of};
 use crate::gate::Gate;
 use crate::measuring::{self, Measuring, Question};
-use crate::output::Output;
+use crate::output::{Output, Speeds};
 
 /// Measure algorithms; without any, take a tour of this machine
 #[derive(clap::Args)]
@@ -73,6 +73,8 @@ pub(crate) struct Args {
     measuring: Measuring,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    speeds: Speeds,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -89,7 +91,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let measured = args.measuring.measure(&args.selections(), question, &args.output)?;
     let Some(results) = measured else { return Ok(Exit::Done) };
-    let mut document = ::report::of_results(std::slice::from_ref(&results));
+    let mut document = ::report::of_results(std::slice::from_ref(&results), args.speeds.unit);
     let race = margin.map(|margin| Comparison::race(&results, margin));
     if let Some(section) = race.as_ref().map(::report::race_section) {
         // A page is read from the top, and a terminal from the bottom.

@@ -16,7 +16,7 @@ use results::{BackendSpec, Case, Results, Selection, Settings};
 use crate::exit::{self, Exit};
 use crate::flags::Backends;
 use crate::measuring::{self, Measuring, Question};
-use crate::output::Output;
+use crate::output::{Output, Speeds};
 
 static STUDIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/studies");
 
@@ -46,18 +46,23 @@ pub(crate) struct Args {
     measuring: Measuring,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    speeds: Speeds,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let StudyFile { study, parts } = find(&args.study)?;
+    let StudyFile { study, parts, time } = find(&args.study)?;
     let files = parts.iter().flat_map(|(_, part)| &part.files).chain(&args.file);
     args.output.check(&files.chain([&args.study]).unique().cloned().collect_vec())?;
     let results = match args.published {
         true => Some(unmeasured(study)?),
-        false => replay(study, parts, args)?,
+        false => replay(study, parts, &args.measuring.with_default_time(time), args)?,
     };
     let Some(results) = results else { return Ok(Exit::Done) };
-    args.output.emit(&::report::of_results(std::slice::from_ref(&results)), Some(&results))?;
+    args.output.emit(
+        &::report::of_results(std::slice::from_ref(&results), args.speeds.unit),
+        Some(&results),
+    )?;
     Ok(if args.published { Exit::Done } else { measuring::ending(&results) })
 }
 
@@ -107,6 +112,7 @@ fn unmeasured(study: Study) -> Result<Results> {
 fn replay(
     mut study: Study,
     mut parts: Vec<(usize, Selection)>,
+    measuring: &Measuring,
     args: &Args,
 ) -> Result<Option<Results>> {
     parts.iter_mut().for_each(|(_, part)| args.overrule(part));
@@ -124,7 +130,7 @@ fn replay(
         study
     };
     let open = |results: &Results| analysis::study::open_cases(&placed(results), results);
-    let measured = args.measuring.measure(&selections, Question::of(&open), &args.output)?;
+    let measured = measuring.measure(&selections, Question::of(&open), &args.output)?;
     let Some(mut results) = measured else { return Ok(None) };
     let study = placed(&results);
     let modes = study.claims.iter().flat_map(|claim| claim.modes()).unique().cloned().collect_vec();

@@ -297,3 +297,54 @@ fn only_the_choice_and_the_candidates_that_may_beat_it_are_open() {
     assert_eq!(open(0.4), [2, 3]);
     assert_eq!(open(0.001), [0; 0]);
 }
+
+#[test]
+fn each_table_has_one_basis_so_its_speeds_give_its_ratios_and_cores() {
+    let hash = |id, ns| one(id, Hash, 16384, ns);
+    let stalled = changed(hash("sha256", 1000.0), |measured| {
+        measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![4_000_000]);
+    });
+    let never_quiet = changed(hash("sha3-256", 8000.0), |measured| {
+        measured.samples.iter_mut().for_each(|s| (s.quiet_ns, s.quiet_cycles) = (vec![], vec![]));
+    });
+    let sandbox = sandbox([[stalled, hash("sha512", 2000.0), never_quiet]]);
+    let text = sandbox.out("recommend hash --from a.json --unit calls/s --rate 1M/s");
+    let tables =
+        text.split("\n\n").filter(|part| part.contains("algorithm  backend")).collect_vec();
+    assert_line(tables[0], "sha256 ring 1,000,000/s");
+    assert_line(tables[0], "sha512 ring 500,000/s 0.500×");
+    assert_line(tables[1], "sha256 ring 250,000/s");
+    assert_line(tables[1], "sha3-256 ring 125,000/s 0.500×");
+    assert_line(tables[2], "sha512 ring 500,000/s 2.00");
+    assert_line(tables[2], "sha256 ring 250,000/s 4.00");
+}
+
+#[test]
+fn the_runners_up_are_the_next_best_rows_whatever_their_algorithm() {
+    let on = |id, number: u32, ns| timed(Case::new(id, Hash, 16384, &format!("b{number}")), ns);
+    let rivals = (1..=3).map(|number| on("sha512", number, 200.0 * f64::from(number)));
+    let own = (1..=9).map(|number| on("sha256", number, 100.0 * f64::from(number.pow(3))));
+    let text = sandbox([own.chain(rivals)]).out("recommend hash --from a.json");
+    (1..=3).for_each(|number| assert_line(&text, &format!("sha512 b{number}")));
+    assert!(!text.contains("sha256     b9"), "{text}");
+}
+
+#[test]
+fn a_better_algorithm_that_could_not_be_measured_is_named() {
+    let lacking = Outcome::Unsupported { reason: "not there".into() };
+    let lacking = Record::new(Case::new("chacha20-poly1305", Encrypt, 1024, "ring"), lacking);
+    let mut results = run_of(both("aes-128-gcm", 1024, 100.0).into_iter().chain([lacking]));
+    let text = |results: &results::Results| {
+        saved(&[results]).out("recommend messages --from a.json").split_whitespace().join(" ")
+    };
+    assert!(text(&results).contains("but not measured: chacha20-poly1305."));
+    assert!(!text(&results).contains("AES instructions, AES is slow"));
+    results.backends[0].no_aes = true;
+    assert!(text(&results).contains("can leak the key. Prefer chacha20-poly1305, which could not"));
+}
+
+#[test]
+fn a_mac_is_said_to_authenticate() {
+    let text = sandbox([[one("hmac-sha256", Mac, 300, 100.0)]]).out("recommend mac --from a.json");
+    assert_line(&text, "To authenticate 300 B");
+}

@@ -48,7 +48,7 @@ fn a_system_that_gives_no_cpu_time_or_memory_is_named_as_the_cause() {
         let mut case = timed(gcm(64, "a"), 300.0);
         let Outcome::Measured(measurement) = &mut case.outcome else { unreachable!() };
         measurement.resources = results::Resources { peak_memory_bytes, ..Default::default() };
-        shown([case], "")
+        shown([case], "--table resources")
     };
     assert_line(&with_peak(None), "No CPU time or memory: they are read on Linux only");
     assert!(!with_peak(Some(1)).contains("No CPU time"));
@@ -98,6 +98,35 @@ fn totals_keep_different_thread_counts_apart() {
 }
 
 #[test]
+fn totals_that_stand_together_cover_the_same_sizes() {
+    // The second is twice as fast at both of its sizes, but lacks the large one.
+    let cases =
+        |times: &[(u64, f64)]| run_of(times.iter().map(|&(bytes, ns)| timed(gcm(bytes, "a"), ns)));
+    let all = cases(&[(100, 200.0), (900, 800.0), (99_000, 9000.0)]);
+    let sandbox = saved(&[&all, &cases(&[(100, 100.0), (900, 400.0)])]);
+    let text = sandbox.out("report a.json b.json --table totals");
+    assert_line(&text, "box aes-128-gcm 1.00 GB/s 812 MB/s 2 of 3");
+    assert_line(&text, "box (2) aes-128-gcm 2.00 GB/s");
+    let rows = sandbox.csv("report a.json b.json --table totals").rows(0);
+    assert_near(&rows[0]["throughput_bytes_per_second"], 10e9);
+    assert_near(&rows[0]["shared_throughput_bytes_per_second"], 1e9);
+    assert_eq!(rows[0]["shared_sizes"], "2");
+}
+
+#[test]
+fn a_speed_up_is_that_of_the_speeds_beside_it_and_no_share_is_over_the_whole() {
+    let one = changed(timed(gcm(6000, "a"), 3000.0), |measured| {
+        measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![6_000_000]);
+    });
+    let two = changed(timed(Case { threads: 2, ..gcm(6000, "a") }, 2000.0), |measured| {
+        measured.samples.iter_mut().for_each(|s| (s.quiet_ns, s.quiet_cycles) = (vec![], vec![]));
+    });
+    let text = shown([one, two], "--table scaling");
+    assert_line(&text, "1 ~1.00 GB/s");
+    assert_line(&text, "2 ~3.00 GB/s ±1% 3.00× full");
+}
+
+#[test]
 fn scopes_show_where_the_time_goes_and_a_negative_difference_is_no_cost() {
     let times =
         [(Scope::Call, 1e3), (Scope::Setup, 999.0), (Scope::File, 5e3), (Scope::Process, 2e6)];
@@ -129,10 +158,10 @@ fn resources_are_given_per_byte_too_and_a_missing_one_has_its_reason() {
     let mut results = run_of([case]);
     results.machine.missing.cycle_counter = Some("the kernel has none".into());
     let sandbox = saved(&[&results]);
-    let text = sandbox.out("report a.json");
+    let text = sandbox.out("report a.json --table resources");
     assert_line(&text, "500 ns 400 ns 100 ns 1,500 1.50 5.00 µJ 5.00 J");
     assert_line(&text, "No cycle counter: the kernel has none");
-    assert!(text.contains("probe"));
+    assert!(text.contains("estimated from the time"));
     let rows = rows(&sandbox.out("report a.json --table resources --format csv"));
     assert_near(&rows[0]["joules_per_gigabyte"], 5.0);
 }
@@ -152,7 +181,7 @@ fn a_quiet_winner_that_lost_among_neighbours_brings_a_warning() {
         measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![180_000]);
     });
     let rival = || timed(gcm(64, "b"), 120.0);
-    assert_line(&shown([fragile, rival()], ""), "warning: Quiet and observed rankings differ");
+    assert_line(&shown([fragile, rival()], ""), "counted, aes-128-gcm encrypt 64 B on b overtakes");
     assert!(!shown([timed(gcm(64, "a"), 100.0), rival()], "").contains("warning"));
 }
 

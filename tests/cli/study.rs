@@ -116,6 +116,21 @@ fn claims_that_disagree_with_their_own_tables_are_contradicted() {
 }
 
 #[test]
+fn the_five_studies_keep_the_first_release_s_verdicts_on_their_published_figures() {
+    // The initials of holds, contradicted and not testable.
+    for (study, verdicts) in [
+        ("aes-modes", "hcchccchnnn"),
+        ("symmetric-ciphers", "hhhhnh"),
+        ("cbc-vs-gcm", "hhhhcnnnnn"),
+        ("aes-key-sizes", "hhhchn"),
+        ("algorithm-survey", "hchhnnh"),
+    ] {
+        let rows = published(study, "claims");
+        assert_eq!(rows.iter().map(|row| &row["published"][..1]).collect::<String>(), verdicts);
+    }
+}
+
+#[test]
 fn the_survey_s_loops_become_times_for_one_call() {
     let rows = published("algorithm-survey", "published");
     let sm3 = rows.iter().find(|row| row["algorithm"] == "sm3").unwrap();
@@ -126,10 +141,10 @@ fn the_survey_s_loops_become_times_for_one_call() {
 }
 
 #[test]
-fn all_nine_studies_are_listed_and_can_be_planned() {
+fn all_ten_studies_are_listed_and_can_be_planned() {
     let sandbox = Sandbox::new();
     let rows = sandbox.csv("list studies").rows(0);
-    assert_eq!(rows.len(), 9);
+    assert_eq!(rows.len(), 10);
     for id in column(&rows, "id") {
         let plan = sandbox.csv(&format!("study {id} --dry-run --size 1KB --backend rustcrypto"));
         assert!(!plan.rows(0).is_empty(), "{id}");
@@ -162,7 +177,7 @@ fn a_built_in_backend_stands_in_for_a_missing_runtime_and_the_report_says_so_fir
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
     let top = ran.stdout.split("Claims").next().unwrap();
     assert!(top.contains("stands in for java on aes-128-cbc, aes-128-gcm"), "{top}");
-    assert!(ran.stdout.contains("here, small: "), "{}", ran.stdout);
+    assert!(ran.stdout.contains("1. GCM wins."), "{}", ran.stdout);
 }
 
 #[test]

@@ -42,18 +42,49 @@ fn race(gcm: &[f64], cbc: &[f64]) -> Vec<Record> {
 fn an_order_must_hold_at_every_size_and_a_tie_is_no_lead() {
     assert_eq!(here(GCM_WINS, race(&[100.0, 200.0], &[150.0, 900.0])), "holds");
     assert_eq!(here(GCM_WINS, race(&[160.0, 200.0], &[150.0, 900.0])), "contradicted");
-    assert_eq!(here(GCM_WINS, race(&[150.0, 200.0], &[150.0, 900.0])), "contradicted");
+    assert_eq!(here(GCM_WINS, race(&[150.0, 200.0], &[150.0, 900.0])), "partly");
+}
+
+/// GCM at 100 ns, and CBC at each of these times with this much noise.
+fn against_noisy(times: &[f64], noise: f64) -> Vec<Record> {
+    let cbc = series(CBC, Operation::Encrypt, times).into_iter().zip(times);
+    let cbc = cbc.map(|(record, &ns)| spread(record.case, ns, noise));
+    series(GCM, Operation::Encrypt, &vec![100.0; times.len()]).into_iter().chain(cbc).collect()
 }
 
 #[test]
-fn a_lead_within_the_noise_or_a_missing_case_is_inconclusive() {
+fn a_true_tie_is_no_difference_unless_the_noise_could_hide_ten_per_cent() {
+    assert_eq!(here(GCM_WINS, race(&[150.0, 200.0], &[150.0, 200.0])), "no difference");
+    assert_eq!(here(GCM_WINS, against_noisy(&[102.0, 98.0], 0.05)), "no difference");
+    assert_eq!(here(GCM_WINS, against_noisy(&[102.0, 98.0], 0.3)), "inconclusive");
+}
+
+#[test]
+fn a_small_gap_that_is_sure_is_a_difference() {
+    assert_eq!(here(GCM_WINS, race(&[100.0], &[103.0])), "holds");
+    assert_eq!(here(GCM_WINS, race(&[103.0], &[100.0])), "contradicted");
+    assert_eq!(
+        here(&format!("{GCM_WINS}\nat_least = 1.5"), race(&[100.0], &[100.0])),
+        "contradicted"
+    );
+}
+
+#[test]
+fn one_lucky_comparison_among_many_does_not_make_a_claim_partly_true() {
+    assert_eq!(here(GCM_WINS, against_noisy(&[145.0], 0.3)), "holds");
+    let times = [[145.0].as_slice(), &[100.0; 49]].concat();
+    assert_eq!(here(GCM_WINS, against_noisy(&times, 0.3)), "inconclusive");
+}
+
+#[test]
+fn a_lead_within_the_noise_is_inconclusive_and_a_missing_case_leaves_a_claim_partly_true() {
     let cbc = Case::new(CBC, Operation::Encrypt, 1000, "ring");
     let mut noisy = spread(cbc, 103.0, 0.3);
     noisy = changed(noisy, |measured| measured.samples.truncate(9));
     assert_eq!(here(GCM_WINS, [timed(gcm(1000, "ring"), 100.0), noisy]), "inconclusive");
     let mut cases = race(&[100.0, 200.0], &[150.0, 900.0]);
     cases[3].outcome = Outcome::Unsupported { reason: "no time".into() };
-    assert_eq!(here(GCM_WINS, cases), "inconclusive");
+    assert_eq!(here(GCM_WINS, cases), "partly");
 }
 
 #[test]
@@ -186,7 +217,7 @@ fn a_round_trip_is_added_up_on_a_basis_that_both_directions_have() {
     let back = timed(Case::new(GCM, Operation::Decrypt, 64, "ring"), 200.0);
     let observed = changed(back, |measured| measured.samples.truncate(4));
     let results = with_published(replayed(GCM_WINS, [quiet, observed]), true, &[(64, 500.0)]);
-    assert_line(&saved(&[&results]).out("report a.json --table cases"), "aes-128-gcm e ~350 ns");
+    assert_line(&saved(&[&results]).out("report a.json --table cases"), "AES-128-GCM e ~350 ns");
 }
 
 #[test]

@@ -4,9 +4,12 @@
 pub mod advice;
 pub mod compare;
 mod group;
+pub mod history;
 pub mod open;
 mod row;
 pub mod study;
+mod totals;
 
 pub use group::group_by;
 pub use row::{Row, Run, contests, fastest_first};
+pub use totals::{SharedTotals, shared_totals};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use catalogue::{Algorithm, Kind, Status};
-use results::{Case, Estimate, Record, Results, Summary, Verdict};
+use results::{Basis, Case, Estimate, Record, Results, Summary, Verdict};
 
 use crate::group_by;
 
@@ -15,6 +15,7 @@ pub struct Run<'a> {
     pub rows: Vec<Row<'a>>,
 }
 
+#[derive(Clone)]
 pub struct Row<'a> {
     pub machine: String,
     pub case: &'a Case,
@@ -85,6 +86,25 @@ impl Row<'_> {
     pub fn time(&self) -> Option<Estimate> {
         let summary = self.summary.as_ref()?;
         Some(Estimate { value: summary.ns_per_call, interval: summary.ns_low.zip(summary.ns_high) })
+    }
+
+    /// The same row with its time on a basis that it shares with others, to stand beside them.
+    pub fn on_basis(&self, basis: Basis) -> Self {
+        let rebased = |own: Summary| {
+            let time = self.record.measurement()?.ns_per_call_on(basis);
+            let slowing = time.value / own.ns_per_call;
+            Some(Summary {
+                basis,
+                ns_per_call: time.value,
+                ns_low: time.interval.map(|(low, _)| low),
+                ns_high: time.interval.map(|(_, high)| high),
+                bytes_per_second: own.bytes_per_second.map(|speed| speed / slowing),
+                calls_per_second: 1e9 / time.value,
+                cycles_per_call: own.cycles_per_call.map(|cycles| cycles * slowing),
+                ..own
+            })
+        };
+        Self { summary: self.summary.clone().and_then(rebased), ..self.clone() }
     }
 
     pub fn throughput(&self) -> Option<Estimate> {

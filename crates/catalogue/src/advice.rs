@@ -12,12 +12,23 @@ use crate::{Algorithm, Kind, Status};
 #[serde(deny_unknown_fields)]
 pub struct Advice {
     pub floor: Floor,
+    pub without_aes_instructions: Caution,
     #[serde(rename = "purpose")]
     pub purposes: Vec<Purpose>,
     #[serde(rename = "policy")]
     pub policies: Vec<Policy>,
     #[serde(rename = "rule")]
     pub rules: Vec<UsageRule>,
+}
+
+/// Why the algorithms of one primitive are a poor choice in some setting.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Caution {
+    pub primitive: String,
+    /// The id of one that has no such drawback.
+    pub instead: String,
+    pub text: String,
 }
 
 /// The minimum requirements for anything that is recommended.

@@ -10,6 +10,7 @@ mod mode;
 mod names;
 mod source;
 mod tour;
+mod usual_name;
 
 pub use advice::{Advice, Floor, Policy, Purpose, UsageRule, advice};
 pub use algorithm::{Algorithm, Status, algorithms, find};
@@ -21,3 +22,4 @@ pub use mode::Mode;
 pub use names::{closest, select};
 pub use source::Source;
 pub use tour::{Stop, tour, tour_of_modes};
+pub use usual_name::usual_name;

@@ -6,7 +6,7 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use crate::{Plot, Table};
+use crate::{Plot, Table, styles};
 
 #[derive(Clone, Debug, Default)]
 pub struct Document {
@@ -27,6 +27,8 @@ pub struct Section {
     /// The data table that this section presents to people. `--table` with that name shows the
     /// section wherever it is otherwise shown; a data table with no such section is shown as it is.
     pub view_of: Option<&'static str>,
+    /// Detail that most readers can do without: folded in HTML, and in LaTeX's appendix.
+    pub is_detail: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,8 +51,14 @@ pub enum Block {
     Table(Table),
     /// Lines that keep their spacing, in a fixed-width font: a command, or a drawing in characters.
     Verbatim(String),
-    /// Shown in HTML, and written by `--plots`.
+    /// Shown in HTML and LaTeX, and written by `--plots`.
     Plot(Plot),
+    /// A claim, what came of it, and the plot that shows it.
+    Finding {
+        claim: String,
+        text: String,
+        plot: Option<Plot>,
+    },
     /// Shown side by side, in HTML alone.
     Pictures(Vec<Picture>),
 }
@@ -89,6 +97,10 @@ impl Section {
         Self { view_of: Some(table), ..self }
     }
 
+    pub fn into_detail(self) -> Self {
+        Self { is_detail: true, ..self }
+    }
+
     /// Whether a format without plots and pictures has anything to put under the heading.
     pub(crate) fn has_text(&self) -> bool {
         self.blocks.iter().any(|block| !matches!(block, Block::Plot(_) | Block::Pictures(_)))
@@ -103,6 +115,7 @@ impl Block {
             Self::List(items) => items.is_empty(),
             Self::Table(table) => table.rows.is_empty(),
             Self::Plot(plot) => plot.is_empty(),
+            Self::Finding { .. } => false,
             Self::Pictures(pictures) => pictures.is_empty(),
         }
     }
@@ -124,15 +137,28 @@ impl Document {
 
     pub fn plots(&self) -> impl Iterator<Item = &Plot> {
         self.sections.iter().flat_map(|section| &section.blocks).filter_map(|block| match block {
-            Block::Plot(plot) => Some(plot),
+            Block::Plot(plot) | Block::Finding { plot: Some(plot), .. } => Some(plot),
             _ => None,
         })
+    }
+
+    /// With one colour and marker for each series, in whichever plots it is.
+    pub(crate) fn styled(mut self) -> Self {
+        let blocks = self.sections.iter_mut().flat_map(|section| &mut section.blocks);
+        let plots = blocks.filter_map(|block| match block {
+            Block::Plot(plot) | Block::Finding { plot: Some(plot), .. } => Some(plot),
+            _ => None,
+        });
+        styles::assign(plots.collect());
+        self
     }
 
     /// What people see when they ask for one table.
     pub(crate) fn only(&self, name: &str) -> Result<Self> {
         let views = self.sections.iter().filter(|section| section.view_of == Some(name));
-        let mut sections = views.map(|view| view.clone().shown(Shown::Everywhere)).collect_vec();
+        let mut sections = views
+            .map(|view| Section { is_detail: false, ..view.clone().shown(Shown::Everywhere) })
+            .collect_vec();
         if sections.iter().all(|section| section.blocks.is_empty()) {
             let block = match self.table(Some(name))? {
                 table if table.rows.is_empty() => Block::Note("This table has no rows.".into()),

@@ -1,6 +1,7 @@
 //! What a plot shows, apart from how it is drawn.
 
 use results::Estimate;
+use results::study::Bounds;
 
 use crate::Unit;
 
@@ -11,12 +12,20 @@ pub struct Plot {
     /// How to read it, and what was left out. May be empty.
     pub caption: String,
     pub chart: Chart,
+    /// The number of each series' colour and marker. Where it has none, they go in order.
+    pub styles: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Chart {
     /// More than [`Plot::MAX_SERIES`] lines cannot be told apart, so make several plots of them.
     Lines { x: Axis, y: Axis, lines: Vec<Line> },
+    /// Ratios against the size of the message, in a low plot, with rules where they should lie.
+    Leads { lines: Vec<Line>, wanted: Bounds },
+    /// The same, for ratios that have no size.
+    LeadRows { rows: Vec<(String, Estimate)>, wanted: Bounds },
+    /// A figure through named runs, the first at 1. Each change has its point and its ratio.
+    History { y: Axis, runs: Vec<String>, lines: Vec<Line>, changes: Vec<(Point, f64)> },
     /// Level bars, a group for each category from the top down. On a log axis they are dots.
     Bars { axis: Axis, categories: Vec<String>, series: Vec<BarSeries>, stacked: bool },
     /// Ratios with their intervals, around a line at 1.
@@ -54,6 +63,19 @@ pub struct BarSeries {
     pub bars: Vec<Option<Estimate>>,
 }
 
+impl Chart {
+    /// Those of its series.
+    pub(crate) fn labels(&self) -> Vec<String> {
+        match self {
+            Self::Lines { lines, .. } | Self::Leads { lines, .. } | Self::History { lines, .. } => {
+                lines.iter().map(|line| line.label.clone()).collect()
+            }
+            Self::Bars { series, .. } => series.iter().map(|series| series.label.clone()).collect(),
+            Self::Forest { .. } | Self::LeadRows { .. } => Vec::new(),
+        }
+    }
+}
+
 impl Axis {
     pub fn linear(label: impl Into<String>, unit: Unit) -> Self {
         Self { label: label.into(), unit, log: false }
@@ -73,14 +95,16 @@ impl Plot {
     pub const MAX_SERIES: usize = 8;
 
     pub fn new(title: impl Into<String>, caption: impl Into<String>, chart: Chart) -> Self {
-        Self { title: title.into(), caption: caption.into(), chart }
+        Self { title: title.into(), caption: caption.into(), chart, styles: Vec::new() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         match &self.chart {
-            Chart::Lines { lines, .. } => lines.iter().all(|line| line.points.is_empty()),
+            Chart::Lines { lines, .. }
+            | Chart::Leads { lines, .. }
+            | Chart::History { lines, .. } => lines.iter().all(|line| line.points.is_empty()),
             Chart::Bars { series, .. } => series.iter().flat_map(|s| &s.bars).all(Option::is_none),
-            Chart::Forest { rows, .. } => rows.is_empty(),
+            Chart::Forest { rows, .. } | Chart::LeadRows { rows, .. } => rows.is_empty(),
         }
     }
 }

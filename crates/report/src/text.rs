@@ -1,6 +1,7 @@
 //! Small pieces of wording.
 
 use itertools::Itertools;
+use results::Operation;
 
 use crate::unit::grouped;
 
@@ -37,4 +38,40 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>, most: usize
 pub(crate) fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>, between: &str) -> String {
     let parts = parts.into_iter().filter(|part| !part.as_ref().is_empty());
     parts.map(|part| part.as_ref().to_owned()).join(between)
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// The text's letters and digits, fit for a file's name or a LaTeX label.
+pub(crate) fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words
+        .flat_map(|word| ["-", word])
+        .skip(1)
+        .flat_map(str::chars)
+        .take(100)
+        .collect::<String>()
+        .to_lowercase()
+}
+
+/// Prose with each part between two backticks given to `code`, and the rest to `plain`.
+pub(crate) fn with_code(text: &str, plain: fn(&str) -> String, code: fn(&str) -> String) -> String {
+    let parts = text.split('`').collect_vec();
+    if parts.len() % 2 == 0 || parts.iter().skip(1).step_by(2).any(|part| part.is_empty()) {
+        return plain(text);
+    }
+    parts.iter().zip([plain, code].iter().cycle()).map(|(part, show)| show(part)).collect()
+}
+
+/// `encryption`
+pub(crate) fn operation_noun(operation: Operation) -> String {
+    match operation {
+        Operation::Encrypt | Operation::Decrypt => format!("{operation}ion"),
+        Operation::Hash | Operation::Sign | Operation::Verify => format!("{operation}ing"),
+        Operation::Keygen => "key generation".into(),
+        other => format!("`{other}`"),
+    }
 }

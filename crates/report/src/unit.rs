@@ -9,6 +9,9 @@ pub enum Unit {
     /// A measured amount of bytes: `1.05 MB`.
     Bytes,
     BytesPerSecond,
+    /// A speed that is already in the unit of this name.
+    Fixed(&'static str),
+    CyclesPerByte,
     PerSecond,
     Nanoseconds,
     Joules,
@@ -26,6 +29,8 @@ impl Unit {
             Self::Bytes if value < 1000.0 => format!("{value:.0} B"),
             Self::Bytes => scaled(value, &["B", "KB", "MB", "GB", "TB"]),
             Self::BytesPerSecond => scaled(value, &["B/s", "KB/s", "MB/s", "GB/s", "TB/s"]),
+            Self::Fixed(name) => format!("{} {name}", digits(value)),
+            Self::CyclesPerByte => digits(value) + " cycles/B",
             Self::PerSecond => digits(value) + "/s",
             Self::Nanoseconds => scaled(value, &["ns", "µs", "ms", "s"]),
             Self::Joules => scaled(value * 1e9, &["nJ", "µJ", "mJ", "J", "kJ"]),
@@ -33,6 +38,16 @@ impl Unit {
             Self::Ratio => digits(value) + "×",
             Self::Share if value.abs() < 0.0995 && value != 0.0 => format!("{:.1}%", value * 100.0),
             Self::Share => format!("{:.0}%", value * 100.0),
+        }
+    }
+
+    /// What an axis of speeds in this unit shows.
+    pub(crate) fn speed_words(self) -> &'static str {
+        match self {
+            Self::Nanoseconds => "time for one call; less is faster",
+            Self::CyclesPerByte => "cycles a byte; less is faster",
+            Self::PerSecond => "calls a second; more is faster",
+            _ => "throughput; more is faster",
         }
     }
 }

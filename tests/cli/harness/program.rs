@@ -35,6 +35,7 @@ impl Sandbox {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("TMPDIR", self.path("tmp")).env("FAKE_LOG", self.path("fake.log"));
+        command.env_remove("COLUMNS");
         command
     }
 

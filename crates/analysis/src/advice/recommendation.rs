@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use catalogue::Algorithm;
 use itertools::Itertools;
 use results::{Results, Verdict};
 
 use super::evidence::{self, Evidence};
-use super::need::{Need, Rate, Shortlist};
+use super::need::{Condition, Need, Rate, Shortlist};
 use super::ranking::{self, Candidate};
 
 pub struct Recommendation<'a> {
@@ -24,6 +25,39 @@ impl<'a> Recommendation<'a> {
         let evidence = evidence::gather(need, &mut shortlist, results);
         let ranked = ranking::rank(&evidence.records);
         Self { need, results, shortlist, evidence, ranked }
+    }
+
+    /// Whether the choice is AES on a backend or a processor that has no instructions for it.
+    pub fn is_software_aes(&self) -> bool {
+        let Some(choice) = self.ranked.first() else { return false };
+        let Results { backends, machine, .. } = self.results;
+        let is_masked = backends.iter().any(|own| own.label == choice.backend && own.no_aes);
+        // Features are only looked for on these.
+        let is_known = ["x86_64", "aarch64"].contains(&machine.architecture.as_str());
+        let is_lacking = is_known && !machine.features.iter().any(|name| name == "aes");
+        choice.algorithm.primitive == catalogue::advice().without_aes_instructions.primitive
+            && (is_masked || is_lacking)
+    }
+
+    /// The algorithms that qualified but have no figure, and may be better than the choice: those
+    /// of better status, those of equal status that were tried in vain, and the one to take in
+    /// place of AES in software.
+    pub fn unmeasured_rivals(&self) -> Vec<&'static Algorithm> {
+        let Some(choice) = self.ranked.first() else { return Vec::new() };
+        let instead = &catalogue::advice().without_aes_instructions.instead;
+        let was_tried =
+            |rival: &Algorithm| self.results.cases.iter().any(|row| row.case.algorithm == rival.id);
+        let may_be_better = |rival: &&Algorithm| {
+            rival.status < choice.algorithm.status
+                || (rival.status == choice.algorithm.status && was_tried(rival))
+                || (rival.id == *instead && self.is_software_aes())
+        };
+        let unmeasured = self
+            .shortlist
+            .removed
+            .iter()
+            .filter(|(why, _)| matches!(why, Condition::Measured { .. }));
+        unmeasured.flat_map(|(_, rows)| rows).copied().filter(may_be_better).collect()
     }
 
     /// The cores that the needed rate keeps busy, with other programs' interference counted.

@@ -5,12 +5,19 @@ use results::{Estimate, ModeExperiment};
 
 use super::source::Entry;
 
-/// In the order in which one comparison's verdict overrules another's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+/// From the worst for a claim to the best, and then the one that says nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {
+    /// Surely false somewhere.
     Contradicted,
+    /// The figures are too rough to tell.
     Inconclusive,
+    /// The sides are shown to be within 10%, and neither surely leads.
+    #[strum(serialize = "no difference")]
+    NoDifference,
+    /// Surely true in some places, and nowhere surely false. No single comparison has it.
+    Partly,
     Holds,
     #[strum(serialize = "not testable")]
     NotTestable,
@@ -29,14 +36,16 @@ pub enum Evidence<'a> {
     Modes(Property, Vec<(&'a str, Option<&'a ModeExperiment>)>),
     /// For each case that has them, its verdict and its CPU time over its elapsed time.
     Cores(Vec<(Verdict, f64)>),
-    Missing(Gap),
+    Missing(Gap<'a>),
 }
 
 /// Why a claim cannot be tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gap {
+pub enum Gap<'a> {
     /// The source lacks the cases that the claim names.
     Cases,
+    /// Some of them were not measured, for this reason.
+    Unmeasured(&'a str),
     /// It has the cases, but not the figure that the claim compares.
     Metric,
     /// There are no CPU times from a machine with several cores.
@@ -62,20 +71,42 @@ pub struct Lead {
     pub figures: [f64; 2],
     /// The factor by which the ratio is inside the claim's bounds; below 1 it is outside.
     pub room: f64,
+    /// The width of its interval over the widest that would give a verdict.
+    pub too_wide_by: Option<f64>,
+}
+
+impl<'a> Comparison<'a> {
+    /// Why one of its cases was not measured, if one was not.
+    pub fn unmeasured(&self) -> Option<&'a str> {
+        self.ours.iter().chain(&self.theirs).find_map(|entry| entry.row?.record.outcome.reason())
+    }
 }
 
 impl Verdict {
-    /// That of a claim with these parts. One that is only partly tested cannot hold.
-    pub(super) fn of_all(parts: &[Self]) -> Self {
-        match parts.iter().min() {
-            Some(Self::Holds) if parts.contains(&Self::NotTestable) => Self::Inconclusive,
-            worst => worst.copied().unwrap_or(Self::NotTestable),
+    /// That of a claim with these parts. One that is only partly tested cannot hold. Published
+    /// figures are taken as printed, so they settle a claim whole or not at all.
+    pub(super) fn of_all(parts: &[Self], is_published: bool) -> Self {
+        match parts.iter().copied().min().unwrap_or(Self::NotTestable) {
+            Self::Contradicted => Self::Contradicted,
+            worst if parts.iter().all(|&part| part == worst) => worst,
+            _ if is_published => Self::Inconclusive,
+            _ if parts.contains(&Self::Holds) => Self::Partly,
+            worst => worst,
         }
     }
 }
 
-impl Finding<'_> {
-    pub(super) fn not_testable(gap: Gap) -> Self {
+impl<'a> Finding<'a> {
+    /// How many times as long a run would decide all of its undecided comparisons, if their
+    /// leads stay where they are. `None` if one of them has no interval to go by.
+    pub fn time_to_settle(&self) -> Option<f64> {
+        let Evidence::Comparisons(all) = &self.evidence else { return None };
+        let mut open = all.iter().filter(|each| each.verdict == Verdict::Inconclusive);
+        // An interval narrows with the square root of the time.
+        open.try_fold(1.0, |most: f64, each| Some(most.max(each.lead?.too_wide_by?.powi(2))))
+    }
+
+    pub(super) fn not_testable(gap: Gap<'a>) -> Self {
         Self { verdict: Verdict::NotTestable, evidence: Evidence::Missing(gap) }
     }
 }

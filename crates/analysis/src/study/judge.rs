@@ -9,20 +9,12 @@ use results::{Case, Estimate, Operation, Rule};
 use super::finding::{Comparison, Evidence, Finding, Gap, Lead, Verdict};
 use super::metric::{self, Side};
 use super::properties;
+use super::requirement::Requirement;
 use super::source::{Entry, Source};
 use crate::Run;
 
 /// How far a trend may go the wrong way between one size and the next.
 const WOBBLE: f64 = 1.05;
-
-/// The best of the `pairs` must lead by between `least` and `most`.
-struct Requirement<'s, 'a> {
-    pairs: Vec<(&'s Side<'s, 'a>, &'s Side<'s, 'a>)>,
-    least: f64,
-    most: f64,
-    /// It counts only if it fails: the claim can hold while this is undecided.
-    is_veto: bool,
-}
 
 /// `None` where the source lacks the cases that the claim names.
 pub(super) fn judge<'a>(claim: &Claim, source: &Source<'a>, run: &Run) -> Option<Finding<'a>> {
@@ -37,14 +29,25 @@ pub(super) fn judge<'a>(claim: &Claim, source: &Source<'a>, run: &Run) -> Option
     }
     let judge = Judge { claim, is_published: source.is_published };
     let requirements = groups.iter().flat_map(|group| judge.requirements(group)).collect_vec();
-    let decide = |requirement: &Requirement<'_, 'a>| {
-        let comparison = judge.decide(requirement, requirements.len());
-        (!requirement.is_veto || comparison.verdict == Verdict::Contradicted).then_some(comparison)
+    let decide_all = |sure_among: usize| {
+        let decide = |requirement: &Requirement<'_, 'a>| {
+            let each = judge.decide(requirement, requirements.len(), sure_among);
+            (!requirement.is_veto || each.verdict == Verdict::Contradicted).then_some(each)
+        };
+        requirements.iter().filter_map(decide).collect_vec()
     };
-    let comparisons = requirements.iter().filter_map(decide).collect_vec();
+    // A claim holds only if all its comparisons do, so for that each may be tested alone. Any one
+    // of them makes it hold in part, so for that the intervals must allow for their number.
+    let comparisons = Some(decide_all(1))
+        .filter(|all| all.iter().all(|each| each.verdict == Verdict::Holds))
+        .unwrap_or_else(|| decide_all(requirements.len()));
     let verdicts = comparisons.iter().map(|each| each.verdict).collect_vec();
-    Some(match Verdict::of_all(&verdicts) {
-        Verdict::NotTestable => Finding::not_testable(Gap::Metric),
+    Some(match Verdict::of_all(&verdicts, source.is_published) {
+        Verdict::NotTestable => {
+            let reasons: Option<Vec<_>> = comparisons.iter().map(Comparison::unmeasured).collect();
+            let reason = reasons.and_then(|reasons| reasons.first().copied());
+            Finding::not_testable(reason.map_or(Gap::Metric, Gap::Unmeasured))
+        }
         verdict => Finding { verdict, evidence: Evidence::Comparisons(comparisons) },
     })
 }
@@ -119,47 +122,54 @@ impl Judge<'_> {
         !matches!(self.claim.metric, Metric::Speed | Metric::SpeedRatio)
     }
 
-    /// A claim holds only if all its comparisons do, so each may be tested alone. Any one of them
-    /// contradicts it, so for that the intervals allow for their number.
-    fn decide<'a>(&self, requirement: &Requirement<'_, 'a>, among: usize) -> Comparison<'a> {
-        let decided = self.best_lead(requirement, among);
-        let (ours, theirs) = requirement.pairs[decided.map_or(0, |(best, ..)| best)];
-        let [ours, theirs] = [ours, theirs].map(|side| side.iter().copied().cloned().collect());
-        let verdict = decided.map_or(Verdict::NotTestable, |(_, verdict, _)| verdict);
-        Comparison { verdict, ours, theirs, lead: decided.map(|(.., lead)| lead) }
+    /// It is one of `among`, any of which would contradict the claim. To hold, it must be sure
+    /// among `sure_among`.
+    fn decide<'a>(
+        &self,
+        requirement: &Requirement<'_, 'a>,
+        among: usize,
+        sure_among: usize,
+    ) -> Comparison<'a> {
+        let best = |among| self.best_lead(requirement, among);
+        let decided = || {
+            let ((at, ratio), (_, together), (_, sure)) =
+                (best(1)?, best(among)?, best(sure_among)?);
+            let (ours, theirs) = requirement.pairs[at];
+            let figures = [
+                metric::figure(self.claim, ours, theirs)?,
+                metric::figure(self.claim, theirs, ours)?,
+            ];
+            let room = (ratio.value / requirement.least).min(requirement.most / ratio.value);
+            let lead =
+                Lead { ratio, figures, room, too_wide_by: requirement.too_wide_by(together) };
+            let verdict = match self.is_published {
+                true => requirement.on_printed(ratio.value),
+                false => requirement.on_measured(ratio, together, sure),
+            };
+            Some((at, verdict, Some(lead)))
+        };
+        let (at, verdict, lead) = decided().unwrap_or((0, Verdict::NotTestable, None));
+        let [ours, theirs] = <[_; 2]>::from(requirement.pairs[at])
+            .map(|side| side.iter().copied().cloned().collect());
+        Comparison { verdict, ours, theirs, lead }
     }
 
-    /// The place of the pair that leads most, its verdict and its lead.
-    fn best_lead(&self, requirement: &Requirement, among: usize) -> Option<(usize, Verdict, Lead)> {
-        let &Requirement { ref pairs, least, most, .. } = requirement;
-        let leads = |among: usize| {
-            let rule = Rule::WITHIN_RUN.among(among * pairs.len());
-            pairs
-                .iter()
-                .map(|pair| metric::lead(self.claim, pair.0, pair.1, rule))
-                .collect::<Option<Vec<_>>>()
-        };
-        let (alone, together) = (leads(1)?, leads(among)?);
-        let best = alone.iter().position_max_by(|a, b| a.value.total_cmp(&b.value))?;
-        let value = alone[best].value;
-        let range = |leads: &[Estimate]| match self.is_published {
-            true => Some((value, value)),
-            false => (leads.iter()).try_fold((0.0_f64, 0.0_f64), |(low, high), lead| {
-                lead.interval.map(|own| (low.max(own.0), high.max(own.1)))
-            }),
-        };
-        let tie = if self.is_published { 1.0 } else { 1.0 + Rule::WITHIN_RUN.margin() };
-        let fails = |(low, high)| low > most || high < if least == 1.0 { tie } else { least };
-        let holds = |(low, high)| low >= least && high <= most && (least != 1.0 || value > tie);
-        let verdict = match () {
-            () if range(&together).is_some_and(fails) => Verdict::Contradicted,
-            () if range(&alone).is_some_and(holds) => Verdict::Holds,
-            () => Verdict::Inconclusive,
-        };
-        let ratio = Estimate { value, interval: range(&alone).filter(|_| !self.is_published) };
-        let (ours, theirs) = pairs[best];
-        let figures =
-            [metric::figure(self.claim, ours, theirs)?, metric::figure(self.claim, theirs, ours)?];
-        Some((best, verdict, Lead { ratio, figures, room: (value / least).min(most / value) }))
+    /// The place of the pair that leads most, and the best lead, whichever pair truly has it.
+    fn best_lead(&self, requirement: &Requirement, among: usize) -> Option<(usize, Estimate)> {
+        let rule = Rule::WITHIN_RUN.among(among * requirement.pairs.len());
+        let leads =
+            requirement.pairs.iter().map(|pair| metric::lead(self.claim, pair.0, pair.1, rule));
+        let leads: Vec<_> = leads.collect::<Option<_>>()?;
+        let best = leads.iter().position_max_by(|a, b| a.value.total_cmp(&b.value))?;
+        let interval = leads.iter().try_fold((0.0_f64, 0.0_f64), |(low, high), lead| {
+            lead.interval.map(|own| (low.max(own.0), high.max(own.1)))
+        });
+        Some((
+            best,
+            Estimate {
+                value: leads[best].value,
+                interval: interval.filter(|_| !self.is_published),
+            },
+        ))
     }
 }

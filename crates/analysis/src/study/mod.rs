@@ -5,6 +5,7 @@ mod judge;
 mod metric;
 mod properties;
 mod replay;
+mod requirement;
 mod source;
 
 pub use finding::{Comparison, Evidence, Finding, Gap, Lead, Verdict};

@@ -23,7 +23,7 @@ pub(super) fn of_modes<'a>(
         Some(effects) => agreement(has(property, effects) == expected),
         None => Verdict::NotTestable,
     });
-    let verdict = Verdict::of_all(&verdicts.collect_vec());
+    let verdict = Verdict::of_all(&verdicts.collect_vec(), false);
     Finding { verdict, evidence: Evidence::Modes(property, tried) }
 }
 
@@ -53,7 +53,11 @@ pub(super) fn of_cores<'a>(entries: &[&Entry], expected: bool, run: &Run) -> Fin
     };
     let verdicts = all.iter().map(one).collect_vec();
     let read = all.iter().filter_map(|cores| Some((one(cores), (*cores)?.value)));
-    Finding { verdict: Verdict::of_all(&verdicts), evidence: Evidence::Cores(read.collect()) }
+    let is_published = entries.iter().all(|entry| entry.row.is_none());
+    Finding {
+        verdict: Verdict::of_all(&verdicts, is_published),
+        evidence: Evidence::Cores(read.collect()),
+    }
 }
 
 /// CPU time over elapsed time.

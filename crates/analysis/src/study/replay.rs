@@ -1,15 +1,15 @@
 //! A study as one run replayed it: its sources of figures, and each claim judged on each.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
-use results::Results;
 use results::study::{Claim, Metric, Study, Test};
+use results::{Case, Results, Scope};
 
 use super::finding::{Evidence, Finding, Gap, Verdict};
 use super::judge::judge;
 use super::properties;
-use super::source::Source;
+use super::source::{Entry, Source};
 use crate::Run;
 
 pub struct Replay<'a> {
@@ -18,6 +18,8 @@ pub struct Replay<'a> {
     /// The published figures, and then each experiment.
     pub sources: Vec<Source<'a>>,
     pub claims: Vec<Judged<'a>>,
+    /// The cases at `call` scope of the experiments after the first, by their work.
+    bare_calls: HashMap<Case, Entry<'a>>,
 }
 
 pub struct Judged<'a> {
@@ -37,8 +39,26 @@ impl<'a> Replay<'a> {
     fn new(study: &'a Study, run: &'a Run<'a>) -> Self {
         let sources = Source::all(study, run);
         let claims = study.claims.iter().map(|claim| Judged::of(claim, &sources, run)).collect();
-        Self { run, study, sources, claims }
+        let later = sources.iter().skip(2).rev().flat_map(|source| &source.entries);
+        let bare =
+            later.filter(|entry| is_one_timed_call(entry) && entry.case.scope == Scope::Call);
+        let bare_calls = bare.map(|entry| (work(&entry.case), entry.clone())).collect();
+        Self { run, study, sources, claims, bare_calls }
     }
+
+    /// The same work as an entry of a wider scope, with only the library's call on the clock.
+    pub fn bare_call(&self, whole: &Entry) -> Option<&Entry<'a>> {
+        let is_wider = is_one_timed_call(whole) && whole.case.scope > Scope::Call;
+        self.bare_calls.get(&work(&whole.case)).filter(|_| is_wider)
+    }
+}
+
+fn work(case: &Case) -> Case {
+    Case { backend: String::new(), scope: Scope::Call, ..case.clone() }
+}
+
+fn is_one_timed_call(entry: &Entry) -> bool {
+    !entry.round_trip && entry.time.is_some()
 }
 
 impl<'a> Judged<'a> {
@@ -60,6 +80,11 @@ impl<'a> Judged<'a> {
         Self { claim, published: (!sources[0].entries.is_empty()).then_some(published), measured }
     }
 
+    /// Whether more passes sharpen its figures. The other costs are read once.
+    pub fn is_timed(&self) -> bool {
+        matches!(self.claim.metric, Metric::Speed | Metric::SpeedRatio)
+    }
+
     pub fn as_published(&self) -> Option<Verdict> {
         self.published.as_ref().map(|finding| finding.verdict)
     }
@@ -74,9 +99,8 @@ impl<'a> Judged<'a> {
 pub fn open_cases(study: &Study, results: &Results) -> Vec<usize> {
     let run = Run::new(String::new(), results);
     let replay = Replay::new(study, &run);
-    // The other metrics are read once, so more passes would not sharpen them.
-    let is_timed = |own: &&Judged| matches!(own.claim.metric, Metric::Speed | Metric::SpeedRatio);
-    let findings = replay.claims.iter().filter(is_timed).flat_map(|judged| &judged.measured);
+    let findings =
+        replay.claims.iter().filter(|judged| judged.is_timed()).flat_map(|judged| &judged.measured);
     let comparisons = findings.flat_map(|(_, finding)| match &finding.evidence {
         Evidence::Comparisons(all) if finding.verdict != Verdict::Contradicted => &all[..],
         _ => &[],

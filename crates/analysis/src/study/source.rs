@@ -174,8 +174,12 @@ impl<'a> Series<'a> {
         self.entries.iter().copied().filter(|entry| entry.time.is_some())
     }
 
+    /// Each size in bytes, with its time in nanoseconds.
+    pub fn times(&self) -> Vec<(u64, f64)> {
+        self.timed().filter_map(|entry| Some((entry.case.bytes, entry.time?.value))).collect()
+    }
+
     pub fn totals(&self) -> Option<Totals> {
-        let time = |entry: &Entry| Some((entry.case.bytes, entry.time?.value));
-        Totals::of(&self.timed().filter_map(time).collect_vec())
+        Totals::of(&self.times())
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct RustCrypto;
 impl Library for RustCrypto {
     fn greeting(&self) -> Result<Greeting> {
         // Each algorithm is a crate with a version of its own.
-        let version = concat!("as in cipherbench ", env!("CARGO_PKG_VERSION"));
+        let version = concat!("crates built into cipherbench ", env!("CARGO_PKG_VERSION"));
         let provider = env!("RUSTCRYPTO_VERSIONS");
         let (library, version, provider) = (NAME.into(), version.into(), provider.into());
         Ok(Greeting { library, version, provider, ..Greeting::default() })

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 use results::Estimate;
+use results::study::Bounds;
 
-use super::canvas::{Align, Canvas, FAINT, GRID, INK, LINE, MARGIN, WIDTH, colour, width_of};
+use super::canvas::{Align, Canvas, FAINT, GRID, INK, LINE, MARGIN, WIDTH, width_of};
 use super::scale::Scale;
 use crate::{Axis, BarSeries, Cell, Unit};
 
@@ -25,7 +26,7 @@ pub(super) fn grouped(canvas: &mut Canvas, axis: &Axis, labels: &[String], serie
                 true => canvas.marker((end, middle), number),
                 false => {
                     let corner = (end, top + thickness - 0.5);
-                    canvas.block((frame.place(0.0), top + 0.5), corner, colour(number));
+                    canvas.block((frame.place(0.0), top + 0.5), corner, canvas.colour(number));
                 }
             }
             frame.annotate(canvas, bar, middle);
@@ -47,25 +48,36 @@ pub(super) fn stacked(canvas: &mut Canvas, axis: &Axis, labels: &[String], serie
             let Some(value) = part(series, row) else { continue };
             // A hair of space keeps the parts apart in black and white.
             let corner = (frame.place(sum + value) - 1.0, top + 13.0);
-            canvas.block((frame.place(sum), top), corner, colour(number));
+            canvas.block((frame.place(sum), top), corner, canvas.colour(number));
             sum += value;
         }
     });
 }
 
-pub(super) fn forest(canvas: &mut Canvas, label: &str, rows: &[(String, Estimate)]) {
+/// With a rule at each end of the range in which the ratios are `wanted`.
+pub(super) fn forest(
+    canvas: &mut Canvas,
+    label: &str,
+    rows: &[(String, Estimate)],
+    wanted: Bounds,
+) {
     let (labels, mut bars): (Vec<_>, Vec<_>) = rows.iter().cloned().unzip();
-    bars.extend([0.97, 1.03].map(|value| Estimate { value, interval: None }));
+    let rules = [wanted.at_least, wanted.at_most].into_iter().flatten();
+    let room = rules.clone().flat_map(|rule| [rule * 0.97, rule * 1.03]);
+    bars.extend(room.map(|value| Estimate { value, interval: None }));
+    let (least, most) = (wanted.at_least.unwrap_or(0.0), wanted.at_most.unwrap_or(f64::INFINITY));
     let axis = Axis::log(label, Unit::Ratio);
     let frame = Frame::new(&axis, &labels, &bars, true);
     frame.rows(canvas, &labels, 13.0, |canvas, row, top| {
-        let (bar, one) = (bars[row], frame.place(1.0));
-        canvas.line((one, top - GAP / 2.0), (one, top + 13.0 + GAP / 2.0), FAINT, 1.2);
+        let bar = bars[row];
+        for place in rules.clone().map(|rule| frame.place(rule)) {
+            canvas.line((place, top - GAP / 2.0), (place, top + 13.0 + GAP / 2.0), FAINT, 1.2);
+        }
         frame.annotate(canvas, bar, top + 6.5);
-        // What is surely above or below 1 has a shape and a colour of its own.
+        // What is surely inside or outside the range has a shape and a colour of its own.
         let series = match bar.interval {
-            Some((low, _)) if low > 1.0 => 2,
-            Some((_, high)) if high < 1.0 => 3,
+            Some((low, high)) if low > least && high < most => 2,
+            Some((low, high)) if high < least || low > most => 3,
             _ => 0,
         };
         canvas.marker((frame.place(bar.value), top + 6.5), series);

@@ -17,6 +17,8 @@ const CHARACTER: f64 = 6.4;
 pub(super) const INK: Colour = Colour(0x222222);
 pub(super) const FAINT: Colour = Colour(0x666666);
 pub(super) const GRID: Colour = Colour(0xdddddd);
+pub(super) const GAIN: Colour = COLOURS[2];
+pub(super) const LOSS: Colour = COLOURS[3];
 /// Okabe and Ito's colours for the colour-blind, with grey in place of their pale yellow.
 const COLOURS: [Colour; 8] = [
     Colour(0x0072b2),
@@ -31,12 +33,9 @@ const COLOURS: [Colour; 8] = [
 
 pub(super) struct Canvas {
     shapes: Vec<Shape>,
+    styles: Vec<usize>,
     /// Where the next thing goes.
     pub top: f64,
-}
-
-pub(super) fn colour(series: usize) -> Colour {
-    COLOURS[series % COLOURS.len()]
 }
 
 pub(super) fn width_of(text: &str) -> f64 {
@@ -53,8 +52,17 @@ pub(super) fn wrapped(text: &str, indent: f64) -> Vec<String> {
 }
 
 impl Canvas {
-    pub(super) fn new() -> Self {
-        Self { shapes: Vec::new(), top: MARGIN }
+    /// `styles` has the number of each series' colour and marker.
+    pub(super) fn new(styles: &[usize]) -> Self {
+        Self { shapes: Vec::new(), styles: styles.into(), top: MARGIN }
+    }
+
+    fn style(&self, series: usize) -> usize {
+        self.styles.get(series).unwrap_or(&series) % COLOURS.len()
+    }
+
+    pub(super) fn colour(&self, series: usize) -> Colour {
+        COLOURS[self.style(series)]
     }
 
     pub(super) fn heading(&mut self, text: &str) {
@@ -91,9 +99,11 @@ impl Canvas {
             for (place, &(series, label)) in line.iter().enumerate() {
                 let left = MARGIN + place as f64 * widest;
                 match is_bar {
-                    true => {
-                        self.block((left, top + 2.5), (left + 10.0, top + 12.5), colour(series))
-                    }
+                    true => self.block(
+                        (left, top + 2.5),
+                        (left + 10.0, top + 12.5),
+                        self.colour(series),
+                    ),
                     false => self.marker((left + 5.0, top + LINE / 2.0), series),
                 }
                 self.top = top;
@@ -135,17 +145,17 @@ impl Canvas {
     /// Each series has a shape as well as a colour, for print in black and white.
     pub(super) fn marker(&mut self, (x, y): Spot, series: usize) {
         let (corners, turn, radius) =
-            [(16, 0.0, 3.3), (4, 0.5, 4.2), (3, 0.0, 4.6), (4, 0.0, 4.4)][series % 4];
+            [(16, 0.0, 3.3), (4, 0.5, 4.2), (3, 0.0, 4.6), (4, 0.0, 4.4)][self.style(series) % 4];
         let corner = |number: i32| {
             let angle = std::f64::consts::TAU * (f64::from(number) + turn) / f64::from(corners);
             (x + radius * angle.sin(), y - radius * angle.cos())
         };
         let (fill, edge) =
-            if series % 8 < 4 { (colour(series), 0.5) } else { (Colour::WHITE, 1.4) };
+            if self.style(series) < 4 { (self.colour(series), 0.5) } else { (Colour::WHITE, 1.4) };
         self.shapes.push(Shape::Path(Path {
             corners: (0..corners).map(corner).collect(),
             fill: Some(fill),
-            stroke: Some((colour(series), edge)),
+            stroke: Some((self.colour(series), edge)),
         }));
     }
 

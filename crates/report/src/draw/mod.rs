@@ -5,6 +5,7 @@ mod canvas;
 mod font;
 mod lines;
 mod pdf;
+mod picture;
 mod png;
 mod scale;
 mod shape;
@@ -13,12 +14,13 @@ mod svg;
 use std::collections::HashSet;
 
 use anyhow::Result;
-use itertools::Itertools;
+use results::study::Bounds;
 use strum::{Display, EnumString, VariantArray};
 
+use crate::text::slug;
 use crate::{Chart, Document, Plot};
 use canvas::Canvas;
-use shape::Colour;
+use shape::{Colour, Drawing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -31,7 +33,7 @@ pub enum PlotFormat {
 impl Plot {
     /// A file that stands alone, with the title and the caption in it.
     pub fn draw(&self, format: PlotFormat) -> Result<Vec<u8>> {
-        let mut canvas = Canvas::new();
+        let mut canvas = Canvas::new(&self.styles);
         canvas.heading(&self.title);
         self.chart.draw(&mut canvas);
         canvas.small_print(&self.caption);
@@ -45,9 +47,18 @@ impl Plot {
 
     /// The chart alone, to scale with the page that holds it.
     pub(crate) fn inline_svg(&self) -> String {
-        let mut canvas = Canvas::new();
+        svg::write(&self.bare_chart(), None)
+    }
+
+    /// The chart alone, with each of its points `scale` points on the page.
+    pub(crate) fn latex_picture(&self, scale: f64, escape: fn(&str) -> String) -> String {
+        picture::write(&self.bare_chart(), scale, escape)
+    }
+
+    fn bare_chart(&self) -> Drawing {
+        let mut canvas = Canvas::new(&self.styles);
         self.chart.draw(&mut canvas);
-        svg::write(&canvas.finish(), None)
+        canvas.finish()
     }
 }
 
@@ -55,13 +66,20 @@ impl Chart {
     fn draw(&self, canvas: &mut Canvas) {
         match self {
             Self::Lines { x, y, lines } => lines::draw(canvas, x, y, lines),
+            Self::History { y, runs, lines, changes } => {
+                lines::history(canvas, y, runs, lines, changes)
+            }
+            Self::Leads { lines, wanted } => lines::leads(canvas, lines, *wanted),
+            Self::LeadRows { rows, wanted } => bars::forest(canvas, "lead", rows, *wanted),
             Self::Bars { axis, categories, series, stacked: false } => {
                 bars::grouped(canvas, axis, categories, series);
             }
             Self::Bars { axis, categories, series, stacked: true } => {
                 bars::stacked(canvas, axis, categories, series);
             }
-            Self::Forest { label, rows } => bars::forest(canvas, label, rows),
+            Self::Forest { label, rows } => {
+                bars::forest(canvas, label, rows, Bounds { at_least: Some(1.0), at_most: None })
+            }
         }
     }
 }
@@ -71,9 +89,7 @@ impl Document {
     pub fn plot_files(&self, format: PlotFormat) -> Vec<(String, &Plot)> {
         let mut taken = HashSet::new();
         let named = self.plots().map(|plot| {
-            let words = plot.title.split(|c: char| !c.is_ascii_alphanumeric());
-            let mut stem = words.filter(|word| !word.is_empty()).join("-").to_lowercase();
-            stem.truncate(100);
+            let stem = slug(&plot.title);
             let mut name = format!("{stem}.{format}");
             for number in 2.. {
                 if taken.insert(name.clone()) {

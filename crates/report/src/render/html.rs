@@ -1,12 +1,16 @@
-//! A document as one page that needs no network. The template escapes all text.
+//! A document as one page that needs no network. The template escapes all text but prose,
+//! which is escaped here.
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
-use crate::text::harmless;
+use crate::text::{harmless, with_code};
 use crate::{Block, Cell, Document, Section, Shown, Table};
+
+/// A cell with more characters than this is prose. The template lets those wrap.
+const LONGEST_NAME: usize = 32;
 
 pub(super) fn render(document: &Document) -> Result<String> {
     let page = context! {
@@ -20,16 +24,16 @@ pub(super) fn render(document: &Document) -> Result<String> {
 
 fn section(section: &Section) -> Value {
     let blocks = section.blocks.iter().map(block).collect_vec();
-    context! { heading => harmless(&section.heading), blocks }
+    context! { heading => harmless(&section.heading), is_detail => section.is_detail && !section.heading.is_empty(), blocks }
 }
 
 fn block(block: &Block) -> Value {
     match block {
-        Block::Paragraph(text) => context! { kind => "paragraph", text => harmless(text) },
-        Block::Note(text) => context! { kind => "note", text => harmless(text) },
-        Block::Warning(text) => context! { kind => "warning", text => harmless(text) },
+        Block::Paragraph(text) => context! { kind => "paragraph", text => prose(text) },
+        Block::Note(text) => context! { kind => "note", text => prose(text) },
+        Block::Warning(text) => context! { kind => "warning", text => prose(text) },
         Block::List(items) => {
-            context! { kind => "list", items => items.iter().map(|i| harmless(i)).collect_vec() }
+            context! { kind => "list", items => items.iter().map(|i| prose(i)).collect_vec() }
         }
         Block::Verbatim(text) => {
             context! { kind => "verbatim", text => text.lines().map(harmless).join("\n") }
@@ -41,6 +45,13 @@ fn block(block: &Block) -> Value {
             caption => harmless(plot.caption.trim()),
             svg => Value::from_safe_string(plot.inline_svg()),
         },
+        Block::Finding { claim, text, plot } => context! {
+            kind => "finding",
+            title => harmless(claim),
+            text => prose(text),
+            caption => plot.as_ref().map(|plot| harmless(&plot.caption)),
+            svg => plot.as_ref().map(|plot| Value::from_safe_string(plot.inline_svg())),
+        },
         Block::Pictures(pictures) => {
             let pictures = pictures.iter().map(|picture| {
                 let png = Value::from_safe_string(BASE64_STANDARD.encode(&picture.png));
@@ -49,6 +60,17 @@ fn block(block: &Block) -> Value {
             context! { kind => "pictures", pictures => pictures.collect_vec() }
         }
     }
+}
+
+/// With what stands between backticks set as code.
+fn prose(text: &str) -> Value {
+    Value::from_safe_string(with_code(&harmless(text), escape, |code| {
+        format!("<code>{}</code>", escape(code))
+    }))
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn table(table: &Table) -> Value {
@@ -63,7 +85,14 @@ fn table(table: &Table) -> Value {
             crate::Value::Number(number) => format!("{number:.5e}"),
             _ => String::new(),
         };
-        Value::from(vec![harmless(&cell.text), harmless(&cell.note), cell.tone.to_string(), order])
+        let is_prose = cell.text.chars().count() > LONGEST_NAME;
+        let text = if is_prose { prose(&cell.text) } else { harmless(&cell.text).into() };
+        Value::from(vec![
+            text,
+            harmless(&cell.note).into(),
+            cell.tone.to_string().into(),
+            order.into(),
+        ])
     };
     let rows = table.rows.iter().map(|row| Value::from(row.iter().map(cell).collect_vec()));
     context! {

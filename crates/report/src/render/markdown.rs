@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::text::harmless;
+use crate::text::{harmless, with_code};
 use crate::{Block, Cell, Document, Shown, Table, Tone};
 
 pub(super) fn render(document: &Document) -> String {
@@ -19,7 +19,7 @@ pub(super) fn render(document: &Document) -> String {
 fn block(block: &Block) -> Option<String> {
     Some(match block {
         Block::Paragraph(text) | Block::Note(text) => paragraph(text),
-        Block::Warning(text) => format!("> **Warning:** {}", escape(text)),
+        Block::Warning(text) => format!("> **Warning:** {}", prose(text)),
         Block::List(items) => items.iter().map(|item| format!("- {}", paragraph(item))).join("\n"),
         Block::Verbatim(text) => {
             let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
@@ -27,6 +27,7 @@ fn block(block: &Block) -> Option<String> {
             format!("{fence}\n{}\n{fence}", text.lines().map(harmless).join("\n"))
         }
         Block::Table(rows) => table(rows),
+        Block::Finding { claim, text, .. } => format!("**{}** {}", escape(claim), prose(text)),
         Block::Plot(_) | Block::Pictures(_) => return None,
     })
 }
@@ -53,7 +54,7 @@ fn table(table: &Table) -> String {
 
 /// At the start of a line, `-`, `+`, `=` and `1.` mean something too.
 fn paragraph(text: &str) -> String {
-    let mut text = escape(text);
+    let mut text = prose(text);
     let first = text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len());
     if text[first..].starts_with(['-', '+', '=', '.', ')']) {
         text.insert(first, '\\');
@@ -61,9 +62,17 @@ fn paragraph(text: &str) -> String {
     text
 }
 
+fn prose(text: &str) -> String {
+    with_code(harmless(text).trim(), escape_marks, |code| format!("`{code}`"))
+}
+
 fn escape(text: &str) -> String {
+    escape_marks(harmless(text).trim())
+}
+
+fn escape_marks(text: &str) -> String {
     let mut escaped = String::new();
-    for c in harmless(text).trim().chars() {
+    for c in text.chars() {
         if r"\`*_[]<>|~&#$@".contains(c) {
             escaped.push('\\');
         }

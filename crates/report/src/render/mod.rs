@@ -10,6 +10,7 @@ use anyhow::Result;
 use strum::{Display, EnumString, VariantArray};
 
 use crate::Document;
+pub use terminal::Terminal;
 
 /// Named as `--format` and file extensions name them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -24,8 +25,13 @@ pub enum Format {
 }
 
 impl Document {
-    /// The whole document, or the one table that is named. Only the terminal has `colour`.
-    pub fn render(&self, format: Format, table: Option<&str>, colour: bool) -> Result<String> {
+    /// The whole document, or the one table that is named.
+    pub fn render(
+        &self,
+        format: Format,
+        table: Option<&str>,
+        terminal: Terminal,
+    ) -> Result<String> {
         let for_people = |render: &dyn Fn(&Self) -> Result<String>| match table {
             Some(name) => render(&self.only(name)?),
             None => render(self),
@@ -36,7 +42,7 @@ impl Document {
             Format::Md => for_people(&|document| Ok(markdown::render(document))),
             Format::Tex => for_people(&|document| Ok(latex::render(document))),
             Format::Html => for_people(&html::render),
-            Format::Table => for_people(&|document| Ok(terminal::render(document, colour))),
+            Format::Table => for_people(&|document| Ok(terminal::render(document, terminal))),
         }
     }
 }

@@ -18,3 +18,8 @@ document.addEventListener("click", (event) => {
   entries.sort((a, b) => (a.key && b.key ? sign * compare(a.key, b.key) : !a.key - !b.key));
   for (const { row } of entries) body.append(row);
 });
+
+// Paper cannot unfold.
+addEventListener("beforeprint", () => {
+  for (const details of document.querySelectorAll("details")) details.open = true;
+});

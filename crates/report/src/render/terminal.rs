@@ -1,22 +1,42 @@
-//! A document as text within 100 columns. Colour only repeats what the text says.
+//! A document as text that fits the terminal. Colour only repeats what the text says.
 
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::harmless;
-use crate::{Block, Cell, Document, Shown, Table, Tone};
+use crate::text::{harmless, joined};
+use crate::{Block, Cell, Document, Shown, Table, Tone, Value};
 
-const WIDTH: usize = 100;
+/// Narrower terminals wrap for themselves, and longer lines of prose are hard to read.
+const LEAST_WIDTH: usize = 80;
+const WIDEST_PROSE: usize = 120;
 const GAP: usize = 2;
 /// A table is cut in two before its text is wrapped narrower than this.
-const NARROWEST: usize = 28;
+const NARROWEST: usize = 18;
+/// A longer word may be split, and a longer heading over figures is wrapped.
+const LONGEST_WORD: usize = 32;
+const UNITS: [&str; 15] = [
+    "B", "KB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "Gbit", "ns", "µs", "ms", "s", "W", "cycles",
+];
 const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 
-pub(super) fn render(document: &Document, colour: bool) -> String {
-    let mut screen = Screen { lines: Vec::new(), colour };
+/// Where text is shown. The default is a file.
+#[derive(Clone, Copy, Debug)]
+pub struct Terminal {
+    pub colour: bool,
+    pub columns: usize,
+}
+
+impl Default for Terminal {
+    fn default() -> Self {
+        Self { colour: false, columns: 100 }
+    }
+}
+
+pub(super) fn render(document: &Document, Terminal { colour, columns }: Terminal) -> String {
+    let mut screen = Screen { lines: Vec::new(), colour, width: columns.max(LEAST_WIDTH) };
     let mut was_untitled = false;
     for section in document.sections_for(Shown::InTerminal).filter(|section| section.has_text()) {
         if !(was_untitled && section.heading.is_empty()) {
@@ -30,6 +50,7 @@ pub(super) fn render(document: &Document, colour: bool) -> String {
                 (_, Block::Plot(_) | Block::Pictures(_)) => continue,
                 (None, _) | (_, Block::Note(_) | Block::List(_)) => false,
                 (Some(&Block::Table(_)), _) | (_, Block::Table(_) | Block::Verbatim(_)) => true,
+                (Some(&Block::Paragraph(_)), Block::Paragraph(_)) => true,
                 _ => false,
             };
             if is_apart {
@@ -45,6 +66,7 @@ pub(super) fn render(document: &Document, colour: bool) -> String {
 struct Screen {
     lines: Vec<String>,
     colour: bool,
+    width: usize,
 }
 
 impl Screen {
@@ -56,6 +78,10 @@ impl Screen {
             Block::List(items) => items.iter().for_each(|i| self.paragraph("- ", i, Style::new())),
             Block::Verbatim(text) => self.lines.extend(text.lines().map(harmless)),
             Block::Table(table) => self.table(table),
+            Block::Finding { claim, text, .. } => {
+                self.paragraph("", claim, BOLD);
+                self.paragraph("  ", text, Style::new());
+            }
             Block::Plot(_) | Block::Pictures(_) => {}
         }
     }
@@ -68,21 +94,29 @@ impl Screen {
 
     fn paragraph(&mut self, lead: &str, text: &str, style: Style) {
         let indent = if lead.is_empty() { "" } else { "  " };
-        let options = wrapping(WIDTH).initial_indent(lead).subsequent_indent(indent);
-        for line in textwrap::wrap(&harmless(text), options).iter().filter(|l| !l.is_empty()) {
+        let options =
+            wrapping(self.width.min(WIDEST_PROSE)).initial_indent(lead).subsequent_indent(indent);
+        for line in wrap(&harmless(text), options).iter().filter(|l| !l.is_empty()) {
             self.lines.push(self.paint(line, style));
         }
     }
 
     fn table(&mut self, table: &Table) {
-        self.paragraph("", &table.title, Style::new());
         let mut columns = (0..table.columns.len()).map(|at| Column::of(table, at)).collect_vec();
         let least = columns.iter().map(|column| column.least_width() + GAP).collect_vec();
-        for (number, part) in table.cut(&least, WIDTH + GAP).into_iter().enumerate() {
+        let (keys, others) = least.split_at(table.keys.min(least.len()));
+        let width_with = |others: usize| keys.iter().sum::<usize>() + others;
+        let is_cut = width_with(others.iter().sum()) > self.width + GAP;
+        let is_crowded = width_with(others.iter().copied().max().unwrap_or(0)) > self.width + GAP;
+        if (keys.len() > 2 && is_cut) || (keys.len() > 1 && is_crowded) {
+            return self.table(&with_one_key(table));
+        }
+        self.paragraph("", &table.title, Style::new());
+        for (number, part) in table.cut(&least, self.width + GAP).into_iter().enumerate() {
             if number > 0 {
                 self.skip_line();
             }
-            narrow_to_fit(&mut columns, &part);
+            narrow_to_fit(&mut columns, &part, self.width);
             self.row(part.iter().map(|&at| (columns[at].heading(&table.columns[at]), FAINT)));
             for row in &table.rows {
                 self.row(part.iter().map(|&at| (columns[at].cell(&row[at]), style(row[at].tone))));
@@ -112,9 +146,27 @@ impl Screen {
     }
 }
 
+/// Puts the columns that name a row into one, which can wrap.
+fn with_one_key(table: &Table) -> Table {
+    let word = |(cell, heading): (&Cell, &String)| match cell.value {
+        Value::Count(_) => format!("{heading}\u{a0}{}", cell.wording()),
+        _ => cell.wording(),
+    };
+    let row = |row: &Vec<Cell>| {
+        let (keys, figures) = row.split_at(table.keys);
+        let name = joined(keys.iter().zip(&table.columns).map(word), ", ");
+        [&[Cell::text(name)], figures].concat()
+    };
+    let columns =
+        ["case"].into_iter().chain(table.columns[table.keys..].iter().map(String::as_str));
+    Table::new(columns).titled(&table.title).with_rows(table.rows.iter().map(row))
+}
+
 /// Figures line up at their right end, and their notes after that. Text wraps.
 struct Column {
     width: usize,
+    /// That of its longest word, below which words would be split.
+    unsplit: usize,
     /// The room for notes, in a column of figures.
     notes: Option<usize>,
 }
@@ -126,16 +178,20 @@ impl Column {
         };
         let heading = harmless(&table.columns[at]).width();
         if !table.is_numeric(at) {
-            return Self { width: widest(Cell::wording).max(heading), notes: None };
+            let texts = table.column(at).map(Cell::wording).chain([table.columns[at].clone()]);
+            let longest_word =
+                |text: String| bound(&harmless(&text)).split(' ').map(str::width).max();
+            let unsplit = texts.filter_map(longest_word).max().unwrap_or(0).min(LONGEST_WORD);
+            return Self { width: widest(Cell::wording).max(heading), unsplit, notes: None };
         }
         let notes = Some(widest(|cell| cell.note.clone())).filter(|&width| width > 0);
         let notes = notes.map_or(0, |width| width + 1);
-        let width = (widest(|cell| cell.text.clone()) + notes).max(heading.min(NARROWEST));
-        Self { width, notes: Some(notes) }
+        let width = (widest(|cell| cell.text.clone()) + notes).max(heading.min(LONGEST_WORD));
+        Self { width, unsplit: width, notes: Some(notes) }
     }
 
     fn least_width(&self) -> usize {
-        if self.notes.is_some() { self.width } else { self.width.min(NARROWEST) }
+        if self.notes.is_some() { self.width } else { self.width.min(NARROWEST.max(self.unsplit)) }
     }
 
     fn heading(&self, text: &str) -> Vec<String> {
@@ -157,7 +213,7 @@ impl Column {
     }
 
     fn wrapped(&self, text: &str) -> Vec<String> {
-        textwrap::wrap(text, wrapping(self.width)).iter().map(|line| self.padded(line)).collect()
+        wrap(text, wrapping(self.width)).iter().map(|line| self.padded(line)).collect()
     }
 
     fn padded(&self, text: &str) -> String {
@@ -165,14 +221,32 @@ impl Column {
     }
 }
 
-/// Takes what is too much from the widest columns of text.
-fn narrow_to_fit(columns: &mut [Column], part: &[usize]) {
+/// Takes what is too much from the widest columns of text, and splits words only if it must.
+fn narrow_to_fit(columns: &mut [Column], part: &[usize], width: usize) {
     let used: usize = part.iter().map(|&at| columns[at].width + GAP).sum();
-    for _ in WIDTH + GAP..used {
+    for _ in width + GAP..used {
         let texts = part.iter().filter(|&&at| columns[at].notes.is_none() && columns[at].width > 4);
-        let Some(&widest) = texts.max_by_key(|&&at| columns[at].width) else { return };
+        let slack = |&&at: &&usize| (columns[at].width > columns[at].unsplit, columns[at].width);
+        let Some(&widest) = texts.max_by_key(slack) else { return };
         columns[widest].width -= 1;
     }
+}
+
+/// Never between a number and its unit.
+fn wrap(text: &str, options: Options) -> Vec<String> {
+    textwrap::wrap(&bound(text), options).iter().map(|line| line.replace('\u{a0}', " ")).collect()
+}
+
+/// With a no-break space between each number and its unit.
+fn bound(text: &str) -> String {
+    let is_unit =
+        |word: &str| UNITS.contains(&word.split(|c: char| !c.is_alphabetic()).next().unwrap_or(""));
+    let mut words = text.split(' ');
+    let first = words.next().unwrap_or("").to_owned();
+    words.fold(first, |text, word| {
+        let is_bound = text.ends_with(|c: char| c.is_ascii_digit()) && is_unit(word);
+        text + if is_bound { "\u{a0}" } else { " " } + word
+    })
 }
 
 /// Ids such as `aes-128-gcm` must not be broken at their hyphens.

@@ -32,7 +32,7 @@ pub(crate) fn case_cells(case: &Case) -> [Cell; 10] {
     ]
 }
 
-pub(super) fn data(rows: &[&Row]) -> Table {
+pub(crate) fn data(rows: &[&Row]) -> Table {
     let cells = |row: &Row| {
         let outcome = [
             row.record.outcome.status().into(),

@@ -5,19 +5,19 @@ use itertools::Itertools;
 use results::{Case, Operation, Verdict};
 
 use super::facets::{self, describe};
-use super::row::{headline, name};
+use super::row::{name, speed};
 use super::{scaling, scopes};
-use crate::Unit;
 use crate::text::{counted, joined, listed};
 use crate::unit::grouped;
+use crate::{SpeedUnit, Unit};
 
 const MOST_CONTESTS: usize = 8;
 
-pub(super) fn of(run: &Run) -> Vec<String> {
+pub(super) fn of(run: &Run, unit: SpeedUnit) -> Vec<String> {
     let rows = run.rows.iter().collect_vec();
     let mut findings = match &run.results.settings.baseline {
         Some(baseline) => against(baseline, &rows),
-        None => winners(&rows),
+        None => winners(&rows, unit),
     };
     findings.extend([scopes::finding(&rows), scaling::finding(&rows)].into_iter().flatten());
     findings
@@ -52,7 +52,7 @@ pub(crate) fn tally(lead: &str, ratios: &[(String, f64, Verdict)]) -> Vec<String
 }
 
 /// For each subject, who wins at its largest size, and at its smallest if that is another.
-fn winners(rows: &[&Row]) -> Vec<String> {
+fn winners(rows: &[&Row], unit: SpeedUnit) -> Vec<String> {
     let mut subjects = group_by(contests(rows), |contest| facets::subject(contest[0]));
     subjects.iter_mut().for_each(|sizes| sizes.sort_by_key(|contest| contest[0].case.bytes));
     subjects.sort_by_key(|sizes| {
@@ -66,9 +66,9 @@ fn winners(rows: &[&Row]) -> Vec<String> {
     let chosen = turns.map(|(_, at)| at).take(MOST_CONTESTS).sorted();
     let finding = |at: usize| {
         let (smallest, largest) = (&subjects[at][0], &subjects[at][subjects[at].len() - 1]);
-        let mut sentences = vec![Some(standing(largest, "at")), safer(largest)];
+        let mut sentences = vec![Some(standing(largest, "at", unit)), safer(largest, unit)];
         if name(smallest[0]) != name(largest[0]) {
-            sentences.extend([Some(standing(smallest, "At")), safer(smallest)]);
+            sentences.extend([Some(standing(smallest, "At", unit)), safer(smallest, unit)]);
         }
         let subject = facets::subject(largest[0]);
         format!("{subject}: {}", joined(sentences.into_iter().flatten(), " "))
@@ -76,7 +76,7 @@ fn winners(rows: &[&Row]) -> Vec<String> {
     chosen.map(finding).collect()
 }
 
-fn standing(contest: &[&Row], at: &str) -> String {
+fn standing(contest: &[&Row], at: &str, unit: SpeedUnit) -> String {
     let (winner, others) = (contest[0], &contest[1..]);
     let place = match facets::message(winner.case) {
         message if message.is_empty() => message,
@@ -85,7 +85,7 @@ fn standing(contest: &[&Row], at: &str) -> String {
     let close = others.iter().filter(|row| row.verdict() != Some(Verdict::Slower)).collect_vec();
     let (name, rivals) =
         (contestant(winner, contest), listed(close.iter().map(|row| contestant(row, contest)), 2));
-    let figure = figure(winner);
+    let figure = figure(winner, unit);
     match others.first().and_then(|next| Some((next, next.summary.as_ref()?.ratio?))) {
         None => format!("{place}{name} runs at {figure}."),
         Some((next, ratio)) if close.is_empty() => {
@@ -100,13 +100,13 @@ fn standing(contest: &[&Row], at: &str) -> String {
 }
 
 /// A winner that must not be used is no answer.
-fn safer(contest: &[&Row]) -> Option<String> {
+fn safer(contest: &[&Row], unit: SpeedUnit) -> Option<String> {
     let status = contest[0].algorithm.filter(|_| contest[0].is_unsafe())?.status;
     let instead = contest.iter().find(|row| !row.is_unsafe()).map_or_else(String::new, |row| {
         format!(
             "; of those still fit for use, {} leads at {}",
             contestant(row, contest),
-            figure(row)
+            figure(row, unit)
         )
     });
     Some(format!("{} is {status}{instead}.", contest[0].case.algorithm))
@@ -121,8 +121,8 @@ fn contestant(row: &Row, contest: &[&Row]) -> String {
     }
 }
 
-fn figure(row: &Row) -> String {
-    match headline(row) {
+fn figure(row: &Row, unit: SpeedUnit) -> String {
+    match speed(row, unit) {
         Some((time, unit @ Unit::Nanoseconds)) => unit.show(time.value) + " a call",
         Some((speed, unit)) => unit.show(speed.value),
         None => String::new(),

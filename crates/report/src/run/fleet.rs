@@ -8,9 +8,9 @@ use itertools::Itertools;
 use results::{Case, Ratio};
 
 use super::facets::{self, Facet, describe};
-use super::row::{headline, marked_name};
+use super::row::marked_name;
 use super::{findings, gallery, marks, plots};
-use crate::{BarSeries, Block, Cell, Plot, Section, Unit};
+use crate::{BarSeries, Block, Cell, Plot, Section, SpeedUnit, Unit};
 
 const MOST_BARS: usize = 24;
 
@@ -19,13 +19,19 @@ pub(super) struct Fleet<'a> {
     rows: Vec<HashMap<&'a Case, &'a Row<'a>>>,
     /// One row for each case that any machine measured.
     cases: Vec<&'a Row<'a>>,
+    unit: SpeedUnit,
 }
 
 impl<'a> Fleet<'a> {
-    pub(super) fn of(runs: &'a [Run<'a>]) -> Self {
+    pub(super) fn of(runs: &'a [Run<'a>], unit: SpeedUnit) -> Self {
         let rows = runs.iter().map(|run| run.rows.iter().map(|row| (row.case, row)).collect());
         let measured = runs.iter().flat_map(|run| &run.rows).filter(|row| row.is_measured());
-        Self { runs, rows: rows.collect(), cases: measured.unique_by(|row| row.case).collect() }
+        Self {
+            runs,
+            rows: rows.collect(),
+            cases: measured.unique_by(|row| row.case).collect(),
+            unit,
+        }
     }
 
     fn against_first(&self, machine: usize, case: &Case) -> Option<Ratio> {
@@ -48,7 +54,8 @@ impl<'a> Fleet<'a> {
 
     pub(super) fn tables(&self) -> Vec<Section> {
         let cell = |at: usize, case: &Case| {
-            let figure = Cell::from(self.rows[at].get(case).map(|row| marks::figure(row)));
+            let figure =
+                Cell::from(self.rows[at].get(case).map(|row| marks::figure_in(row, self.unit)));
             match self.against_first(at, case) {
                 Some(Ratio { value, verdict, .. }) => {
                     let note = format!("{:4} {} {verdict}", figure.note, Unit::Ratio.show(value));
@@ -84,13 +91,16 @@ impl<'a> Fleet<'a> {
             let (shown, note) = plots::few(&contest, MOST_BARS / machines);
             let series = |(run, rows): (&Run, &HashMap<&Case, &Row>)| BarSeries {
                 label: run.label.clone(),
-                bars: shown.iter().map(|row| Some(headline(rows.get(row.case)?)?.0)).collect(),
+                bars: shown
+                    .iter()
+                    .map(|row| plots::bar(rows.get(row.case)?, shown[0], self.unit))
+                    .collect(),
             };
             let series = self.runs.iter().zip(&self.rows).take(machines).map(series).collect();
             let names = shown.iter().map(|row| marked_name(row)).collect();
             let note = format!("{note} {}", gallery::left_out(machines, self.runs.len(), "first"));
             let title = format!("Machines: {}", plots::contest_title(shown[0]));
-            let chart = plots::headline_bars(shown[0], names, series);
+            let chart = plots::speed_bars(shown[0], self.unit, names, series);
             Plot::new(title, plots::caption(&shown, note.trim()), chart)
         };
         // The largest size of one machine alone would leave nothing to set beside it.

@@ -2,7 +2,7 @@
 
 use analysis::Run;
 use itertools::Itertools;
-use results::{Backend, Results, units};
+use results::{Backend, Results};
 
 use crate::text::{counted, joined};
 use crate::{Block, Cell, Section, Table, Unit};
@@ -10,7 +10,7 @@ use crate::{Block, Cell, Section, Table, Unit};
 /// What could make two runs differ, by name. What is not known is empty.
 pub(crate) fn facts(results: &Results) -> Vec<(&'static str, String)> {
     let machine = &results.machine;
-    let caches = machine.caches.iter().map(|c| format!("{} {}", c.name, units::size(c.bytes)));
+    let caches = machine.caches.iter().map(|c| format!("{} {}", c.name, binary_size(c.bytes)));
     let memory = (machine.memory_bytes > 0).then(|| Unit::Bytes.show(machine.memory_bytes as f64));
     vec![
         ("processor", machine.processor.clone()),
@@ -27,6 +27,14 @@ pub(crate) fn facts(results: &Results) -> Vec<(&'static str, String)> {
     ]
 }
 
+/// Caches are built in powers of two, even where the whole is `35.75 MiB`.
+fn binary_size(bytes: u64) -> String {
+    match bytes {
+        ..0x10_0000 => format!("{} KiB", bytes as f64 / 1024.0),
+        _ => format!("{} MiB", bytes as f64 / 1_048_576.0),
+    }
+}
+
 /// `OpenSSL 3.0.19, default provider`
 pub(crate) fn version(backend: &Backend) -> String {
     let switch = if backend.no_aes { "AES instructions off" } else { "" };
@@ -41,8 +49,10 @@ pub(crate) fn in_brief(run: &Run) -> Vec<Block> {
     let name = joined([if is_named { &run.label } else { "" }, &machine.processor], ", ");
     let virtualised = if machine.virtualised == Some(true) { "virtualised" } else { "" };
     let busy = match (machine.busy_share, &machine.missing.probe) {
-        (Some(share), _) => format!("{} busy", Unit::Share.show(share)),
-        (None, Some(why)) => format!("no quiet figures: {why}"),
+        (Some(share), _) => {
+            format!("other programs interfered {} of the time", Unit::Share.show(share))
+        }
+        (None, Some(why)) => format!("interference cannot be filtered out: {why}"),
         (None, None) => String::new(),
     };
     let cores = counted(machine.cores as usize, "core");

@@ -6,19 +6,20 @@ use analysis::{Row, Run};
 use itertools::Itertools;
 use results::{Basis, Case, Estimate, Ratio, Verdict};
 
-use super::row::{headline, status_mark};
-use crate::{Block, Cell, Section, Tone, Unit};
+use super::row::{speed, status_mark};
+use crate::{Block, Cell, Section, SpeedUnit, Tone, Unit};
 
-const KEY: [(&str, &str); 9] = [
+const KEY: [(&str, &str); 10] = [
+    ("±", "uncertainty"),
     ("*", "fastest"),
     ("=", "tied with it"),
     ("?", "not surely slower"),
     ("~", "may include interference from other programs"),
     ("†", "legacy"),
     ("‡", "broken"),
-    ("enc/dec", "is the ratio of their speeds at the largest size"),
+    ("enc/dec", "is encryption's speed over decryption's, at the largest size"),
     ("rough", "is ±100% or more"),
-    ("once", "had one pass, so no interval"),
+    ("once", "was timed once, so its uncertainty is unknown"),
 ];
 
 pub(super) fn algorithm(row: &Row) -> Cell {
@@ -26,9 +27,9 @@ pub(super) fn algorithm(row: &Row) -> Cell {
     Cell::text(&row.case.algorithm).noted(mark.trim()).toned(tone)
 }
 
-/// The headline figure with its uncertainty, or a word for why there is none.
-pub(crate) fn figure(row: &Row) -> Cell {
-    let Some((summary, (figure, unit))) = row.summary.as_ref().zip(headline(row)) else {
+/// Its speed with its uncertainty, or a word for why there is none.
+pub(crate) fn figure_in(row: &Row, unit: SpeedUnit) -> Cell {
+    let Some((summary, (figure, unit))) = row.summary.as_ref().zip(speed(row, unit)) else {
         return match row.record.outcome.is_fault() {
             true => Cell::default().worded(row.record.outcome.status()).toned(Tone::Bad),
             false if row.record.outcome.is_cut() => {
@@ -53,6 +54,22 @@ pub(crate) fn uncertain(figure: Estimate, unit: Unit, basis: Basis) -> Cell {
     cell.clone().worded(format!("{observed}{}", cell.text)).noted(uncertainty)
 }
 
+/// What a speed on this basis is that of.
+pub(crate) fn basis_words(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Quiet => "without interference from other programs",
+        Basis::Fastest => "in the least disturbed calls",
+        Basis::Typical => "in a typical new process",
+        Basis::Observed => "with interference from other programs",
+    }
+}
+
+/// A share of something that noise can put above the whole.
+pub(crate) fn share(share: Option<f64>) -> Cell {
+    let cell = Cell::number(share, Unit::Share);
+    if share > Some(1.0) { cell.worded("full") } else { cell }
+}
+
 /// A ratio, with its interval as the note.
 pub(crate) fn ratio(ratio: &Ratio) -> Cell {
     lead(Estimate { value: ratio.value, interval: ratio.interval })
@@ -75,14 +92,15 @@ pub(crate) fn tone(verdict: Verdict) -> Tone {
 /// Marks each row of a run with how it stands against its baseline.
 pub(super) struct Standings<'a> {
     pub baseline: Option<&'a str>,
+    pub unit: SpeedUnit,
     entrants: HashMap<Case, usize>,
 }
 
 impl<'a> Standings<'a> {
-    pub(super) fn of(run: &Run<'a>) -> Self {
+    pub(super) fn of(run: &Run<'a>, unit: SpeedUnit) -> Self {
         let measured = run.rows.iter().filter(|row| row.is_measured());
         let entrants = measured.counts_by(|row| row.case.contest());
-        Self { baseline: run.results.settings.baseline.as_deref(), entrants }
+        Self { baseline: run.results.settings.baseline.as_deref(), unit, entrants }
     }
 
     /// The figure, marked if it wins its contest or may do so.
@@ -92,9 +110,9 @@ impl<'a> Standings<'a> {
             Some(Verdict::Equivalent) => ("=", Tone::Good),
             // Where bases differ, a row can beat the one with the best headline figure.
             Some(Verdict::Inconclusive | Verdict::Faster) => ("?", Tone::Plain),
-            _ => return figure(row),
+            _ => return figure_in(row, self.unit),
         };
-        let cell = figure(row);
+        let cell = figure_in(row, self.unit);
         Cell { note: format!("{:4} {mark}", cell.note), tone, ..cell }
     }
 
@@ -115,6 +133,7 @@ pub(crate) fn key(sections: &[Section]) -> Block {
         let Block::Table(table) = block else { continue };
         used.extend(table.columns.last().map(String::as_str));
         for cell in table.rows.iter().flatten().filter(|cell| !cell.note.is_empty()) {
+            used.extend(cell.note.starts_with('±').then_some("±"));
             used.extend(cell.note.split(' ').chain(cell.text.starts_with('~').then_some("~")));
         }
     }

@@ -23,17 +23,17 @@ use results::Results;
 
 use crate::study;
 use crate::text::{counted, joined, listed};
-use crate::{Block, Document, Section, Shown, Table, modes};
+use crate::{Block, Document, Section, Shown, SpeedUnit, Table, modes};
 use fleet::Fleet;
 use speeds::Detail;
 
 /// The data tables of [`of_results`], known before anything is measured.
 pub const RESULT_TABLES: [&str; 8] =
     ["cases", "totals", "resources", "scopes", "scaling", "modes", "claims", "published"];
-/// Totals and resources that are longer than this are only shown in the terminal on request.
+/// Totals that are longer than this are only shown in the terminal on request.
 const SHORT: usize = 16;
 
-pub fn of_results(files: &[Results]) -> Document {
+pub fn of_results(files: &[Results], unit: SpeedUnit) -> Document {
     if files.iter().all(|results| results.cases.is_empty() && !results.modes.is_empty()) {
         return modes::document(files);
     }
@@ -47,30 +47,29 @@ pub fn of_results(files: &[Results]) -> Document {
         data[0].1 = study::published(&replays, &data[0].1);
         return Document {
             title: replay.study.title.clone(),
-            sections: study::sections(replay),
+            sections: study::sections(replay, unit),
             data,
-        };
+        }
+        .styled();
     }
-    let mut sections = vec![
-        Section::new("", runs.iter().flat_map(machine::in_brief)).shown(Shown::InTerminal),
-        Section::new("", warnings(&runs)).view_of("cases"),
-    ];
+    let mut sections = vec![Section::new("", warnings(&runs)).view_of("cases")];
     sections.extend(match (&runs[..], replay) {
-        (_, Some(replay)) => study::sections(replay),
-        ([run], _) => one_machine(run, &rows),
-        _ => replays.iter().map(study::in_brief).chain(side_by_side(&runs, &rows)).collect(),
+        (_, Some(replay)) => study::sections(replay, unit),
+        ([run], _) => one_machine(run, &rows, unit),
+        _ => replays.iter().map(study::in_brief).chain(side_by_side(&runs, &rows, unit)).collect(),
     });
-    let notes = [Block::Note(trust::proof(&rows))].into_iter().chain(trust::api_notes(&rows));
-    sections.push(Section::new("", notes).shown(Shown::InTerminal));
-    let (scopes, scaling) = (scopes::section(&rows), scaling::section(&rows));
+    let study_ends = sections.len();
+    let (scopes, scaling) = (scopes::section(&rows), scaling::section(&rows, unit));
     // A study has totals of its own, and its claims must not scroll out of sight.
     let (shown, totals) = match replay {
         Some(_) => (Shown::OnPages, Section::default()),
         None => (Shown::Everywhere, totals::section(&rows)),
     };
     sections.extend([scopes.shown(shown), scaling.shown(shown)]);
-    let extras = [totals, resources::section(&runs, &rows)].map(on_pages_if_long);
-    let held_back = extras.iter().filter(|section| section.shown == Shown::OnPages);
+    let extras = [on_pages_if_long(totals), resources::section(&runs, &rows).shown(Shown::OnPages)];
+    let held_back = extras
+        .iter()
+        .filter(|section| section.shown == Shown::OnPages && !section.blocks.is_empty());
     let held_back = held_back.filter_map(|section| section.view_of).collect_vec();
     sections.extend(extras);
     sections.extend(replay.map(|_| gallery::section("Memory", vec![resources::plot(&rows)])));
@@ -78,8 +77,14 @@ pub fn of_results(files: &[Results]) -> Document {
     sections.extend(
         modes.map(|own| if own.shown == Shown::Everywhere { own.shown(shown) } else { own }),
     );
+    if replay.is_some() {
+        sections[study_ends..].iter_mut().for_each(|section| section.is_detail = true);
+    }
     sections.extend(trust::unsupported(&runs, &rows));
-    sections.extend([trust::cut(&rows), trust::faults(&rows), trust::calls(&rows)]);
+    sections.extend([trust::cut(&rows), trust::faults(&rows), trust::calls(&rows).into_detail()]);
+    let about = runs.iter().flat_map(machine::in_brief).chain(trust::api_notes(&rows));
+    sections.push(Section::new("Measured on", about).shown(Shown::InTerminal));
+    sections.push(Section::new("", [Block::Note(trust::proof(&rows))]));
     sections.extend(replay.is_none().then(|| pointer(&runs, &held_back)));
     sections.extend(machine::in_full(&runs).into_iter().map(|s| s.shown(Shown::OnPages)));
 
@@ -87,7 +92,7 @@ pub fn of_results(files: &[Results]) -> Document {
         Some(replay) => replay.study.title.clone(),
         None => format!("cipherbench on {}", listed(runs.iter().map(|run| &run.label), 3)),
     };
-    Document { title, sections, data }
+    Document { title, sections, data }.styled()
 }
 
 fn tables(files: &[Results], rows: &[&Row], replays: &[Replay]) -> Vec<(&'static str, Table)> {
@@ -107,29 +112,27 @@ fn warnings(runs: &[Run]) -> Vec<Block> {
     runs.iter().flat_map(own).map(Block::Warning).collect()
 }
 
-fn one_machine(run: &Run, rows: &[&Row]) -> Vec<Section> {
-    let mut sections = vec![findings(findings::of(run), rows)];
-    sections.extend(plots::sections(rows));
-    let tables =
-        |detail, shown| speeds::sections(run, detail).into_iter().map(move |s| s.shown(shown));
+fn one_machine(run: &Run, rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
+    let mut sections = vec![findings(findings::of(run, unit), rows)];
+    sections.extend(plots::sections(rows, unit));
+    let tables = |detail, shown| {
+        speeds::sections(run, detail, unit).into_iter().map(move |s| s.shown(shown))
+    };
     let mut shown = Shown::Everywhere;
     if speeds::detail_for_terminal(run) == Detail::BestBackend {
         sections.extend(tables(Detail::BestBackend, Shown::InTerminal));
         shown = Shown::OnPages;
     }
     sections.extend(tables(Detail::EveryBackend, shown).map(|section| section.view_of("cases")));
-    // A named baseline asks a question, and a terminal is read from the bottom.
-    let answer = run.results.settings.baseline.as_ref().map(|_| Block::List(findings::of(run)));
-    sections.push(Section::new("", answer).shown(Shown::InTerminal));
     sections
 }
 
-fn side_by_side(runs: &[Run], rows: &[&Row]) -> Vec<Section> {
-    let fleet = Fleet::of(runs);
+fn side_by_side(runs: &[Run], rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
+    let fleet = Fleet::of(runs, unit);
     let mut sections = vec![findings(fleet.findings(), rows), fleet.plots()];
     sections.extend(fleet.tables());
     for run in runs.iter().filter(|run| run.results.settings.baseline.is_some()) {
-        for mut section in speeds::sections(run, Detail::EveryBackend) {
+        for mut section in speeds::sections(run, Detail::EveryBackend, unit) {
             if !section.heading.is_empty() {
                 section.heading = format!("{}: {}", run.label, section.heading);
             }
@@ -144,8 +147,8 @@ fn findings(sentences: Vec<String>, rows: &[&Row]) -> Section {
         0 => String::new(),
         count => format!("{} gave a wrong output or failed; see below.", counted(count, "case")),
     };
-    let blocks = [Block::Warning(faults), Block::List(sentences), Block::Note(trust::proof(rows))];
-    Section::new("Findings", blocks).shown(Shown::OnPages)
+    let blocks = [Block::Warning(faults), Block::List(sentences)];
+    Section::new("Findings", blocks)
 }
 
 fn on_pages_if_long(section: Section) -> Section {

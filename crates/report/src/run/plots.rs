@@ -8,29 +8,41 @@ use results::{Case, Estimate, Operation, Rule};
 
 use super::facets;
 use super::gallery::{left_out, section};
-use super::row::{headline, marked_name, name};
+use super::row::{marked_name, name, speed};
 use super::speeds::{self, Detail};
 use super::{resources, scaling, scopes};
 use crate::text::joined;
-use crate::{Axis, BarSeries, Chart, Line, Plot, Point, Section, Unit};
+use crate::{Axis, BarSeries, Chart, Line, Plot, Point, Section, SpeedUnit, Unit};
 
 const MOST_BARS: usize = 16;
 
-pub(super) fn sections(rows: &[&Row]) -> Vec<Section> {
+pub(super) fn sections(rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
     let sheets = speeds::by_subject(rows);
-    let against_size = |label: &str, unit, figure: fn(&Row) -> Option<Estimate>| {
+    let against_size = |label: &str, unit, figure: &dyn Fn(&Row) -> Option<Estimate>| {
         let plot = |sheet: &Vec<&Row>| against_size(sheet, Axis::log(label, unit), figure);
         sheets.iter().filter_map(plot).collect()
     };
+    let rate = |row: &Row| match unit {
+        SpeedUnit::Auto | SpeedUnit::Time => row.throughput().zip(Some(Unit::BytesPerSecond)),
+        _ => {
+            unit.convert(row.time()?, row.case.bytes as f64, row.summary.as_ref()?.cycles_per_call)
+        }
+    };
+    let rate_unit =
+        rows.iter().find_map(|row| rate(row)).map_or(Unit::BytesPerSecond, |rate| rate.1);
+    let rate_name = if rate_unit == Unit::CyclesPerByte { "Cycles" } else { "Throughput" };
     vec![
         section("Scopes and scaling", [scopes::plots(rows), scaling::plots(rows)].concat()),
         section(
-            "Throughput against size",
-            against_size("Throughput", Unit::BytesPerSecond, |row| row.throughput()),
+            &format!("{rate_name} against size"),
+            against_size(rate_name, rate_unit, &|row| Some(rate(row)?.0)),
         ),
-        section("Time against size", against_size("Time", Unit::Nanoseconds, |row| row.time())),
-        section("Rankings", at_largest_size(rows).iter().filter_map(|c| ranking(c)).collect()),
-        section("Encryption against decryption", directions(rows)),
+        section("Time against size", against_size("Time", Unit::Nanoseconds, &|row| row.time())),
+        section(
+            "Rankings",
+            at_largest_size(rows).iter().filter_map(|c| ranking(c, unit)).collect(),
+        ),
+        section("Encryption against decryption", directions(rows, unit)),
         section("Memory", vec![resources::plot(rows)]),
     ]
 }
@@ -64,16 +76,20 @@ pub(super) fn caption(rows: &[&Row], note: &str) -> String {
     joined([note, marks], " ")
 }
 
-fn against_size(sheet: &[&Row], y: Axis, figure: fn(&Row) -> Option<Estimate>) -> Option<Plot> {
+fn against_size(
+    sheet: &[&Row],
+    y: Axis,
+    figure: &dyn Fn(&Row) -> Option<Estimate>,
+) -> Option<Plot> {
     let mut lines = speeds::lines(sheet, Detail::EveryBackend);
     for line in &mut lines {
         line.retain(|row| row.is_measured() && row.case.bytes > 0);
         line.sort_by_key(|row| row.case.bytes);
     }
     lines.retain(|line| !line.iter().map(|row| row.case.bytes).all_equal());
-    let speed = |row: &Row| row.case.bytes as f64 / row.ns();
+    let rate = |row: &Row| row.case.bytes as f64 / row.ns();
     let ends = lines.iter().filter_map(|line| line.last().copied());
-    let ends = ends.sorted_by(|a, b| speed(b).total_cmp(&speed(a))).collect_vec();
+    let ends = ends.sorted_by(|a, b| rate(b).total_cmp(&rate(a))).collect_vec();
     let (shown, note) = few(&ends, Plot::MAX_SERIES);
     let line = |end: &&Row| {
         let rows = lines.iter().find(|line| name(line[0]) == name(end)).into_iter().flatten();
@@ -90,17 +106,25 @@ fn against_size(sheet: &[&Row], y: Axis, figure: fn(&Row) -> Option<Estimate>) -
     Some(Plot::new(title, caption(&shown, &note), chart))
 }
 
-/// Bars of the headline figure, on a log axis where they would otherwise dwarf each other.
-pub(super) fn headline_bars(like: &Row, categories: Vec<String>, series: Vec<BarSeries>) -> Chart {
-    let (label, unit) = match headline(like) {
-        Some((_, Unit::BytesPerSecond)) => ("throughput; more is faster", Unit::BytesPerSecond),
-        _ => ("time for one call; less is faster", Unit::Nanoseconds),
-    };
+/// A row's speed, if it has one in the same unit as the row that it is `like`.
+pub(super) fn bar(row: &Row, like: &Row, unit: SpeedUnit) -> Option<Estimate> {
+    let (figure, own) = speed(row, unit)?;
+    (own == speed(like, unit)?.1).then_some(figure)
+}
+
+/// Bars of speeds, on a log axis where they would otherwise dwarf each other.
+pub(super) fn speed_bars(
+    like: &Row,
+    unit: SpeedUnit,
+    categories: Vec<String>,
+    series: Vec<BarSeries>,
+) -> Chart {
+    let unit = speed(like, unit).map_or(Unit::Nanoseconds, |(_, unit)| unit);
     let values = series.iter().flat_map(|series| &series.bars).flatten().map(|bar| bar.value);
     let range = values.minmax().into_option();
     let log = unit == Unit::Nanoseconds && range.is_some_and(|(least, most)| most > 50.0 * least);
     Chart::Bars {
-        axis: Axis { label: label.into(), unit, log },
+        axis: Axis { label: unit.speed_words().into(), unit, log },
         categories,
         series,
         stacked: false,
@@ -111,17 +135,17 @@ pub(super) fn contest_title(row: &Row) -> String {
     joined([facets::subject(row), facets::message(row.case)], ", ")
 }
 
-fn ranking(contest: &[&Row]) -> Option<Plot> {
+fn ranking(contest: &[&Row], unit: SpeedUnit) -> Option<Plot> {
     let (shown, note) = few(contest, MOST_BARS);
-    let bars = shown.iter().map(|row| Some(headline(row)?.0)).collect();
+    let bars = shown.iter().map(|row| bar(row, shown[0], unit)).collect();
     let series = vec![BarSeries { label: String::new(), bars }];
-    let chart = headline_bars(shown[0], shown.iter().map(|r| marked_name(r)).collect(), series);
+    let chart = speed_bars(shown[0], unit, shown.iter().map(|r| marked_name(r)).collect(), series);
     let title = format!("Ranking: {}", contest_title(shown[0]));
     (shown.len() > 1).then(|| Plot::new(title, caption(&shown, &note), chart))
 }
 
 /// The two directions side by side, and their ratio.
-fn directions(rows: &[&Row]) -> Vec<Plot> {
+fn directions(rows: &[&Row], unit: SpeedUnit) -> Vec<Plot> {
     let by_case: HashMap<&Case, &Row> = rows.iter().map(|&row| (row.case, row)).collect();
     let decryption = |row: &Row| {
         let case = Case { operation: Operation::Decrypt, ..row.case.clone() };
@@ -134,10 +158,11 @@ fn directions(rows: &[&Row]) -> Vec<Plot> {
         let pairs = shown.iter().filter_map(|&row| Some([row, decryption(row)?])).collect_vec();
         let series = |(side, label): (usize, &str)| BarSeries {
             label: label.into(),
-            bars: pairs.iter().map(|pair| Some(headline(pair[side])?.0)).collect(),
+            bars: pairs.iter().map(|pair| bar(pair[side], shown[0], unit)).collect(),
         };
         let series = ["encrypt", "decrypt"].into_iter().enumerate().map(series).collect();
-        let bars = headline_bars(shown[0], shown.iter().map(|r| marked_name(r)).collect(), series);
+        let bars =
+            speed_bars(shown[0], unit, shown.iter().map(|r| marked_name(r)).collect(), series);
         let ratio = |[encrypt, decrypt]: &[&Row; 2]| {
             let ratio = Rule::WITHIN_RUN.ratio(encrypt.record, decrypt.record)?;
             Some((marked_name(encrypt), Estimate { value: ratio.value, interval: ratio.interval }))

@@ -52,12 +52,12 @@ pub(super) fn section(runs: &[Run], rows: &[&Row]) -> Section {
     }
     let source = |source| match source {
         CyclesSource::Counter => "Cycles are from the processor's counter.",
-        CyclesSource::Probe => "Cycles are the probe's estimate: time at the clock rate it saw.",
+        CyclesSource::Probe => "Cycles are estimated from the time and the clock rate.",
     };
     let has = |figure: fn(&Summary) -> bool| rows.iter().flat_map(|row| &row.summary).any(figure);
     let mut notes = vec![
         "Figures are for one call; memory is the peak above an idle worker.",
-        "CPU time is from one long batch, neighbours included.",
+        "CPU time includes interference from other programs.",
     ];
     notes.extend(sources.map(source).unique());
     if has(|summary| summary.joules_per_call.is_some()) {

@@ -4,7 +4,7 @@ use analysis::Row;
 use catalogue::{Headline, Kind, Status};
 use results::{Estimate, Scope};
 
-use crate::{Tone, Unit};
+use crate::{SpeedUnit, Tone, Unit};
 
 /// Throughput, or time where the size of the message says little about the cost.
 pub(crate) fn headline(row: &Row) -> Option<(Estimate, Unit)> {
@@ -12,6 +12,12 @@ pub(crate) fn headline(row: &Row) -> Option<(Estimate, Unit)> {
         row.kind().map(Kind::headline) != Some(Headline::Time) && row.case.scope < Scope::Cold;
     let throughput = row.throughput().filter(|_| is_bulk).zip(Some(Unit::BytesPerSecond));
     throughput.or(row.time().zip(Some(Unit::Nanoseconds)))
+}
+
+/// Its speed in the unit that was asked for, or its headline where it has none in that unit.
+pub(crate) fn speed(row: &Row, unit: SpeedUnit) -> Option<(Estimate, Unit)> {
+    let cycles = row.summary.as_ref()?.cycles_per_call;
+    unit.convert(row.time()?, row.case.bytes as f64, cycles).or_else(|| headline(row))
 }
 
 /// `aes-128-gcm on ring`

@@ -2,13 +2,13 @@
 
 use analysis::{Row, group_by};
 use itertools::Itertools;
-use results::{Case, Ratio, Rule, Verdict};
+use results::{Basis, Case, Estimate, Measurement, Ratio, Rule, Verdict};
 
 use super::cases::by_case;
 use super::facets::{self, Facet, Facets};
 use super::gallery::left_out;
 use super::marks;
-use crate::{Axis, Block, Cell, Chart, Line, Plot, Point, Section, Table, Unit};
+use crate::{Axis, Block, Cell, Chart, Line, Plot, Point, Section, SpeedUnit, Table, Unit};
 
 struct Step<'a> {
     row: &'a Row<'a>,
@@ -63,20 +63,42 @@ pub(super) fn data(rows: &[&Row]) -> Table {
     by_case(columns, lines)
 }
 
-pub(super) fn section(rows: &[&Row]) -> Section {
-    let lines = curves(rows).into_iter().flatten().map(|Step { row, speed_up, efficiency }| {
-        let speed_up = Cell::number(speed_up.map(|ratio| ratio.value), Unit::Ratio);
-        let own = [marks::figure(row), speed_up, Cell::number(efficiency, Unit::Share)];
-        (row, [&own[..], &ceiling(row)].concat())
+/// All on one basis, so that the speed-ups and shares are those of the speeds beside them.
+pub(super) fn section(rows: &[&Row], unit: SpeedUnit) -> Section {
+    let curves = curves(rows);
+    let measured = curves.iter().flatten().filter_map(|step| step.row.record.measurement());
+    let basis = Measurement::shared_basis(measured);
+    let shown = |row: &Row| row.on_basis(basis).ns();
+    let lines = curves.iter().flat_map(|steps| steps.iter().map(|step| (steps[0].row, step)));
+    let lines = lines.map(|(first, &Step { row, speed_up, .. })| {
+        let speed_up = speed_up.map(|_| shown(first) / shown(row));
+        let copy = memcpy_ns(row).map(|value| Estimate { value, interval: None });
+        let copy = copy.and_then(|time| unit.convert(time, row.case.bytes as f64, None));
+        let cells = vec![
+            marks::figure_in(&row.on_basis(basis), unit),
+            Cell::number(speed_up, Unit::Ratio),
+            marks::share(speed_up.map(|ratio| ratio * workers(first) / workers(row))),
+            copy.map_or_else(
+                || ceiling(row)[0].clone(),
+                |(speed, unit)| Cell::number(speed.value, unit),
+            ),
+            marks::share(memcpy_ns(row).map(|copy| copy / shown(row))),
+        ];
+        (row, cells)
     });
     let columns = ["speed", "speed-up", "efficiency", "memcpy", "of it"];
     let table = facets::table(lines.collect(), &[], columns);
     let meanings = [
-        ("speed-up", "Speed-up is over the fewest threads and jobs; efficiency is per core."),
+        (
+            "speed-up",
+            "Speed-up is over the fewest threads and jobs; efficiency is speed-up per core.",
+        ),
         ("memcpy", "memcpy only copies the same buffers, which is the machine's ceiling."),
     ];
     let key = meanings.iter().filter(|(name, _)| table.columns.iter().any(|own| own == name));
-    let key = key.map(|(_, meaning)| meaning).join(" ");
+    let observed =
+        (basis != Basis::Quiet).then_some("~ may include interference from other programs.");
+    let key = key.map(|(_, meaning)| *meaning).chain(observed).join(" ");
     Section::keyed("Scaling", [Block::Table(table)], key).view_of("scaling")
 }
 

@@ -8,7 +8,7 @@ use results::{Case, Operation, Verdict};
 
 use super::facets::{self, Facet};
 use super::marks::{self, Standings};
-use crate::{Block, Cell, Section, Table, Unit};
+use crate::{Block, Cell, Section, SpeedUnit, Table, Unit};
 
 /// A run with more lines than this shows each algorithm's best backend in the terminal.
 const SCREENFUL: usize = 48;
@@ -32,15 +32,16 @@ pub(super) fn detail_for_terminal(run: &Run) -> Detail {
     }
 }
 
-pub(super) fn sections(run: &Run, detail: Detail) -> Vec<Section> {
-    let (rows, standings) = (run.rows.iter().collect_vec(), Standings::of(run));
+pub(super) fn sections(run: &Run, detail: Detail, unit: SpeedUnit) -> Vec<Section> {
+    let (rows, standings) = (run.rows.iter().collect_vec(), Standings::of(run, unit));
     let symmetric = by_subject(&rows).into_iter().map(|sheet| by_size(&sheet, &standings, detail));
     let public_key = rows.iter().copied().filter(|row| row.has_key_pair() && row.is_measured());
     let public_key = group_by(public_key, |row| facets::conditions(row.case));
     let public_key = public_key.into_iter().map(|rows| by_strength(rows, &standings, detail));
     let mut sections = symmetric.chain(public_key).collect_vec();
     let baseline = run.results.settings.baseline.as_ref().map(|name| {
-        Block::Note(format!("Ratios are speeds over that of {name}, so above 1 is faster."))
+        Block::Note(format!("Ratios are speeds over that of {name}, so above 1 is faster. If either figure is marked ~, \
+             both are taken that way."))
     });
     sections.push(Section::new("", [marks::key(&sections)].into_iter().chain(baseline)));
     sections
@@ -116,10 +117,12 @@ fn by_strength<'a>(rows: Vec<&'a Row<'a>>, standings: &Standings, detail: Detail
     });
     let line = |row: &'a Row<'a>| {
         let algorithm = row.algorithm?;
+        let calls = Some(row.summary.as_ref()?.calls_per_second)
+            .filter(|_| standings.unit != SpeedUnit::Calls);
         let cells = vec![
             standings.figure(row),
             standings.ratio(row),
-            Cell::number(row.summary.as_ref()?.calls_per_second, Unit::Plain),
+            Cell::number(calls, Unit::Plain),
             algorithm.strength_bits.into(),
             algorithm.quantum_resistant.into(),
             Cell::size_if_any(algorithm.public_key_bytes),
@@ -131,7 +134,9 @@ fn by_strength<'a>(rows: Vec<&'a Row<'a>>, standings: &Standings, detail: Detail
         Some((row, cells))
     };
     let ignored = [Facet::Scope, Facet::Threads, Facet::Jobs, Facet::Chunk];
-    let columns = ["time", "ratio", "a second", "bits", "PQ", "key", "output"];
+    let figure =
+        if matches!(standings.unit, SpeedUnit::Auto | SpeedUnit::Time) { "time" } else { "speed" };
+    let columns = [figure, "ratio", "a second", "bits", "PQ", "key", "output"];
     let table = facets::table(rows.filter_map(line).collect(), &ignored, columns);
     let key = "bits: strength, which must be equal for a fair race; PQ: resists quantum computers; \
         key: the public key; output: a signature or ciphertext.";

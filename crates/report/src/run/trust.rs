@@ -40,13 +40,17 @@ fn upsets(run: &Run) -> Option<String> {
         let (_, slowest) = leader.record.measurement()?.observed_ns_per_call().interval?;
         let lost = (quiet.basis, quiet.verdict) == (Basis::Quiet, Verdict::Slower);
         (lost && slowest < observed(rows[0]))
-            .then(|| format!("{} beat {}", describe(leader.case), name(rows[0])))
+            .then(|| format!("{} overtakes {}", describe(leader.case), name(rows[0])))
     };
     let upsets = contests(&run.rows.iter().collect_vec()).iter().filter_map(upset).collect_vec();
     let first = upsets.first()?;
     Some(format!(
-        "Quiet and observed rankings differ in {}: with neighbours and stalls included, {first}.",
-        counted(upsets.len(), "contest")
+        "With other programs' interference counted, {first}{}.",
+        if upsets.len() > 1 {
+            format!(", and {} may change too", counted(upsets.len() - 1, "other ranking"))
+        } else {
+            String::new()
+        }
     ))
 }
 
@@ -64,7 +68,7 @@ pub(crate) fn proof(rows: &[&Row]) -> String {
         let count = counted(alone.len(), "case");
         let which = listed(alone.iter().map(|(row, _)| &row.case.algorithm), 4);
         sentences.push(format!(
-            "{count} had only known answers to pass, for want of a second backend ({which})."
+            "{count} passed published test vectors, but had no second backend to check the timed output ({which})."
         ));
     }
     sentences.join(" ")

@@ -4,14 +4,15 @@ use analysis::study::{Finding, Judged, Replay, Verdict};
 use itertools::Itertools;
 use results::study::Bounds;
 
-use super::evidence;
-use crate::text::{counted, joined, listed};
-use crate::{Block, Cell, Section, Table, Tone};
+use super::{evidence, finding, labels, lead_plots};
+use crate::text::joined;
+use crate::{Block, Cell, Section, Shown, Table, Tone};
 
-pub(super) const COLUMNS: [&str; 5] = ["claim", "published", "here", "evidence", "machine"];
+pub(super) const COLUMNS: [&str; 6] =
+    ["claim", "published", "here", "evidence", "machine", "finding"];
 
 /// Whose figures each finding rests on, its verdict, and its evidence.
-fn findings(replay: &Replay, judged: &Judged) -> Vec<(String, Verdict, String)> {
+fn by_source(replay: &Replay, judged: &Judged) -> Vec<(String, Verdict, String)> {
     let worded = |(at, finding): (Option<usize>, &Finding)| {
         let source = at.map(|at| &replay.sources[at]);
         let name = match source {
@@ -30,8 +31,9 @@ pub(super) fn data(replay: &Replay, judged: &Judged) -> Vec<Cell> {
         Cell::text(&judged.claim.text),
         cell(judged.as_published().unwrap_or(Verdict::NotTestable)),
         cell(judged.here().unwrap_or(Verdict::NotTestable)),
-        findings(replay, judged).into_iter().map(sentence).join(" ").into(),
+        by_source(replay, judged).into_iter().map(sentence).join(" ").into(),
         judged.here().map(|_| replay.run.label.as_str()).into(),
+        finding::of(replay, judged).into(),
     ]
 }
 
@@ -39,7 +41,8 @@ fn cell(verdict: Verdict) -> Cell {
     Cell::text(verdict).toned(match verdict {
         Verdict::Holds => Tone::Good,
         Verdict::Contradicted => Tone::Bad,
-        Verdict::Inconclusive => Tone::Plain,
+        Verdict::Partly => Tone::Caution,
+        Verdict::NoDifference | Verdict::Inconclusive => Tone::Plain,
         Verdict::NotTestable => Tone::Faint,
     })
 }
@@ -65,30 +68,42 @@ pub(super) fn verdicts(heading: &str, replay: &Replay) -> Section {
     let table = Table::new(["no.", "claim", "published", "here"].into_iter().chain(names))
         .with_rows(claims.iter().enumerate().map(row))
         .without_empty_columns();
-    let published = claims.iter().filter_map(Judged::as_published).collect_vec();
-    let here = claims.iter().filter_map(Judged::here).collect_vec();
-    let tallies = [tally("On the published figures", &published), tally("Here", &here)];
-    let key = [
-        (!here.is_empty(), "\"Here\" is the first experiment that has the claim's cases."),
-        (!published.is_empty(), "Published figures are taken as printed."),
-        (!here.is_empty(), "A result here does not refute one from another processor."),
-    ];
-    let key = joined(key.map(|(applies, text)| if applies { text } else { "" }), " ");
-    let blocks = [Block::Paragraph(joined(tallies, " ")), Block::Table(table)];
-    Section::keyed(heading, blocks, key).view_of("claims")
+    Section::keyed(heading, [Block::Table(table)], key(replay)).view_of("claims")
 }
 
-fn tally(lead: &str, verdicts: &[Verdict]) -> String {
-    let words = [
-        (Verdict::Holds, "upheld"),
-        (Verdict::Contradicted, "contradicted"),
-        (Verdict::Inconclusive, "inconclusive"),
-        (Verdict::NotTestable, "not testable"),
+/// Explains the columns and the verdicts that the table has.
+fn key(replay: &Replay) -> String {
+    let measured = || replay.claims.iter().flat_map(|judged| &judged.measured);
+    let has = |verdict| measured().any(|(_, finding)| finding.verdict == verdict);
+    let first = replay.sources.get(1).map(|source| labels::source_phrase(replay, source));
+    let here = format!(
+        "“Here” is on this machine{}; it does not refute a result from another processor.",
+        first
+            .filter(|words| !words.is_empty())
+            .map(|words| format!(", {words} where that has the claim's cases"))
+            .unwrap_or_default()
+    );
+    let key = [
+        (
+            !replay.sources[0].entries.is_empty(),
+            "“Published” is by the authors' own figures, as printed.",
+        ),
+        (measured().next().is_some(), &here),
+        (has(Verdict::Contradicted), "Contradicted: surely false somewhere."),
+        (has(Verdict::Partly), "Partly: surely true in places, and nowhere surely false."),
+        (has(Verdict::NoDifference), "No difference: within 10%, and neither side surely leads."),
+        (has(Verdict::Inconclusive), "Inconclusive: the times vary too much to tell."),
     ];
-    match listed(evidence::tally(verdicts, &words), 4) {
-        counts if counts.is_empty() => counts,
-        counts => format!("{lead}, of {}: {counts}.", counted(verdicts.len(), "claim")),
-    }
+    joined(key.map(|(applies, text)| if applies { text } else { "" }), " ")
+}
+
+pub(super) fn findings(replay: &Replay) -> Section {
+    let block = |(number, judged): (usize, &Judged)| Block::Finding {
+        claim: format!("{number}. {}", judged.claim.text),
+        text: finding::of(replay, judged),
+        plot: lead_plots::of(replay, judged, number),
+    };
+    Section::new("Findings", (1..).zip(&replay.claims).map(block)).view_of("claims")
 }
 
 pub(super) fn evidence(replay: &Replay) -> Section {
@@ -98,12 +113,12 @@ pub(super) fn evidence(replay: &Replay) -> Section {
         let heading = joined([&judged.claim.text, &needs(judged.claim.bounds)], " ");
         [
             Block::Paragraph(format!("{}. {heading}", at + 1)),
-            Block::List(findings(replay, judged).into_iter().map(line).collect()),
+            Block::List(by_source(replay, judged).into_iter().map(line).collect()),
         ]
     });
     let key = "A lead is how many times better the first side is, so below 1 it is behind. \
-        A measured lead has its interval in brackets.";
-    Section::keyed("Evidence", blocks, key).view_of("claims")
+        The brackets hold the true lead with 99% confidence.";
+    Section::keyed("Evidence", blocks, key).view_of("claims").shown(Shown::OnPages).into_detail()
 }
 
 fn needs(bounds: Bounds) -> String {

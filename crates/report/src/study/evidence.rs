@@ -28,6 +28,9 @@ pub(super) fn of(
         Evidence::Cores(cases) => cores(cases),
         Evidence::Missing(Gap::Cases) if is_published => "It has no published figures.".into(),
         Evidence::Missing(Gap::Cases) => "This run lacks the cases that it is about.".into(),
+        Evidence::Missing(Gap::Unmeasured(why)) => {
+            format!("It needs cases that were not measured {}.", because(why))
+        }
         Evidence::Missing(Gap::Cores) => {
             "There are no CPU times from a machine with several cores.".into()
         }
@@ -43,8 +46,13 @@ pub(super) fn of(
     }
 }
 
+/// A case's reason, to follow the words "not measured".
+pub(super) fn because(reason: &str) -> String {
+    format!("({})", reason.trim_start_matches("not measured: "))
+}
+
 /// `3 for`, `1 against`: how often each verdict is given, in the word for it.
-pub(super) fn tally(all: &[Verdict], words: &[(Verdict, &str)]) -> Vec<String> {
+fn tally(all: &[Verdict], words: &[(Verdict, &str)]) -> Vec<String> {
     let count = |&(verdict, word): &(Verdict, &str)| {
         let count = all.iter().filter(|&&own| own == verdict).count();
         (count > 0).then(|| format!("{count} {word}"))
@@ -59,6 +67,7 @@ fn comparisons(claim: &Claim, source: &Source, all: &[Comparison]) -> Option<Str
     let words = [
         (Verdict::Holds, "for"),
         (Verdict::Contradicted, "against"),
+        (Verdict::NoDifference, "within 10%"),
         (Verdict::Inconclusive, "undecided"),
         (Verdict::NotTestable, "not measured"),
     ];
@@ -87,14 +96,21 @@ fn comparison(claim: &Claim, source: &Source, comparison: &Comparison, lead: Lea
     };
     let (ours, theirs) = (words(&comparison.ours), words(&comparison.theirs));
     let shared = ours.iter().filter(|word| theirs.contains(word)).collect_vec();
-    let own = |words: &[String], figure: f64| {
-        let name = joined(words.iter().filter(|word| !shared.contains(word)), ", ");
-        format!("{} for {name}", unit(claim).show(figure))
-    };
+    let name = |words: &[String]| joined(words.iter().filter(|word| !shared.contains(word)), ", ");
+    let own = |words, figure| format!("{} for {}", unit(claim).show(figure), name(words));
     let ratio = match (marks::lead(lead.ratio), lead.ratio.value) {
         (cell, value @ 0.995..1.005) => cell.worded(format!("{value:.3}×")).wording(),
         (cell, _) => cell.wording(),
     };
+    let mut pairs = comparison.ours.iter().zip(&comparison.theirs);
+    if claim.metric == Metric::Speed && pairs.any(|(ours, theirs)| ours.basis() != theirs.basis()) {
+        // The tables have one side on another basis than the lead's, so its time would not match.
+        let [ours, theirs] = [&ours, &theirs].map(|words| name(words));
+        let place = joined(&shared, ", ");
+        return format!(
+            "{ours} against {theirs} ({place}), a lead of {ratio}, with both sides measured the same way."
+        );
+    }
     let (ours, theirs) = (own(&ours, lead.figures[0]), own(&theirs, lead.figures[1]));
     format!("{ours} against {theirs} ({}), a lead of {ratio}.", joined(&shared, ", "))
 }
@@ -111,7 +127,7 @@ fn unit(claim: &Claim) -> Unit {
     }
 }
 
-fn mode(property: Property, tried: Option<&ModeExperiment>) -> String {
+pub(super) fn mode(property: Property, tried: Option<&ModeExperiment>) -> String {
     let Some(effects) = tried.and_then(ModeExperiment::effects) else {
         return tried.and_then(|tried| tried.outcome.reason()).unwrap_or("it was not tried").into();
     };
@@ -141,11 +157,15 @@ fn damage(effects: &ModeEffects) -> String {
     )
 }
 
-fn cores(cases: &[(Verdict, f64)]) -> String {
+/// `CPU time is 0.98 to 1.02 times the elapsed time`
+pub(super) fn cores_in_brief(cases: &[(Verdict, f64)]) -> String {
     let range = cases.iter().map(|&(_, cores)| cores).minmax().into_option().unwrap_or_default();
     let [least, most] = <[f64; 2]>::from(range).map(|ratio| Unit::Plain.show(ratio));
-    let count = counted(cases.len(), "case");
-    let mut text = format!("In {count}, CPU time is {least} to {most} times the elapsed time.");
+    format!("CPU time is {least} to {most} times the elapsed time")
+}
+
+fn cores(cases: &[(Verdict, f64)]) -> String {
+    let mut text = format!("In {}, {}.", counted(cases.len(), "case"), cores_in_brief(cases));
     let noisy = cases.iter().filter(|(verdict, _)| *verdict == Verdict::Inconclusive).count();
     if noisy > 0 {
         text += &format!(" The times of {} vary too much to tell.", counted(noisy, "case"));

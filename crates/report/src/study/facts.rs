@@ -4,6 +4,7 @@ use catalogue::{Algorithm, Kind};
 use itertools::Itertools;
 use results::study::Study;
 
+use super::labels::full_name;
 use crate::text::{joined, listed};
 use crate::{Block, Cell, Section, Shown, Table};
 
@@ -24,7 +25,7 @@ pub(super) fn sections(study: &Study) -> [Section; 2] {
 fn algorithms(rows: &[&Algorithm]) -> Table {
     let row = |row: &&Algorithm| {
         [
-            Cell::text(&row.id),
+            full_name(&row.id).into(),
             Cell::size_if_any(row.key_bytes.max(row.public_key_bytes)),
             Cell::size_if_any(row.block_bytes),
             Cell::size_if_any(if row.kind == Kind::Hash { row.output_bytes } else { 0 }),
@@ -42,7 +43,7 @@ fn algorithms(rows: &[&Algorithm]) -> Table {
 fn standing(rows: &[&Algorithm]) -> Table {
     let row = |row: &&Algorithm| {
         let why = joined([Some(&row.reason), row.unmeasurable.as_ref()].into_iter().flatten(), " ");
-        [Cell::text(&row.id), Cell::text(row.status), why.into()]
+        [full_name(&row.id).into(), Cell::text(row.status), why.into()]
     };
     Table::new(["algorithm", "status", "why"]).with_rows(rows.iter().map(row))
 }

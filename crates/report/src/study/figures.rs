@@ -11,7 +11,7 @@ use super::labels::{self, sheets};
 use super::plots::{self, Figure};
 use crate::run::marks;
 use crate::text::joined;
-use crate::{Block, Cell, Section, Shown, Table, Unit};
+use crate::{Block, Cell, Plot, Section, Shown, SpeedUnit, Table, Unit};
 
 /// The published figures, in the columns of the `cases` table.
 pub(super) fn data(published: &Source, columns: &[String]) -> Vec<Vec<Cell>> {
@@ -42,16 +42,34 @@ pub(super) fn data(published: &Source, columns: &[String]) -> Vec<Vec<Cell>> {
     published.entries.iter().map(row).collect()
 }
 
-pub(super) fn sections<'a>(sources: &'a [Source<'a>], shown: Shown) -> Vec<Section> {
+/// The plots that open the report, and the sections with all the others. Unless they are
+/// `in_front`, those are detail.
+pub(super) fn sections<'a>(
+    sources: &'a [Source<'a>],
+    in_front: bool,
+    unit: SpeedUnit,
+) -> (Vec<Plot>, Vec<Section>) {
     let sheets = sheets(sources);
     let ratios: HashMap<_, _> = sources.iter().map(|s| (&s.name, s.speed_ratios())).collect();
     let is_bulk = |entry: &Entry| {
         catalogue::find(&entry.case.algorithm)
             .is_some_and(|row| row.kind.headline() == Headline::Throughput)
     };
+    let speed = |entry: &Entry| match unit {
+        SpeedUnit::Auto | SpeedUnit::Time => {
+            entry.speed().filter(|_| is_bulk(entry)).zip(Some(Unit::BytesPerSecond))
+        }
+        _ => {
+            let cycles = entry.row.and_then(|row| row.summary.as_ref()?.cycles_per_call);
+            unit.convert(entry.time?, entry.case.bytes as f64, cycles.filter(|_| !entry.round_trip))
+        }
+    };
+    let speed_unit = sources.iter().flat_map(|source| &source.entries).find_map(speed);
     let figures: [(&str, Unit, Figure); 3] = [
         ("Time", Unit::Nanoseconds, &|_, entry| entry.time),
-        ("Speed", Unit::BytesPerSecond, &|_, entry| entry.speed().filter(|_| is_bulk(entry))),
+        ("Speed", speed_unit.map_or(Unit::Plain, |speed| speed.1), &|_, entry| {
+            Some(speed(entry)?.0)
+        }),
         ("Speed ratio", Unit::Ratio, &|series, entry| {
             ratios[&series.source.name].get(&entry.case).copied().filter(|_| !entry.round_trip)
         }),
@@ -73,9 +91,30 @@ pub(super) fn sections<'a>(sources: &'a [Source<'a>], shown: Shown) -> Vec<Secti
         });
         let (plots, tables): (Vec<_>, Vec<_>) = blocks.partition(|b| matches!(b, Block::Plot(_)));
         let key = marks::key(&[Section::new("", tables.clone())]);
-        Section::new(name, [tables, vec![key], plots].concat()).shown(shown).view_of("cases")
+        let meaning = match unit {
+            Unit::Ratio if !tables.is_empty() => {
+                "The speed ratio is encryption's speed over decryption's."
+            }
+            _ => "",
+        };
+        let blocks = [tables, vec![key, Block::Note(meaning.into())], plots].concat();
+        let section = Section::new(name, blocks).view_of("cases");
+        if in_front { section } else { section.shown(Shown::OnPages).into_detail() }
     };
-    figures.into_iter().map(section).chain([clocks(&sheets)]).collect()
+    let [mut time, mut speed, ratio] = figures.map(section);
+    let opening = Some(take_plots(&mut speed)).filter(|plots| !plots.is_empty());
+    (
+        opening.unwrap_or_else(|| take_plots(&mut time)),
+        vec![speed, time, ratio, clocks(&sheets).into_detail()],
+    )
+}
+
+/// Its first two, which are the published curves and the replayed ones where there are both.
+fn take_plots(section: &mut Section) -> Vec<Plot> {
+    let plots = section.blocks.extract_if(.., |block| matches!(block, Block::Plot(_))).take(2);
+    plots
+        .filter_map(|block| if let Block::Plot(plot) = block { Some(plot) } else { None })
+        .collect()
 }
 
 fn table(sheet: &[Series], unit: Unit, figure: Figure) -> Table {

@@ -1,12 +1,13 @@
 //! The words for a study's cases and series, and the series that share a table.
 
 use analysis::group_by;
-use analysis::study::{Entry, Series, Source};
+use analysis::study::{Entry, Replay, Series, Source};
+use results::study::Metric;
 use results::{Case, Estimate, Scope};
 
 use crate::run::{facets, marks};
-use crate::text::{counted, joined};
-use crate::{Cell, Unit};
+use crate::text::{counted, joined, listed};
+use crate::{Cell, SpeedUnit, Unit};
 
 /// The algorithm, and whatever else tells the case from the source's others of the same work.
 pub(super) fn case_label(source: &Source, case: &Case) -> String {
@@ -19,8 +20,61 @@ pub(super) fn case_label(source: &Source, case: &Case) -> String {
     joined([&case.algorithm, &key.backend, &scope, &threads, &rest], ", ")
 }
 
+/// With the algorithm's usual name: `3DES-CBC (des-ede3-cbc), 2 threads`.
 pub(super) fn label(series: &Series) -> String {
-    case_label(series.source, &series.first().case)
+    let case = &series.first().case;
+    case_label(series.source, case).replacen(&case.algorithm, &full_name(&case.algorithm), 1)
+}
+
+/// The usual name, and the id where that is spelt otherwise.
+pub(super) fn full_name(id: &str) -> String {
+    match catalogue::usual_name(id) {
+        name if name.eq_ignore_ascii_case(id) => name,
+        name => format!("{name} ({id})"),
+    }
+}
+
+/// Whose figures a sentence speaks of. Empty for a study's only experiment.
+pub(super) fn source_phrase(replay: &Replay, source: &Source) -> String {
+    match source.name.as_str() {
+        _ if source.is_published => "on the published figures".into(),
+        _ if replay.sources.len() == 2 => String::new(),
+        "replay" => "in the authors' set-up".into(),
+        "cipher alone" => "for the cipher alone".into(),
+        name => format!("in the “{name}” experiment"),
+    }
+}
+
+/// What the first of each pair has on the clock, and the bare call beside it has not.
+pub(super) fn overhead(pairs: &[(&Entry, &Entry)]) -> String {
+    let widest = pairs.iter().map(|(whole, _)| whole.case.scope).max().unwrap_or(Scope::Call);
+    let parts = [
+        (widest >= Scope::Cold, "start-up"),
+        (widest < Scope::Cold, "key setup"),
+        (widest >= Scope::Read, "files"),
+        (
+            pairs.iter().any(|(whole, part)| whole.case.backend != part.case.backend),
+            "the backend's own costs",
+        ),
+    ];
+    listed(parts.iter().filter(|part| part.0).map(|part| part.1), 4)
+}
+
+/// The bare call's share of a wider scope's time. Noise, or another library, can put it above 1.
+pub(super) fn share(share: f64) -> String {
+    match share {
+        ..0.001 => "under 0.1%".into(),
+        0.995.. => "over 99%".into(),
+        _ => Unit::Share.show(share),
+    }
+}
+
+pub(super) fn metric_noun(metric: Metric) -> String {
+    match metric {
+        Metric::SpeedRatio => "speed ratio".into(),
+        Metric::Cpu => "CPU time".into(),
+        other => other.to_string(),
+    }
 }
 
 /// `encrypt, text`
@@ -36,7 +90,7 @@ pub(super) fn operation(entry: &Entry) -> String {
 /// One of an entry's figures, with the marks of a measured one.
 pub(super) fn cell(entry: &Entry, figure: Option<Estimate>, unit: Unit) -> Cell {
     match (entry.row, entry.basis(), figure) {
-        (Some(row), None, _) => marks::figure(row),
+        (Some(row), None, _) => marks::figure_in(row, SpeedUnit::Auto),
         (_, Some(basis), Some(figure)) => marks::uncertain(figure, unit, basis),
         _ => Cell::number(figure.map(|figure| figure.value), unit),
     }

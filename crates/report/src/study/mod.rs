@@ -1,40 +1,55 @@
 //! What a report says of a study: its claims, and its figures beside the published ones.
 
 mod claims;
+mod conclusion;
 mod costs;
 mod evidence;
 mod facts;
 mod figures;
+mod finding;
 mod labels;
+mod lead_plots;
+mod openssl_speed;
+mod places;
 mod plots;
 
 use analysis::study::{Replay, Source};
 use itertools::Itertools;
 use results::Scope;
+use results::study::Layout;
 
 use crate::text::{joined, listed};
-use crate::{Block, Cell, Section, Shown, Table};
+use crate::{Block, Cell, Section, Shown, SpeedUnit, Table};
 
-pub(crate) fn sections(replay: &Replay) -> Vec<Section> {
+pub(crate) fn sections(replay: &Replay, unit: SpeedUnit) -> Vec<Section> {
     let (study, sources) = (replay.study, &replay.sources[..]);
     let title = match study.credit.as_str() {
         "" => Section::new("", [Block::Paragraph(study.title.clone())]),
-        credit => Section::new(&study.title, [Block::Paragraph(credit.into())]),
+        credit => Section::new(&study.title, [Block::Note(credit.into())]),
     };
+    // Without claims, the figures are all that the report has to tell.
+    let is_plain = replay.claims.is_empty() && study.layout.is_none();
+    let (opening_plots, figures) = figures::sections(sources, is_plain, unit);
+    let layout = study.layout.map(|Layout::OpensslSpeed| openssl_speed::section(&sources[1..]));
+    let shown = if replay.claims.is_empty() { Shown::Everywhere } else { Shown::OnPages };
     let mut sections = vec![
         title.shown(Shown::InTerminal),
-        Section::new("", [Block::Paragraph(study.credit.clone())]).shown(Shown::OnPages),
+        Section::new("", [Block::Note(study.credit.clone())]).shown(Shown::OnPages),
         Section::new("", study.stand_ins.iter().cloned().map(Block::Warning)),
+        conclusion::section(replay),
+        layout.unwrap_or_default(),
+        Section::new("", opening_plots.into_iter().map(Block::Plot)),
         claims::verdicts("Claims", replay),
-        method(replay),
+        claims::findings(replay),
+        costs::totals(sources),
+        method(replay).shown(shown),
         claims::evidence(replay),
     ];
-    sections.extend(costs::sections(sources));
-    // Without claims, the figures are all that the terminal has to tell.
-    let shown = if replay.claims.is_empty() { Shown::Everywhere } else { Shown::OnPages };
-    sections.extend(figures::sections(sources, shown));
-    sections.extend(facts::sections(study));
-    let more = "Each time and speed is in `--table cases`; `-o report.html` adds the plots.";
+    sections.extend(costs::details(replay));
+    sections.extend(figures);
+    sections.extend(facts::sections(study).map(Section::into_detail));
+    let more = "`--table claims` adds the evidence, `--table cases` has each time and speed, and \
+        `-o report.html` has the plots and the method.";
     sections.push(Section::new("", [Block::Note(more.into())]).shown(Shown::InTerminal));
     sections
 }
@@ -50,14 +65,14 @@ pub(crate) fn in_brief(replay: &Replay) -> Section {
 fn method(replay: &Replay) -> Section {
     let row = |source: &Source| {
         let cases = || source.entries.iter().map(|entry| &entry.case);
-        let clock = |scope| format!("{scope} scope: {}", on_the_clock(scope));
+        let clock = |scope| format!("{} ({scope} scope)", on_the_clock(scope));
         [
             Cell::text(&source.name),
             listed(cases().map(|case| &case.backend), 8).into(),
             joined(cases().map(|case| case.scope).unique().map(clock), "; ").into(),
         ]
     };
-    let table = Table::new(["experiment", "backends", "on the clock"])
+    let table = Table::new(["experiment", "backends", "what is timed"])
         .with_rows(replay.sources[1..].iter().map(row));
     Section::new("Method", [Block::Table(table), Block::List(replay.study.notes.clone())])
 }

@@ -1,7 +1,7 @@
-//! A study's plots. Sources share one where their lines fit, and have one each where not.
+//! A study's plots. Lines are drawn for one source at a time, so that a colour means an algorithm.
 
-use analysis::group_by;
 use analysis::study::{Entry, Series};
+use analysis::{group_by, shared_totals};
 use itertools::Itertools;
 use results::{Estimate, Totals, units};
 
@@ -31,10 +31,6 @@ pub(super) fn against_size(
         return vec![Plot::new(title, "", bars(&sheet.iter().collect_vec(), y(), kind, bar))];
     }
     let sheet = sheet.iter().filter(|series| series.timed().count() > 1).collect_vec();
-    if sheet.len() <= Plot::MAX_SERIES {
-        let label = |series: &Series| format!("{}, {}", labels::label(series), series.source.name);
-        return vec![Plot::new(title, "", lines(&sheet, y(), label, figure))];
-    }
     let sources = group_by(sheet, |series| &series.source.name);
     let plot = |own: &[&Series]| {
         let chart = lines(own, y(), labels::label, figure);
@@ -64,11 +60,18 @@ pub(super) fn totals(sheets: &[Vec<Series>]) -> impl Iterator<Item = Plot> {
     ];
     let sources = group_by(sheets.iter().flatten(), |series| &series.source.name);
     figures.into_iter().cartesian_product(sources).map(|((name, figure), own)| {
-        let bar =
-            |series: &Series| Some(Estimate { value: figure(series.totals()?), interval: None });
+        let shared = shared_totals(&own.iter().map(|series| series.times()).collect_vec());
+        let bar = |series: &Series| {
+            let at = own.iter().position(|other| std::ptr::eq(*other, series))?;
+            Some(Estimate { value: figure(shared[at].totals?), interval: None })
+        };
         let axis = Axis::linear(name.to_lowercase(), Unit::BytesPerSecond);
         let title = format!("{name}: {}", own[0].source.name);
-        Plot::new(title, "", bars(&own, axis, labels::subject, bar))
+        Plot::new(
+            title,
+            "Over the sizes that all of these have.",
+            bars(&own, axis, labels::subject, bar),
+        )
     })
 }
 

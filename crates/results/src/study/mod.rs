@@ -9,4 +9,4 @@ mod words;
 pub use claim::{Bounds, Claim, Item, Metric, Property, Sum, Test, Trend};
 pub use file::{StudyFile, cases_of};
 pub use groups::{Group, Side, Variants};
-pub use stored::{Experiment, Figure, Study};
+pub use stored::{Experiment, Figure, Layout, Study};

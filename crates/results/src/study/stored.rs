@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
 
 use super::Claim;
 use crate::Case;
@@ -21,6 +22,17 @@ pub struct Study {
     pub experiments: Vec<Experiment>,
     pub published: Vec<Figure>,
     pub claims: Vec<Claim>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
+}
+
+/// Another tool's way of showing speeds, which the report then leads with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Display, EnumString, VariantArray, Serialize, Deserialize, JsonSchema)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    OpensslSpeed,
 }
 
 /// Cases that may be compared with each other.

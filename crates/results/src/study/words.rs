@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use strum::VariantArray;
 
 use super::Item;
 use crate::BackendSpec;
-use crate::units::parse_size;
+use crate::units::{parse_duration, parse_size};
 
 pub(super) trait Word: Sized {
     fn read(text: &str) -> Result<Self>;
@@ -88,6 +89,15 @@ impl Word for Size {
 
     fn schema() -> Schema {
         json_schema!({ "type": ["string", "integer"], "examples": ["2.6MB", "16KiB", 64] })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Time(pub Duration);
+
+impl Word for Time {
+    fn read(text: &str) -> Result<Self> {
+        parse_duration(text).map(Self)
     }
 }
 

@@ -8,6 +8,7 @@ mod published;
 pub use experiment::cases_of;
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
@@ -16,8 +17,8 @@ use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::words::{Algorithms, Typed, ids};
-use super::{Experiment, Study};
+use super::words::{Algorithms, Time, Typed, ids};
+use super::{Experiment, Layout, Study};
 use crate::{Case, Selection, read_text};
 use lines::Lines;
 
@@ -32,6 +33,8 @@ pub struct StudyFile {
     pub study: Study,
     /// What to measure, an algorithm at a time, each with its place in the study's experiments.
     pub parts: Vec<(usize, Selection)>,
+    /// The budget of a run that is given no other.
+    pub time: Option<Duration>,
 }
 
 /// A study for `cipherbench study`.
@@ -46,6 +49,10 @@ struct Keys {
     /// Where the replay departs from the original.
     #[serde(default)]
     notes: Vec<String>,
+    /// The time budget, such as 2m, where `--time` gives no other.
+    time: Option<Typed<Time>>,
+    /// Lead the report with the speeds as another tool shows them.
+    layout: Option<Typed<Layout>>,
     /// Algorithms that are not measured, but whose facts the report should give too.
     #[serde(default)]
     describe: Vec<Typed<Algorithms>>,
@@ -79,8 +86,14 @@ impl StudyFile {
             "it is past the limit of {MAX_TABLES} experiments, tables and claims"
         );
         let Keys { title, credit, notes, .. } = keys;
-        let study = Study { title, credit, notes, ..Study::default() };
-        let mut file = Self { study, parts: Vec::new() };
+        let study = Study {
+            title,
+            credit,
+            notes,
+            layout: keys.layout.map(|layout| layout.0),
+            ..Study::default()
+        };
+        let mut file = Self { study, parts: Vec::new(), time: keys.time.map(|time| time.0.0) };
         let mut cases = Vec::new();
         for table in &keys.experiment {
             file.add(table.as_ref(), folder, &mut cases).with_context(|| lines.of(table))?;

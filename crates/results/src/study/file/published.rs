@@ -44,7 +44,8 @@ pub(super) struct Keys {
     system: Rows,
 }
 
-/// The figures of all tables. Each takes its kind of input from the case that replays it.
+/// The figures of all tables. Each takes its kind of input from the case that replays it, or
+/// where its size is not replayed, from the first with its algorithm and operation.
 pub(super) fn figures(
     tables: &[Spanned<Keys>],
     cases: &[(usize, Case)],
@@ -52,6 +53,8 @@ pub(super) fn figures(
 ) -> Result<Vec<Figure>> {
     let work = |case: &Case| (case.algorithm.clone(), case.operation, case.bytes);
     let inputs: HashMap<_, _> = cases.iter().rev().map(|(_, c)| (work(c), &c.input)).collect();
+    let of_any_size: HashMap<_, _> =
+        cases.iter().rev().map(|(_, c)| ((c.algorithm.clone(), c.operation), &c.input)).collect();
     let (mut figures, mut seen) = (Vec::new(), HashSet::new());
     for table in tables {
         table.as_ref().check().with_context(|| lines.of(table))?;
@@ -63,7 +66,8 @@ pub(super) fn figures(
                 lines.of(table),
                 case.algorithm
             );
-            if let Some(&input) = inputs.get(&work(case)) {
+            let at_any_size = || of_any_size.get(&(case.algorithm.clone(), case.operation));
+            if let Some(&input) = inputs.get(&work(case)).or_else(at_any_size) {
                 case.input = input.clone();
             }
             figures.push(figure);

@@ -1,0 +1,74 @@
+//! What one comparison of a claim must show, and the verdict on a lead.
+
+use results::{Estimate, Rule};
+
+use super::finding::Verdict;
+use super::metric::Side;
+
+/// Sides that are surely closer than this, with no sure leader, show no difference.
+const ALIKE: f64 = 1.1;
+
+/// The best of the `pairs` must lead by between `least` and `most`.
+pub(super) struct Requirement<'s, 'a> {
+    pub pairs: Vec<(&'s Side<'s, 'a>, &'s Side<'s, 'a>)>,
+    pub least: f64,
+    pub most: f64,
+    /// It counts only if it fails: the claim can hold while this is undecided.
+    pub is_veto: bool,
+}
+
+impl Requirement<'_, '_> {
+    /// An exact tie is inconclusive, since the printed digits may hide a lead.
+    pub(super) fn on_printed(&self, lead: f64) -> Verdict {
+        match (self.least..=self.most).contains(&lead) {
+            false => Verdict::Contradicted,
+            true if self.needs_any_lead() && lead == 1.0 => Verdict::Inconclusive,
+            true => Verdict::Holds,
+        }
+    }
+
+    /// One lead with three intervals: its own, one that allows for all the claim's comparisons,
+    /// and the one by which it must hold.
+    pub(super) fn on_measured(
+        &self,
+        alone: Estimate,
+        together: Estimate,
+        sure: Estimate,
+    ) -> Verdict {
+        let tie = 1.0 + Rule::WITHIN_RUN.margin();
+        let lies = |lead: Estimate, test: &dyn Fn(f64, f64) -> bool| {
+            lead.interval.is_some_and(|(low, high)| test(low, high))
+        };
+        let is_ahead = lies(together, &|low, _| low > 1.0) && alone.value > tie;
+        let is_behind = lies(together, &|_, high| high < 1.0) && alone.value < 1.0 / tie;
+        let falls_short = match self.needs_any_lead() {
+            true => is_behind,
+            false => lies(together, &|_, high| high < self.least),
+        };
+        let is_within = lies(sure, &|low, high| low >= self.least && high <= self.most);
+        let is_alike = lies(alone, &|low, high| low >= 1.0 / ALIKE && high <= ALIKE);
+        if falls_short || lies(together, &|low, _| low > self.most) {
+            Verdict::Contradicted
+        } else if is_within && (alone.value > tie || !self.needs_any_lead()) {
+            Verdict::Holds
+        } else if is_alike && !is_ahead && !is_behind {
+            Verdict::NoDifference
+        } else {
+            Verdict::Inconclusive
+        }
+    }
+
+    /// The width of the lead's interval over the widest that would give a verdict: one that
+    /// reaches neither bound, or that shows the sides to be alike.
+    pub(super) fn too_wide_by(&self, lead: Estimate) -> Option<f64> {
+        let (low, high) = lead.interval?;
+        let distance = |bound: f64| (lead.value / bound).ln().abs();
+        let to_bound = distance(self.least).min(distance(self.most));
+        let widest = to_bound.max(ALIKE.ln() - distance(1.0));
+        Some((high / low).ln() / 2.0 / widest)
+    }
+
+    fn needs_any_lead(&self) -> bool {
+        self.least == 1.0
+    }
+}

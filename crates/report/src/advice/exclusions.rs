@@ -1,0 +1,118 @@
+//! What was left out of a recommendation, and why.
+
+use analysis::advice::{Caveat, Condition, Recommendation};
+use catalogue::Algorithm;
+use itertools::Itertools;
+use results::BackendSpec;
+use results::units::size;
+
+use crate::run::facets;
+use crate::text::{joined, listed};
+use crate::{Block, Cell, Section, Table};
+
+/// Why there is no choice, if there is none.
+pub fn advice_refusal(advice: &Recommendation) -> Option<String> {
+    let (unmet, last) = advice.shortlist.removed.last().filter(|_| advice.ranked.is_empty())?;
+    Some(format!(
+        "nothing qualifies for {}: no candidate {}\n  that removed the last of them: {}",
+        advice.need.purpose.id,
+        condition(advice, unmet),
+        listed(last.iter().map(|row| &row.id), 4)
+    ))
+}
+
+pub(super) fn left_out(advice: &Recommendation) -> Section {
+    let row = |(unmet, removed): &(Condition, Vec<&Algorithm>)| {
+        [listed(removed.iter().map(|row| &row.id), 3), reason(advice, unmet)].map(Cell::text)
+    };
+    let table =
+        Table::new(["algorithms", "reason"]).with_rows(advice.shortlist.removed.iter().map(row));
+    Section::new("Left out", [Block::Table(table)])
+}
+
+/// The choice is only the best of what could be measured.
+pub(super) fn unmeasured_rivals(advice: &Recommendation) -> Option<String> {
+    let caution = &catalogue::advice().without_aes_instructions;
+    let rivals = advice.unmeasured_rivals();
+    let is_software_aes = advice.is_software_aes();
+    let (preferred, others): (Vec<_>, Vec<_>) =
+        rivals.iter().map(|row| &row.id).partition(|id| is_software_aes && **id == caution.instead);
+    let sentences = [
+        is_software_aes.then(|| caution.text.clone()),
+        preferred.first().map(|id| format!("Prefer {id}, which could not be measured here.")),
+        (!others.is_empty()).then(|| {
+            format!("Rated as highly or higher, but not measured: {}.", listed(&others, 4))
+        }),
+        (!rivals.is_empty())
+            .then(|| "`cipherbench list backends` shows other libraries to try.".into()),
+    ];
+    Some(joined(sentences.into_iter().flatten(), " ")).filter(|text| !text.is_empty())
+}
+
+pub(super) fn caveat(caveat: &Caveat) -> Option<String> {
+    Some(match caveat {
+        Caveat::MeasuredAs(case) => {
+            let conditions = Some(facets::conditions(case)).filter(|words| !words.is_empty())?;
+            format!("The figures are not those of a plain call: {conditions}.")
+        }
+        Caveat::TimedOtherwise(labels) => {
+            format!("Left out for being timed in another way: {}.", listed(labels, 4))
+        }
+        &Caveat::NearestSize { usual, nearest } => {
+            let (usual, nearest) = (size(usual), size(nearest));
+            format!("The file has no figures for {usual}; its nearest size is {nearest}.")
+        }
+        Caveat::UnsharedOperations(operations) => {
+            let lacking = listed(operations, 4);
+            format!("Not every candidate has a figure for {lacking}, so none is judged on it.")
+        }
+        Caveat::PartlyMeasured(ids) => {
+            format!("Left out for lack of some size or operation: {}.", listed(ids, 4))
+        }
+    })
+}
+
+/// Why an algorithm that fails the condition is left out.
+fn reason(advice: &Recommendation, unmet: &Condition) -> String {
+    match unmet {
+        Condition::Status => "legacy or broken".into(),
+        Condition::Integrity => "does not detect changes".into(),
+        Condition::StrengthBits(bits) => format!("under {bits} bits of strength"),
+        Condition::Stated(text) => format!("not one that {text}"),
+        Condition::Policy(policy) => format!("outside --policy {}", policy.id),
+        Condition::Bytes(bytes) => format!("cannot take {} at once", size(*bytes)),
+        Condition::Measured { sizes } => {
+            format!("no correct, measured figure{}", wanted_where(advice, sizes))
+        }
+    }
+}
+
+/// What follows "no candidate".
+fn condition(advice: &Recommendation, condition: &Condition) -> String {
+    match condition {
+        Condition::Status => "is neither legacy nor broken".into(),
+        Condition::Integrity => "detects changes".into(),
+        Condition::StrengthBits(bits) => format!("has {bits} bits of strength"),
+        Condition::Stated(text) => (*text).into(),
+        Condition::Policy(policy) => format!("meets --policy {}", policy.id),
+        Condition::Bytes(bytes) => format!("takes {} at once", size(*bytes)),
+        Condition::Measured { sizes } => {
+            format!("has a correct, measured figure{}", wanted_where(advice, sizes))
+        }
+    }
+}
+
+/// The backends and sizes that were asked for, so that the user sees what to change.
+fn wanted_where(advice: &Recommendation, measured: &[u64]) -> String {
+    let (backends, mix) = (&advice.need.backends, &advice.evidence.mix);
+    let mut text = String::new();
+    if !backends.is_empty() {
+        text += &format!(" on {}", backends.iter().map(BackendSpec::short_label).join(" or "));
+    }
+    if !measured.is_empty() && !mix.sizes().all(|bytes| measured.contains(&bytes)) {
+        let wanted = listed(mix.sizes().map(size), 6);
+        let held = listed(measured.iter().copied().map(size), 6);
+        text += &format!(" at {wanted} (there are figures for {held})");
+    }
+    text
+}

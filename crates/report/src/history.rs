@@ -1,0 +1,228 @@
+//! Runs of one machine in order, as a document: what changed, and when.
+
+use std::cmp::Reverse;
+
+use analysis::history::{Step, Track, tracks};
+use analysis::{Row, Run, group_by};
+use itertools::Itertools;
+use results::{Ratio, Results, Summary, Verdict};
+
+use crate::run::facets::{self, Facet, describe};
+use crate::run::row::speed;
+use crate::run::{cases, findings, gallery, marks, trust};
+use crate::text::{counted, joined, listed};
+use crate::{
+    Axis, Block, Cell, Chart, Document, Line, Plot, Point, Section, Shown, SpeedUnit, Table,
+};
+
+/// The data tables of [`of_history`].
+pub const HISTORY_TABLES: [&str; 1] = ["history"];
+/// How many changes the terminal lists.
+const SCREENFUL: usize = 20;
+const MOST_PLOTS: usize = 60;
+
+/// Runs are known by their labels, or where two have the same, by `names`.
+pub fn of_history(files: &[Results], names: &[String], unit: SpeedUnit) -> Document {
+    let has_labels = files.iter().map(|file| file.machine.label.trim()).all_unique();
+    let run = |(file, name): (_, &String)| Run::new(name.clone(), file);
+    let runs =
+        if has_labels { Run::all(files) } else { files.iter().zip(names).map(run).collect() };
+    let tracks = tracks(&runs);
+    let changes = tracks.iter().flat_map(Track::changes);
+    let changes = changes.sorted_by_key(|(step, _)| Reverse(step.run)).collect_vec();
+    let rows = runs.iter().flat_map(|run| &run.rows).collect_vec();
+    let more = match changes.len() > SCREENFUL {
+        true => format!("These are the latest {SCREENFUL}; `--table history` has every run."),
+        false => String::new(),
+    };
+    let latest = &changes[..changes.len().min(SCREENFUL)];
+    let sections = vec![
+        Section::new("", warnings(&runs).into_iter().map(Block::Warning)),
+        Section::new("", [Block::List(summary(&runs, &tracks, &changes))]),
+        change_table(latest, unit, &more).shown(Shown::InTerminal),
+        plots(&runs, &tracks, unit),
+        change_table(&changes, unit, "").shown(Shown::OnPages),
+        overall(&runs, &tracks, unit),
+        trust::faults(&rows),
+        every_run(&tracks, unit).shown(Shown::OnPages).view_of("history").into_detail(),
+    ];
+    let title = format!("cipherbench: a history of {}", counted(runs.len(), "run"));
+    Document { title, sections, data: vec![(HISTORY_TABLES[0], data(&runs, &tracks))] }
+}
+
+fn warnings(runs: &[Run]) -> Vec<String> {
+    let all =
+        runs.iter().flat_map(|run| trust::warnings(run).into_iter().map(move |text| (run, text)));
+    let warning = |alike: Vec<(&Run, String)>| {
+        format!("{}: {}", listed(alike.iter().map(|(run, _)| &run.label), 3), alike[0].1)
+    };
+    let alike = group_by(all, |(_, text)| text.clone());
+    let more = alike.len().checked_sub(SCREENFUL / 2).filter(|&more| more > 0);
+    let more = more.map(|more| format!("Single runs have {}.", counted(more, "more warning")));
+    let processors = (!runs.iter().map(|run| &run.results.machine.processor).all_equal())
+        .then(|| "The processors differ, so a change may be one of machine.".into());
+    processors
+        .into_iter()
+        .chain(alike.into_iter().take(SCREENFUL / 2).map(warning))
+        .chain(more)
+        .collect()
+}
+
+fn summary(runs: &[Run], tracks: &[Track], changes: &[(&Step, Ratio)]) -> Vec<String> {
+    let span = format!("Over {} of {}", counted(runs.len(), "run"), counted(tracks.len(), "case"));
+    let overall = match changes.is_empty() {
+        true => format!("{span}, no case is surely faster or slower than in the run before."),
+        false => {
+            let changed = changes.iter().map(|(step, _)| &step.row.machine).rev();
+            format!("{span}, speeds changed in {}.", listed(changed, 8))
+        }
+    };
+    let last =
+        tracks.iter().flat_map(|track| &track.steps).filter(|step| step.run + 1 == runs.len());
+    let ratios = last.filter_map(|step| {
+        let (_, ratio) = step.against?;
+        Some((describe(step.row.case), ratio.value, ratio.verdict))
+    });
+    let latest = runs.last().map_or("", |run| &run.label);
+    let lead = format!("In the latest run ({latest}), against the one before");
+    [vec![overall], findings::tally(&lead, &ratios.collect_vec())].concat()
+}
+
+fn verdict(verdict: Verdict) -> Cell {
+    Cell::text(verdict).toned(marks::tone(verdict))
+}
+
+/// A table whose rows begin with their run.
+fn by_run(lines: Vec<(&Row, Vec<Cell>)>, columns: [&str; 3]) -> Block {
+    let runs = lines.iter().map(|(row, _)| Cell::text(&row.machine)).collect_vec();
+    let mut table = facets::table(lines, &[Facet::Machine], columns);
+    table.columns.insert(0, "run".into());
+    table.rows.iter_mut().zip(runs).for_each(|(row, run)| row.insert(0, run));
+    let keys = table.keys + 1;
+    Block::Table(table.keyed(keys))
+}
+
+fn keyed(heading: &str, table: Block, key: &str) -> Section {
+    let mut section = Section::keyed(heading, [table], key);
+    let marks = marks::key(std::slice::from_ref(&section));
+    section.blocks.push(marks);
+    Section::new(heading, section.blocks)
+}
+
+fn change_table(changes: &[(&Step, Ratio)], unit: SpeedUnit, more: &str) -> Section {
+    let lines = changes.iter().map(|(step, ratio)| {
+        (
+            step.row,
+            vec![marks::ratio(ratio), verdict(ratio.verdict), marks::figure_in(step.row, unit)],
+        )
+    });
+    let key = "A ratio is the speed over that in the run before, with its 99% interval.";
+    keyed(
+        "Changes, latest first",
+        by_run(lines.collect(), ["ratio", "verdict", "now"]),
+        &joined([key, more], " "),
+    )
+}
+
+fn overall(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
+    let lines = tracks.iter().filter_map(|track| {
+        let (first, last) = (track.measured().next()?.row, track.measured().next_back()?.row);
+        let ratio = track.overall(runs);
+        let cells = vec![
+            marks::figure_in(first, unit),
+            marks::figure_in(last, unit),
+            ratio.as_ref().map(marks::ratio).into(),
+            ratio.map(|ratio| verdict(ratio.verdict)).into(),
+        ];
+        Some((last, cells))
+    });
+    let table =
+        facets::table(lines.collect(), &[Facet::Machine], ["first", "last", "ratio", "verdict"]);
+    keyed(
+        "From the first run to the last",
+        Block::Table(table),
+        "This also shows a drift that is too slow to see from run to run.",
+    )
+}
+
+fn every_run(tracks: &[Track], unit: SpeedUnit) -> Section {
+    let lines = tracks.iter().flat_map(|track| &track.steps).map(|step| {
+        let ratio = step.against.map(|(_, ratio)| ratio);
+        let cells = [ratio.as_ref().map(marks::ratio), ratio.map(|ratio| verdict(ratio.verdict))];
+        (
+            step.row,
+            [marks::figure_in(step.row, unit)].into_iter().chain(cells.map(Cell::from)).collect(),
+        )
+    });
+    keyed("Every run", by_run(lines.collect(), ["speed", "ratio", "verdict"]), "")
+}
+
+/// One for each case, those that changed first.
+fn plots(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
+    let names = runs.iter().map(|run| run.label.clone()).collect_vec();
+    let plot = |track: &Track| {
+        let last = track.measured().next_back()?.row;
+        let (_, shown) = speed(last, unit)?;
+        let point = |step: &Step| {
+            let (figure, _) = speed(step.row, unit).filter(|(_, own)| *own == shown)?;
+            Some(Point { x: step.run as f64 + 1.0, y: figure.value, interval: figure.interval })
+        };
+        // Figures of two bases would draw changes that never were.
+        let bases = group_by(track.measured(), |step| {
+            step.row.summary.as_ref().map(|own| own.basis.to_string())
+        });
+        let line = |steps: &Vec<&Step>| Line {
+            label: steps[0]
+                .row
+                .summary
+                .as_ref()
+                .filter(|_| bases.len() > 1)
+                .map_or("", |own| marks::basis_words(own.basis))
+                .into(),
+            points: steps.iter().filter_map(|step| point(step)).collect(),
+        };
+        let changes =
+            track.changes().filter_map(|(step, ratio)| Some((point(step)?, ratio.value))).collect();
+        let y = Axis::log(shown.speed_words(), shown);
+        let chart = Chart::History {
+            y,
+            runs: names.clone(),
+            lines: bases.iter().map(line).collect(),
+            changes,
+        };
+        Some(Plot::new(format!("History: {}", describe(last.case)), "", chart))
+    };
+    let ordered = tracks.iter().sorted_by_key(|track| track.changes().next().is_none());
+    let plots = ordered.filter_map(plot).take(MOST_PLOTS).map(Block::Plot).collect_vec();
+    let measured = tracks.iter().filter(|track| track.measured().next().is_some()).count();
+    let key = "Whiskers are intervals. An upright rule marks a run that is surely faster (green) or \
+        slower (red) than the one before.";
+    let key = joined([key, &gallery::left_out(plots.len(), measured, "first")], " ");
+    Section::keyed("Each case", plots, key).shown(Shown::OnPages)
+}
+
+/// The `cases` table, with the run before as each row's baseline.
+fn data(runs: &[Run], tracks: &[Track]) -> Table {
+    let steps =
+        tracks.iter().flat_map(|track| &track.steps).sorted_by_key(|step| step.run).collect_vec();
+    let row = |step: &&Step| {
+        let ratio = step.against.map(|(_, ratio)| ratio);
+        let (ratio_low, ratio_high) = ratio.and_then(|ratio| ratio.interval).unzip();
+        step.row.summary.clone().map(|own| Summary {
+            baseline: step.against.map(|(at, _)| runs[at].label.clone()),
+            ratio: ratio.map(|ratio| ratio.value),
+            ratio_low,
+            ratio_high,
+            verdict: ratio.map(|ratio| ratio.verdict),
+            ..own
+        })
+    };
+    let rows =
+        steps.iter().map(|step| Row { summary: row(step), ..step.row.clone() }).collect_vec();
+    let mut table = cases::data(&rows.iter().collect_vec());
+    table.columns.extend(["run".into(), "started".into()]);
+    for (cells, step) in table.rows.iter_mut().zip(steps) {
+        cells.extend([(step.run + 1).into(), Cell::text(&runs[step.run].results.settings.started)]);
+    }
+    table
+}
