@@ -1,6 +1,8 @@
 //! `cipherbench worker`
 
 use anyhow::Result;
+use catalogue::NativeNames;
+use protocol::Task;
 
 use crate::exit::Exit;
 
@@ -13,6 +15,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    backends::serve(&args.name, args.what.as_deref())?;
+    let native_name = |task: &Task| {
+        NativeNames::find(backends::NATIVE_NAMES).map(|names| names.of(task)).unwrap_or_default()
+    };
+    backends::serve(&args.name, args.what.as_deref(), native_name)?;
     Ok(Exit::Done)
 }

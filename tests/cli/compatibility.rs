@@ -60,6 +60,35 @@ fn the_frozen_command_lines_keep_their_exit_codes_and_columns() {
     }
 }
 
+/// It refuses any field that it does not know, and `tee` shows all that it was sent.
+#[cfg(unix)]
+#[test]
+fn a_native_name_is_sent_only_to_a_worker_that_asks() {
+    let sandbox = among_frozen_files();
+    let sent_to = |worker: &str| {
+        fs::write(sandbox.path("tap"), format!("tee -a requests | {worker}")).unwrap();
+        fs::write(sandbox.path("requests"), "").unwrap();
+        let rows = sandbox.csv("run sha256 --size 64 --backend 'exec:sh tap'").rows(0);
+        assert_eq!(rows[0]["status"], "measured", "{rows:?}");
+        String::from_utf8_lossy(&fs::read(sandbox.path("requests")).unwrap()).into_owned()
+    };
+    let frozen = sent_to("python3 worker.py");
+    assert!(frozen.contains("primitive 6\nsha256\n") && !frozen.contains("native_name"));
+    let current = sent_to(&format!("'{PROGRAM}' worker aws-lc"));
+    let named = current.matches("native_name 6\nsha256\n").count();
+    assert_eq!(named, current.matches("primitive 6\nsha256\n").count());
+}
+
+#[test]
+fn a_built_in_worker_still_takes_a_request_without_a_native_name() {
+    let sandbox = Sandbox::new();
+    let request = "prepare\ncase 1\n1\nprimitive 6\nsha256\noperation 4\nhash\n\n";
+    fs::write(sandbox.path("request"), request).unwrap();
+    let request = fs::File::open(sandbox.path("request")).unwrap();
+    let reply = sandbox.command("worker aws-lc").stdin(request).output().unwrap().stdout;
+    assert!(reply.starts_with(b"ok\n"), "{}", String::from_utf8_lossy(&reply));
+}
+
 /// Those that measure are planned, and the others, which need a user's files, are parsed.
 #[test]
 fn the_examples_in_the_manual_and_the_help_are_accepted() {

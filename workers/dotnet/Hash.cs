@@ -9,17 +9,7 @@ sealed class Hash(Job job) : Algorithm, IPiecewise
 {
     const int MaxDigestBytes = 64;
 
-    readonly HashAlgorithmName name = (job.Operation, job.Mode, job.Primitive) switch
-    {
-        ("hash", "", "md5") => HashAlgorithmName.MD5,
-        ("hash", "", "sha1") => HashAlgorithmName.SHA1,
-        ("hash", "", "sha256") or ("mac", "hmac", "sha256") => HashAlgorithmName.SHA256,
-        ("hash", "", "sha384") => HashAlgorithmName.SHA384,
-        ("hash", "", "sha512") => HashAlgorithmName.SHA512,
-        ("hash", "", "sha3-256") => HashAlgorithmName.SHA3_256,
-        ("hash", "", "sha3-512") => HashAlgorithmName.SHA3_512,
-        _ => throw job.Unknown(),
-    };
+    readonly HashAlgorithmName name = job.NativeName == "" ? throw job.Unknown() : new(job.NativeName);
 
     IncrementalHash state = null!;
     Stream target = Stream.Null;

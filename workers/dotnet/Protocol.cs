@@ -109,6 +109,7 @@ sealed class Job(Frame request)
 {
     public readonly string Primitive = request.Text("primitive");
     public readonly string Mode = request.Text("mode");
+    public readonly string NativeName = request.Text("native_name");
     public readonly string Operation = request.Text("operation");
     public readonly byte[] Key = request.Bytes("key");
     public readonly byte[] Iv = request.Bytes("iv");

@@ -55,6 +55,7 @@ static class Worker
             .With("version", Environment.Version.ToString())
             .With("provider", Provider())
             .With("runtime", RuntimeInformation.FrameworkDescription)
+            .With("native_names", "dotnet")
             .With("jit", "true");
     }
 

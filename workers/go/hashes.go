@@ -3,33 +3,33 @@
 package main
 
 import (
+	"crypto"
 	"crypto/hmac"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
+	_ "crypto/md5"
+	_ "crypto/sha1"
+	_ "crypto/sha256"
+	_ "crypto/sha512"
 	"hash"
 )
 
-var hashes = map[string]func() hash.Hash{
-	"md5":        md5.New,
-	"sha1":       sha1.New,
-	"sha224":     sha256.New224,
-	"sha256":     sha256.New,
-	"sha384":     sha512.New384,
-	"sha512":     sha512.New,
-	"sha512-224": sha512.New512_224,
-	"sha512-256": sha512.New512_256,
+// hashNamed looks among the hashes that the imported packages have registered.
+func hashNamed(name string) func() hash.Hash {
+	for id := crypto.MD4; id <= crypto.BLAKE2b_512; id++ {
+		if id.Available() && id.String() == name {
+			return id.New
+		}
+	}
+	return nil
 }
 
 func findHash(t *task) (algorithm, error) {
-	api, newHash := "hash.Hash.Sum", hashes[t.primitive]
-	switch {
-	case t.operation == "hash" && t.mode == "" && newHash != nil:
-	case t.operation == "mac" && t.mode == "hmac" && t.primitive == "sha256":
-		api, newHash = "hmac.New Sum", func() hash.Hash { return hmac.New(sha256.New, t.key) }
-	default:
+	plain := hashNamed(t.nativeName)
+	if plain == nil {
 		return algorithm{}, t.unknown()
+	}
+	api, newHash := "hash.Hash.Sum", plain
+	if t.mode == "hmac" {
+		api, newHash = "hmac.New Sum", func() hash.Hash { return hmac.New(plain, t.key) }
 	}
 	setUp := func() (pieces, error) { return &digest{Hash: newHash()}, nil }
 	return piecewise(algorithm{api: api, setUpPieces: setUp}), nil

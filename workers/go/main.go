@@ -69,10 +69,11 @@ func (w worker) answer(r *request) (reply fields, err error) {
 func hello(r *request) (fields, error) {
 	r.number("protocol")
 	return fields{
-		"protocol": []byte("1"),
-		"library":  []byte("Go crypto"),
-		"version":  []byte(strings.TrimPrefix(runtime.Version(), "go")),
-		"runtime":  []byte(runtime.Version()),
+		"protocol":     []byte("1"),
+		"native_names": []byte("go"),
+		"library":      []byte("Go crypto"),
+		"version":      []byte(strings.TrimPrefix(runtime.Version(), "go")),
+		"runtime":      []byte(runtime.Version()),
 	}, r.done()
 }
 

@@ -122,7 +122,7 @@ var withoutMessage = []string{"keygen", "export", "derive", "exchange", "encapsu
 
 // A task is everything that one call needs.
 type task struct {
-	primitive, mode, operation                      string
+	primitive, mode, nativeName, operation          string
 	key, iv, aad                                    []byte
 	privateKey, seed, publicKey, peerKey, signature []byte
 	input                                           []byte
@@ -136,6 +136,7 @@ func newTask(r *request) (*task, error) {
 	t := &task{
 		primitive:  r.text("primitive"),
 		mode:       r.text("mode"),
+		nativeName: r.text("native_name"),
 		operation:  r.text("operation"),
 		key:        r.bytes("key"),
 		iv:         r.bytes("iv"),

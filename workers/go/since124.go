@@ -6,13 +6,10 @@ package main
 
 import (
 	"crypto/mlkem"
-	"crypto/sha3"
-	"hash"
+	_ "crypto/sha3"
 )
 
 func init() {
-	hashes["sha3-256"] = func() hash.Hash { return sha3.New256() }
-	hashes["sha3-512"] = func() hash.Hash { return sha3.New512() }
 	newerSchemes["ml-kem-768"] = kem(
 		mlkem.GenerateKey768, mlkem.NewDecapsulationKey768, mlkem.NewEncapsulationKey768)
 	newerSchemes["ml-kem-1024"] = kem(

@@ -43,7 +43,7 @@ final class Case {
     algorithm =
         switch (task.operation) {
           case "hash", "mac" -> Hashes.find(task);
-          default -> Ciphers.has(task.primitive) ? Ciphers.find(task) : PublicKeys.find(task);
+          default -> task.nativeName.isEmpty() ? PublicKeys.find(task) : Ciphers.find(task);
         };
     if (task.chunkBytes > 0) {
       if (!(algorithm instanceof Algorithm.Piecewise piecewise)) {

@@ -1,7 +1,5 @@
 import java.security.GeneralSecurityException;
 import java.security.spec.AlgorithmParameterSpec;
-import java.util.Locale;
-import java.util.Map;
 import javax.crypto.BadPaddingException;
 import javax.crypto.Cipher;
 import javax.crypto.IllegalBlockSizeException;
@@ -11,21 +9,12 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Symmetric ciphers, through {@link Cipher}. */
 final class Ciphers extends Algorithm implements Algorithm.Piecewise {
-  private static final Map<String, String> NAMES =
-      Map.of(
-          "aes", "AES",
-          "des", "DES",
-          "des-ede3", "DESede",
-          "bf", "Blowfish",
-          "rc2", "RC2",
-          "rc4", "ARCFOUR",
-          "chacha20", "ChaCha20");
-
   /** Covers padding or a tag, and a block that an earlier piece left over. */
   private static final int SLACK_BYTES = 32;
 
   private final Task task;
   private final String transformation;
+  private final String keyAlgorithm;
   private final boolean encrypts;
   private final boolean gcm;
   private final boolean aead;
@@ -39,10 +28,6 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   private boolean initialized;
   private int lastNumber;
 
-  static boolean has(String primitive) {
-    return NAMES.containsKey(primitive);
-  }
-
   static Algorithm find(Task task) {
     return new Ciphers(task);
   }
@@ -50,6 +35,9 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   private Ciphers(Task task) {
     this.task = task;
     transformation = transformation(task);
+    // The cipher's name ends where the mode's begins: AES/GCM, ChaCha20-Poly1305.
+    int cipherEnd = task.nativeName.replace('-', '/').indexOf('/');
+    keyAlgorithm = cipherEnd < 0 ? task.nativeName : task.nativeName.substring(0, cipherEnd);
     encrypts = task.operation.equals("encrypt");
     if (!encrypts && !task.operation.equals("decrypt")) {
       throw task.unknown();
@@ -69,20 +57,11 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   }
 
   private static String transformation(Task task) {
-    String name = NAMES.get(task.primitive);
-    if (task.primitive.equals("rc4") && task.mode.isEmpty()) {
-      return name;
+    if (!task.nativeName.contains("/")) {
+      return task.nativeName;
     }
-    if (task.primitive.equals("chacha20") && task.mode.equals("poly1305")) {
-      return "ChaCha20-Poly1305";
-    }
-    String padding =
-        switch (task.mode) {
-          case "ecb", "cbc" -> task.padded ? "PKCS5Padding" : "NoPadding";
-          case "cfb", "cfb8", "ofb", "ctr", "gcm" -> "NoPadding";
-          default -> throw task.unknown();
-        };
-    return name + "/" + task.mode.toUpperCase(Locale.ROOT) + "/" + padding;
+    boolean pads = task.padded && (task.mode.equals("ecb") || task.mode.equals("cbc"));
+    return task.nativeName + (pads ? "/PKCS5Padding" : "/NoPadding");
   }
 
   @Override
@@ -110,7 +89,7 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   @Override
   void setUp() throws GeneralSecurityException {
     cipher = Cipher.getInstance(transformation);
-    key = new SecretKeySpec(task.key, NAMES.get(task.primitive));
+    key = new SecretKeySpec(task.key, keyAlgorithm);
     initialized = false;
   }
 

@@ -1,35 +1,19 @@
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Hashes and HMAC. */
 abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
-  private static final Map<String, String> NAMES =
-      Map.of(
-          "md5", "MD5",
-          "sha1", "SHA-1",
-          "sha224", "SHA-224",
-          "sha256", "SHA-256",
-          "sha384", "SHA-384",
-          "sha512", "SHA-512",
-          "sha512-224", "SHA-512/224",
-          "sha512-256", "SHA-512/256",
-          "sha3-256", "SHA3-256",
-          "sha3-512", "SHA3-512");
   private static final int MAX_DIGEST_BYTES = 64;
 
   static Algorithm find(Task task) {
-    if (task.operation.equals("hash") && task.mode.isEmpty() && NAMES.containsKey(task.primitive)) {
-      return new Digest(NAMES.get(task.primitive));
+    if (task.nativeName.isEmpty()) {
+      throw task.unknown();
     }
-    if (task.operation.equals("mac")
-        && task.mode.equals("hmac")
-        && task.primitive.equals("sha256")) {
-      return new Hmac(task.key);
-    }
-    throw task.unknown();
+    return task.mode.equals("hmac")
+        ? new Hmac(task.nativeName, task.key)
+        : new Digest(task.nativeName);
   }
 
   @Override
@@ -83,24 +67,24 @@ abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
   }
 
   private static final class Hmac extends Hashes {
-    private static final String NAME = "HmacSHA256";
-
+    private final String name;
     private final byte[] key;
     private Mac mac;
 
-    Hmac(byte[] key) {
+    Hmac(String name, byte[] key) {
+      this.name = name;
       this.key = key;
     }
 
     @Override
     String api() {
-      return "Mac.doFinal " + NAME;
+      return "Mac.doFinal " + name;
     }
 
     @Override
     void setUp() throws GeneralSecurityException {
-      mac = Mac.getInstance(NAME);
-      mac.init(new SecretKeySpec(key, NAME));
+      mac = Mac.getInstance(name);
+      mac.init(new SecretKeySpec(key, name));
     }
 
     @Override

@@ -11,6 +11,7 @@ final class Task {
 
   final String primitive;
   final String mode;
+  final String nativeName;
   final String operation;
   final byte[] key;
   final byte[] iv;
@@ -38,6 +39,7 @@ final class Task {
   Task(Frame request) throws IOException {
     primitive = request.text("primitive");
     mode = request.text("mode");
+    nativeName = request.text("native_name");
     operation = request.text("operation");
     key = request.bytes("key");
     iv = request.bytes("iv");

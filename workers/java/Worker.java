@@ -61,6 +61,7 @@ final class Worker {
             .with("version", System.getProperty("java.version"))
             .with("provider", provider.getName() + " " + provider.getVersionStr())
             .with("runtime", System.getProperty("java.vm.name") + " " + Runtime.version())
+            .with("native_names", "jca")
             .with("jit", "true");
     // The launcher runs `main` on a thread of its own.
     Path thread = Path.of("/proc/thread-self");

@@ -148,6 +148,7 @@ class Task {
   constructor(request) {
     this.primitive = request.text("primitive");
     this.mode = request.text("mode");
+    this.nativeName = request.text("native_name");
     this.operation = request.text("operation");
     this.key = request.bytes("key");
     this.iv = request.bytes("iv");

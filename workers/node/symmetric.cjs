@@ -7,14 +7,7 @@ const { EMPTY, Refusal, checked } = require("./protocol.cjs");
 /** @import { Task } from "./protocol.cjs" */
 /** @import { Algorithm } from "./scopes.cjs" */
 
-const HASHES = new Set([
-  ...["md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha512-224", "sha512-256"],
-  ...["sha3-256", "sha3-512", "blake2b-512", "blake2s-256", "sm3"],
-]);
-const NAMED_WITH_KEY_SIZE = ["aes", "aria", "camellia"];
-const NAMED_PLAINLY = ["des", "des-ede3", "bf", "idea", "sm4", "rc2", "cast5"];
 const AEAD_MODES = ["gcm", "ccm", "ocb", "gcm-siv", "poly1305"];
-const MODES = ["ecb", "cbc", "cfb", "cfb8", "ofb", "ctr", "xts", ...AEAD_MODES];
 const MAX_XTS_BYTES = 2 ** 24;
 
 /**
@@ -22,20 +15,19 @@ const MAX_XTS_BYTES = 2 ** 24;
  * @returns {Algorithm | undefined}
  */
 function find(task) {
-  const { primitive, mode, operation } = task;
-  if (operation === "hash" && !mode && HASHES.has(primitive)) return hash(task);
-  if (operation === "mac" && mode === "hmac" && primitive === "sha256") return hash(task);
-  const name = cipherName(task);
-  return name && ["encrypt", "decrypt"].includes(operation) ? cipher(task, name) : undefined;
+  const { nativeName, mode, operation } = task;
+  if (!nativeName) return undefined;
+  if (operation === "hash" || mode === "hmac") return hash(task, nativeName);
+  return ["encrypt", "decrypt"].includes(operation) ? cipher(task, nativeName) : undefined;
 }
 
 /**
  * @param {Task} task
+ * @param {string} name
  * @returns {Algorithm}
  */
-function hash(task) {
+function hash(task, name) {
   const crypto = require("node:crypto");
-  const name = task.primitive.replace(/^(blake2.)-/, "$1");
   const keyed = task.operation === "mac";
   const create = keyed ? () => crypto.createHmac(name, task.key) : () => crypto.createHash(name);
   // Node 20.12 added a call that makes no object.
@@ -58,17 +50,6 @@ function hash(task) {
       };
     },
   };
-}
-
-/** @param {Task} task */
-function cipherName({ primitive, mode, key }) {
-  if (primitive === "rc4") return mode ? undefined : "rc4";
-  if (primitive === "chacha20") return mode === "poly1305" ? "chacha20-poly1305" : undefined;
-  if (!MODES.includes(mode)) return undefined;
-  if (NAMED_WITH_KEY_SIZE.includes(primitive)) {
-    return `${primitive}-${key.length * (mode === "xts" ? 4 : 8)}-${mode}`;
-  }
-  return NAMED_PLAINLY.includes(primitive) ? `${primitive}-${mode}` : undefined;
 }
 
 /**

@@ -20,6 +20,7 @@ function hello(request) {
     version: process.versions.node,
     provider: `OpenSSL ${process.versions.openssl}`,
     runtime: `Node.js ${process.versions.node}`,
+    native_names: "openssl",
     jit: "true",
   };
 }

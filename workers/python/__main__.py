@@ -22,7 +22,8 @@ def hello(request: Request) -> Reply:
     import ssl
 
     python = platform.python_version()
-    reply = {"protocol": "1", "runtime": f"{platform.python_implementation()} {python}"}
+    runtime = f"{platform.python_implementation()} {python}"
+    reply = {"protocol": "1", "native_names": "python", "runtime": runtime}
     if platform.python_implementation() == "PyPy":
         reply["jit"] = "true"
     try:

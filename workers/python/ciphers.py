@@ -10,20 +10,6 @@ from typing import Any, Callable
 from algorithm import Algorithm, Bytes, Calls, Pieces, each
 from protocol import Rejected, Task, Unsupported
 
-# Single DES is left out: `TripleDES` with one key does three times its work.
-NAMES = {
-    "aes": "AES",
-    "des-ede3": "TripleDES",
-    "bf": "Blowfish",
-    "idea": "IDEA",
-    "sm4": "SM4",
-    "rc2": "RC2",
-    "rc4": "ARC4",
-    "cast5": "CAST5",
-    "camellia": "Camellia",
-    "chacha20": "ChaCha20",
-}
-MODES = ("ecb", "cbc", "cfb", "cfb8", "ofb", "ctr", "xts", "gcm")
 ONE_SHOTS = {
     ("aes", "gcm"): "AESGCM",
     ("aes", "ccm"): "AESCCM",
@@ -45,7 +31,7 @@ def find(task: Task) -> Algorithm:
     # GCM alone has a second API, which takes pieces and short tags.
     if one_shot and not (task.mode == "gcm" and (task.chunk_bytes or task.tag_bytes != 16)):
         return _one_shot(task, one_shot)
-    if task.mode in (("",) if task.primitive == "rc4" else MODES):
+    if task.native_name:
         return _with_context(task)
     raise task.unknown()
 
@@ -125,8 +111,9 @@ def _one_shot(task: Task, name: str) -> Algorithm:
 def _with_context(task: Task) -> Algorithm:
     from cryptography.hazmat.primitives.ciphers import Cipher, CipherContext
 
-    cipher = _class("algorithms", NAMES[task.primitive])
-    mode = _class("modes", task.mode.upper()) if task.mode else None
+    cipher_name, _, mode_name = task.native_name.partition("/")
+    cipher = _class("algorithms", cipher_name)
+    mode = _class("modes", mode_name) if mode_name else None
     encrypts, gcm = task.operation == "encrypt", task.mode == "gcm"
     if task.mode == "xts" and not 16 <= task.message_bytes <= MAX_XTS_BYTES:
         raise Unsupported(f"XTS takes from 16 to {MAX_XTS_BYTES} bytes")

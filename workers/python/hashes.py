@@ -9,35 +9,20 @@ from typing import Any, Callable
 from algorithm import Algorithm, Bytes, Calls, Pieces
 from protocol import Task
 
-NAMES = {
-    "md5": "md5",
-    "sha1": "sha1",
-    "sha224": "sha224",
-    "sha256": "sha256",
-    "sha384": "sha384",
-    "sha512": "sha512",
-    "sha512-224": "sha512_224",
-    "sha512-256": "sha512_256",
-    "sha3-256": "sha3_256",
-    "sha3-512": "sha3_512",
-    "blake2b-512": "blake2b",
-    "blake2s-256": "blake2s",
-    "sm3": "sm3",
-}
 MAX_DIGEST_BYTES = 64
 
 
 def find(task: Task) -> Algorithm:
-    if task.operation == "hash" and not task.mode and task.primitive in NAMES:
+    name = task.native_name
+    if name and task.operation == "hash":
         import hashlib
 
-        name = NAMES[task.primitive]
         new = getattr(hashlib, name, None) or partial(hashlib.new, name)
         return _algorithm(task, f"hashlib {name}", new)
-    if (task.operation, task.mode, task.primitive) == ("mac", "hmac", "sha256"):
+    if name and task.mode == "hmac":
         import hmac
 
-        return _algorithm(task, "hmac sha256", partial(hmac.new, task.key, digestmod="sha256"))
+        return _algorithm(task, f"hmac {name}", partial(hmac.new, task.key, digestmod=name))
     raise task.unknown()
 
 

@@ -82,6 +82,7 @@ class Task:
     def __init__(self, request: Request) -> None:
         self.primitive = request.text("primitive")
         self.mode = request.text("mode")
+        self.native_name = request.text("native_name")
         self.operation = request.text("operation")
         self.key = request.raw("key")
         self.iv = request.raw("iv")

@@ -78,7 +78,7 @@ def _choose(task: Task) -> Algorithm:
     try:
         if task.operation in ("hash", "mac"):
             algorithm = hashes.find(task)
-        elif task.primitive in ciphers.NAMES:
+        elif task.key:
             algorithm = ciphers.find(task)
         else:
             algorithm = public_keys.find(task)

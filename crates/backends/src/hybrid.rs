@@ -9,7 +9,8 @@ use crate::task::ValidatedTask;
 
 pub(crate) const KEY_BYTES: usize = 16;
 
-/// The three steps, as tasks of their own. The cipher's key is still to be filled in.
+/// The three steps, as tasks of their own. The cipher's key is still to be filled in. The native
+/// names are OpenSSL's, the only ones that a built-in library reads.
 pub(crate) fn steps(task: &ValidatedTask) -> Result<[ValidatedTask; 3]> {
     let step = |primitive: &str, mode: &str, operation| Task {
         primitive: primitive.into(),
@@ -20,13 +21,14 @@ pub(crate) fn steps(task: &ValidatedTask) -> Result<[ValidatedTask; 3]> {
     let (private_key, peer_key) = (task.private_key.clone(), task.peer_key.clone());
     let agree = Task { private_key, peer_key, ..step(&task.primitive, "ecdh", Operation::Derive) };
     let cipher = Task {
+        native_name: "aes-128-cbc".into(),
         key: vec![0; KEY_BYTES],
         iv: task.iv.clone(),
         no_padding: task.no_padding,
         chunk_bytes: task.chunk_bytes,
         ..step("aes", "cbc", task.operation)
     };
-    let hash = step("sha256", "", Operation::Hash);
+    let hash = Task { native_name: "sha256".into(), ..step("sha256", "", Operation::Hash) };
     Ok([
         ValidatedTask::new(agree, 0)?,
         ValidatedTask::new(hash, 0)?,

@@ -30,15 +30,21 @@ mod worker;
 
 use std::io;
 
-use protocol::{Frame, Request};
+use protocol::{Frame, Request, Task};
 
+pub use openssl_names::NATIVE_NAMES;
 pub use worker::Worker;
 
 /// Answers requests on standard input until it ends.
 ///
-/// `what` is the libcrypto file for `openssl`, and the command for `openssl-cli`.
-pub fn serve(name: &str, what: Option<&str>) -> anyhow::Result<()> {
-    let mut worker = Worker::new(name, what)?;
+/// `what` is the libcrypto file for `openssl`, and the command for `openssl-cli`. `native_name`
+/// gives the name of an algorithm in the table [`NATIVE_NAMES`], for requests that bring none.
+pub fn serve(
+    name: &str,
+    what: Option<&str>,
+    native_name: fn(&Task) -> String,
+) -> anyhow::Result<()> {
+    let mut worker = Worker::new(name, what, native_name)?;
     let (mut requests, mut replies) = (io::stdin().lock(), io::stdout().lock());
     while let Some(frame) = Frame::read(&mut requests)? {
         let reply = Request::try_from(frame).and_then(|request| worker.answer(request));

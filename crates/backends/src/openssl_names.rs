@@ -1,55 +1,9 @@
-//! OpenSSL's names for algorithms and options, which AWS-LC and the `openssl` command use too.
+//! OpenSSL's names for key types and options, which AWS-LC and the `openssl` command use too.
 
 use crate::scheme::{Curve, Padding, SM2_SIGNER, Scheme};
-use crate::task::ValidatedTask;
 
-pub(crate) struct NamedCipher {
-    pub(crate) name: String,
-    /// The length of key that the name stands for. Blowfish and RC4 can be told another.
-    pub(crate) key_bytes: usize,
-    pub(crate) block_bytes: usize,
-}
-
-impl NamedCipher {
-    pub(crate) fn of(task: &ValidatedTask) -> Option<Self> {
-        let (primitive, mode, given) =
-            (task.primitive.as_str(), task.mode.as_str(), task.key.len());
-        let (name, key_bytes, block_bytes) = match (primitive, mode, given) {
-            ("aes", "xts", 32 | 64) => (format!("aes-{}-xts", 4 * given), given, 16),
-            ("chacha20", "poly1305", 32) => ("chacha20-poly1305".into(), 32, 1),
-            ("rc4", "", 1..=256) => ("rc4".into(), 16, 1),
-            _ if !MODES.contains(&mode) => return None,
-            ("aes" | "camellia" | "aria", _, 16 | 24 | 32) => {
-                (format!("{primitive}-{}-{mode}", 8 * given), given, 16)
-            }
-            ("sm4", _, 16) => (format!("sm4-{mode}"), 16, 16),
-            ("bf", _, 4..=56) => (format!("bf-{mode}"), 16, 8),
-            ("des", _, 8) | ("des-ede3", _, 24) | ("idea" | "rc2" | "cast5", _, 16) => {
-                (format!("{primitive}-{mode}"), given, 8)
-            }
-            _ => return None,
-        };
-        Some(Self { name, key_bytes, block_bytes })
-    }
-
-    /// The length of the IV, outside the AEADs.
-    pub(crate) fn iv_bytes(&self, task: &ValidatedTask) -> usize {
-        if matches!(task.mode.as_str(), "ecb" | "") { 0 } else { self.block_bytes }
-    }
-}
-
-const MODES: [&str; 10] =
-    ["ecb", "cbc", "cfb", "cfb8", "ofb", "ctr", "gcm", "ccm", "ocb", "gcm-siv"];
-
-pub(crate) fn digest_name(primitive: &str) -> Option<&str> {
-    match primitive {
-        "blake2b-512" => Some("blake2b512"),
-        "blake2s-256" => Some("blake2s256"),
-        "md5" | "sha1" | "sha224" | "sha256" | "sha384" | "sha512" | "sha512-224"
-        | "sha512-256" | "sha3-256" | "sha3-512" | "sm3" => Some(primitive),
-        _ => None,
-    }
-}
+/// The catalogue's table that names their hashes and ciphers.
+pub const NATIVE_NAMES: &str = "openssl";
 
 pub(crate) fn key_type(scheme: Scheme) -> String {
     match scheme {

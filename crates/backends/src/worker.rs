@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::bail;
-use protocol::{Refusal, Reply, Request};
+use protocol::{Refusal, Reply, Request, Task};
 
 use crate::aws_lc::AwsLc;
 use crate::case::Case;
@@ -23,11 +23,18 @@ enum Backend {
 pub struct Worker {
     backend: Backend,
     cases: HashMap<u32, Box<dyn Prepared>>,
+    reads_native_names: bool,
+    /// Programs that were written to drive the first release's workers send no native names.
+    native_name: fn(&Task) -> String,
 }
 
 impl Worker {
     /// Loads nothing yet, so that a `cold` call meets its library for the first time.
-    pub fn new(name: &str, what: Option<&str>) -> anyhow::Result<Self> {
+    pub fn new(
+        name: &str,
+        what: Option<&str>,
+        native_name: fn(&Task) -> String,
+    ) -> anyhow::Result<Self> {
         let backend = match (name, what) {
             ("aws-lc", None) => Backend::Library(&AwsLc),
             ("ring", None) => Backend::Library(&Ring),
@@ -44,7 +51,8 @@ impl Worker {
                  openssl and openssl-cli"
             ),
         };
-        Ok(Self { backend, cases: HashMap::new() })
+        let reads_native_names = !matches!(name, "ring" | "rustcrypto");
+        Ok(Self { backend, cases: HashMap::new(), reads_native_names, native_name })
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
@@ -54,7 +62,10 @@ impl Worker {
                 Backend::Library(library) => library.greeting().map(Into::into),
                 Backend::Command(program) => program.greeting().map(Into::into),
             },
-            Request::Prepare { case, task } => {
+            Request::Prepare { case, mut task } => {
+                if task.native_name.is_empty() && self.reads_native_names {
+                    task.native_name = (self.native_name)(&task);
+                }
                 // The old case goes first, so that its buffers are not held beside the new ones.
                 self.cases.remove(&case);
                 let (prepared, about) = match &self.backend {

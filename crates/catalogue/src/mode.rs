@@ -29,18 +29,27 @@ pub struct Mode {
     /// Whether the IV follows from where the message is stored, and so takes no room.
     #[serde(default)]
     pub implied_iv: bool,
+    /// Whether its key is two keys of the cipher, one after the other.
+    #[serde(default)]
+    pub two_keys: bool,
     /// What one flipped ciphertext bit does.
     pub error_spread: String,
     /// What a user must get right.
     pub care: String,
 }
 
+impl Mode {
+    pub(crate) fn find(name: &str) -> Option<&'static Self> {
+        static MODES: LazyLock<HashMap<String, Mode>> =
+            LazyLock::new(|| crate::parse(include_str!("../../../catalogue/modes.toml")));
+        MODES.get(name)
+    }
+}
+
 impl Algorithm {
     /// What is known of its mode of encryption, if it has one.
     pub fn mode_facts(&self) -> Option<&'static Mode> {
-        static MODES: LazyLock<HashMap<String, Mode>> =
-            LazyLock::new(|| crate::parse(include_str!("../../../catalogue/modes.toml")));
-        MODES.get(&self.mode)
+        Mode::find(&self.mode)
     }
 
     pub fn has_integrity(&self) -> bool {

@@ -1,4 +1,4 @@
-use catalogue::{Kind, Source, advice, algorithms, select};
+use catalogue::{Kind, NativeNames, Source, advice, algorithms, select};
 
 fn ids(pattern: &str) -> Vec<&'static str> {
     select(pattern).unwrap().iter().map(|row| row.id.as_str()).collect()
@@ -73,5 +73,29 @@ fn whatever_can_be_chosen_comes_with_a_rule_for_its_use() {
 fn feedback_answers_span_several_blocks() {
     for row in algorithms().iter().filter(|row| row.mode.starts_with("cfb")) {
         assert!(row.answers().any(|answer| answer.input.len() > row.block_bytes), "{}", row.id);
+    }
+}
+
+/// The expected names are from OpenSSL's manual and Java's list of standard algorithm names.
+#[test]
+fn native_names_are_spelled_as_each_library_has_them() {
+    for (table, id, name) in [
+        ("openssl", "aes-192-cfb8", "aes-192-cfb8"),
+        ("openssl", "aes-128-xts", "aes-128-xts"),
+        ("openssl", "bf-256-cbc", "bf-cbc"),
+        ("openssl", "rc4-256", "rc4"),
+        ("openssl", "hmac-sha256", "sha256"),
+        ("jca", "des-ede3-ctr", "DESede/CTR"),
+        ("jca", "chacha20-poly1305", "ChaCha20-Poly1305"),
+        ("jca", "sha3-256", "SHA3-256"),
+        ("jca", "hmac-sha256", "HmacSHA256"),
+        ("jca", "aes-128-ocb", ""),
+        ("jca", "serpent-cbc", ""),
+        ("jca", "rsa-2048-oaep-sha256", ""),
+    ] {
+        let row = catalogue::find(id).unwrap();
+        let mut task = row.task(*row.kind.operations().last().unwrap());
+        task.key = vec![0; row.key_bytes];
+        assert_eq!(NativeNames::find(table).unwrap().of(&task), name, "{id}");
     }
 }

@@ -42,6 +42,8 @@ pub struct Greeting {
     pub jit: bool,
     pub thread_id: Option<u32>,
     pub whole_process: bool,
+    /// The catalogue's table from which the worker wants a `native_name` with each task.
+    pub native_names: String,
 }
 
 impl From<Greeting> for Fields {
@@ -52,6 +54,7 @@ impl From<Greeting> for Fields {
             .with("version", greeting.version)
             .with("provider", greeting.provider)
             .with("runtime", greeting.runtime)
+            .with("native_names", greeting.native_names)
             .with_some("jit", greeting.jit.then_some(true))
             .with_some("thread_id", greeting.thread_id)
             .with_some("whole_process", greeting.whole_process.then_some(true))
@@ -71,6 +74,7 @@ impl TryFrom<Fields> for Greeting {
             version: fields.text("version"),
             provider: fields.text("provider"),
             runtime: fields.text("runtime"),
+            native_names: fields.text("native_names"),
             jit: fields.optional("jit")?.unwrap_or(false),
             thread_id: fields.optional("thread_id")?,
             whole_process: fields.optional("whole_process")?.unwrap_or(false),

@@ -18,6 +18,8 @@ pub enum Request {
 pub struct Task {
     pub primitive: String,
     pub mode: String,
+    /// The library's own name for the algorithm. A worker gets it only if its greeting asks.
+    pub native_name: String,
     pub operation: Operation,
     pub key: Vec<u8>,
     pub iv: Vec<u8>,
@@ -132,6 +134,7 @@ impl Task {
         fields
             .with("primitive", self.primitive)
             .with("mode", self.mode)
+            .with("native_name", self.native_name)
             .with("operation", self.operation)
             .with_bytes("key", self.key)
             .with_bytes("iv", self.iv)
@@ -153,6 +156,7 @@ impl Task {
         Ok(Self {
             primitive: fields.required("primitive")?,
             mode: fields.text("mode"),
+            native_name: fields.text("native_name"),
             operation: fields.required("operation")?,
             key: fields.bytes("key"),
             iv: fields.bytes("iv"),

@@ -1,12 +1,13 @@
 //! The parts of EVP that are AWS-LC's own.
 
-use std::ffi::c_int;
+use std::ffi::{CString, c_int};
 use std::ptr::null_mut;
 
 use aws_lc_sys as c;
 
+use super::algorithms::{cipher_function, digest_function};
 use crate::evp::functions::{AWS_LC, Functions};
-use crate::evp::{Dialect, Evp, Half, Object, text};
+use crate::evp::{Dialect, Evp, FoundCipher, Half, Object, text};
 use crate::scheme::Scheme;
 
 pub(super) const EVP: Evp = &Linked;
@@ -31,68 +32,34 @@ impl Dialect for Linked {
         }
     }
 
-    fn cipher(&self, name: &str) -> Option<Object> {
-        let find = match name {
-            "aes-128-ecb" => c::EVP_aes_128_ecb,
-            "aes-192-ecb" => c::EVP_aes_192_ecb,
-            "aes-256-ecb" => c::EVP_aes_256_ecb,
-            "aes-128-cbc" => c::EVP_aes_128_cbc,
-            "aes-192-cbc" => c::EVP_aes_192_cbc,
-            "aes-256-cbc" => c::EVP_aes_256_cbc,
-            "aes-128-cfb" => c::EVP_aes_128_cfb128,
-            "aes-192-cfb" => c::EVP_aes_192_cfb128,
-            "aes-256-cfb" => c::EVP_aes_256_cfb128,
-            "aes-128-cfb8" => c::EVP_aes_128_cfb8,
-            "aes-192-cfb8" => c::EVP_aes_192_cfb8,
-            "aes-256-cfb8" => c::EVP_aes_256_cfb8,
-            "aes-128-ofb" => c::EVP_aes_128_ofb,
-            "aes-192-ofb" => c::EVP_aes_192_ofb,
-            "aes-256-ofb" => c::EVP_aes_256_ofb,
-            "aes-128-ctr" => c::EVP_aes_128_ctr,
-            "aes-192-ctr" => c::EVP_aes_192_ctr,
-            "aes-256-ctr" => c::EVP_aes_256_ctr,
-            "aes-128-gcm" => c::EVP_aes_128_gcm,
-            "aes-192-gcm" => c::EVP_aes_192_gcm,
-            "aes-256-gcm" => c::EVP_aes_256_gcm,
-            "aes-128-ccm" => c::EVP_aes_128_ccm,
-            "aes-192-ccm" => c::EVP_aes_192_ccm,
-            "aes-256-ccm" => c::EVP_aes_256_ccm,
-            "aes-256-xts" => c::EVP_aes_256_xts,
-            "chacha20-poly1305" => c::EVP_chacha20_poly1305,
-            "des-ecb" => c::EVP_des_ecb,
-            "des-cbc" => c::EVP_des_cbc,
-            "des-ede3-ecb" => c::EVP_des_ede3_ecb,
-            "des-ede3-cbc" => c::EVP_des_ede3_cbc,
-            "bf-ecb" => c::EVP_bf_ecb,
-            "bf-cbc" => c::EVP_bf_cbc,
-            "bf-cfb" => c::EVP_bf_cfb,
-            "bf-ofb" => c::EVP_bf_ofb,
-            "cast5-ecb" => c::EVP_cast5_ecb,
-            "cast5-cbc" => c::EVP_cast5_cbc,
-            "rc2-cbc" => c::EVP_rc2_cbc,
-            "rc4" => c::EVP_rc4,
-            _ => return None,
-        };
-        // SAFETY: each of these returns a static object.
-        unsafe { Object::new(find().cast_mut().cast(), None) }
+    fn cipher(&self, name: &str) -> Option<FoundCipher> {
+        // SAFETY: a look-up takes a C string. Either way gives null or a static object.
+        unsafe {
+            let cipher = match cipher_function(name) {
+                Some(function) => function(),
+                None => c::EVP_get_cipherbyname(CString::new(name).ok()?.as_ptr()),
+            };
+            let object = Object::new(cipher.cast_mut().cast(), None)?;
+            // Blowfish and CAST5 declare an IV even in ECB, and never read it.
+            let has_iv = c::EVP_CIPHER_mode(cipher) != c::EVP_CIPH_ECB_MODE as u32;
+            Some(FoundCipher {
+                object,
+                key_bytes: c::EVP_CIPHER_key_length(cipher) as usize,
+                iv_bytes: if has_iv { c::EVP_CIPHER_iv_length(cipher) as usize } else { 0 },
+                block_bytes: c::EVP_CIPHER_block_size(cipher) as usize,
+            })
+        }
     }
 
     fn digest(&self, name: &str) -> Option<Object> {
-        let find = match name {
-            "md5" => c::EVP_md5,
-            "sha1" => c::EVP_sha1,
-            "sha224" => c::EVP_sha224,
-            "sha256" => c::EVP_sha256,
-            "sha384" => c::EVP_sha384,
-            "sha512" => c::EVP_sha512,
-            "sha512-224" => c::EVP_sha512_224,
-            "sha512-256" => c::EVP_sha512_256,
-            "sha3-256" => c::EVP_sha3_256,
-            "sha3-512" => c::EVP_sha3_512,
-            _ => return None,
-        };
-        // SAFETY: each of these returns a static object.
-        unsafe { Object::new(find().cast_mut().cast(), None) }
+        // SAFETY: a look-up takes a C string. Either way gives null or a static object.
+        unsafe {
+            let digest = match digest_function(name) {
+                Some(function) => function(),
+                None => c::EVP_get_digestbyname(CString::new(name).ok()?.as_ptr()),
+            };
+            Object::new(digest.cast_mut().cast(), None)
+        }
     }
 
     fn generator(&self, scheme: Scheme) -> Option<Object> {

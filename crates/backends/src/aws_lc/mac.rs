@@ -15,7 +15,7 @@ pub(super) struct Hmac(Object);
 
 impl Hmac {
     pub(super) fn new(task: &ValidatedTask) -> Result<Self> {
-        let digest = EVP.digest(&task.primitive).filter(|_| task.primitive == "sha256");
+        let digest = EVP.digest(&task.native_name);
         let digest = digest.ok_or_else(|| task.missing_from(EVP.name()))?;
         let (key, key_bytes) = (task.key.as_ptr().cast(), task.key.len());
         // SAFETY: the context is new, and `free` is its destructor. The key comes with its length.

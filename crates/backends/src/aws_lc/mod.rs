@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod aead;
+mod algorithms;
 mod dialect;
 mod mac;
 
@@ -14,6 +15,7 @@ use protocol::Greeting;
 use crate::engine::{Built, Library};
 use crate::evp::{self, Digest, text};
 use crate::hashing::Hasher;
+use crate::openssl_names::NATIVE_NAMES;
 use crate::refusal::Result;
 use crate::task::{Family, ValidatedTask};
 use dialect::EVP;
@@ -25,7 +27,12 @@ impl Library for AwsLc {
         // SAFETY: the version is a static C string.
         let version = unsafe { text(c::OpenSSL_version(c::OPENSSL_VERSION)) };
         let version = version.trim_start_matches("AWS-LC ").into();
-        Ok(Greeting { library: EVP.name().into(), version, ..Greeting::default() })
+        Ok(Greeting {
+            library: EVP.name().into(),
+            version,
+            native_names: NATIVE_NAMES.into(),
+            ..Greeting::default()
+        })
     }
 
     fn engine(&self, task: &ValidatedTask) -> Built {
@@ -36,7 +43,7 @@ impl Library for AwsLc {
             Family::Aead if task.mode == "gcm-siv" => aead::engine(task),
             Family::Aead if task.mode != "ccm" && task.chunk_bytes.is_none() => aead::engine(task),
             Family::Cipher | Family::Aead => evp::cipher(EVP, task),
-            Family::Hash => Digest::new(EVP, &task.primitive)?.into_engine(),
+            Family::Hash => Digest::of(EVP, task)?.into_engine(),
             Family::Mac => mac::Hmac::new(task)?.into_engine(),
             Family::PublicKey(scheme) => evp::public_key(EVP, scheme, task),
         }

@@ -9,6 +9,7 @@ use anyhow::Context;
 use host::ProcessUsage;
 use protocol::{Fields, Greeting, Refusal};
 
+use crate::openssl_names::NATIVE_NAMES;
 use crate::refusal::{Result, failed, unsupported};
 
 const MAX_QUOTED_CHARACTERS: usize = 300;
@@ -37,6 +38,7 @@ impl Program {
                 library: "OpenSSL command".into(),
                 version: version.into(),
                 whole_process: true,
+                native_names: NATIVE_NAMES.into(),
                 ..Greeting::default()
             }),
             _ => {

@@ -1,8 +1,9 @@
 //! `openssl enc` and `openssl dgst`.
 
+use protocol::Refusal;
+
 use super::program::{Line, Program};
 use super::script::{Script, Workspace};
-use crate::openssl_names::{NamedCipher, digest_name};
 use crate::refusal::{Result, unsupported};
 use crate::task::{Family, ValidatedTask};
 
@@ -10,25 +11,46 @@ pub(super) const NAME: &str = "the openssl command";
 const LEGACY: [&str; 4] = ["-provider", "legacy", "-provider", "default"];
 
 pub(super) fn cipher(workspace: &Workspace, task: &ValidatedTask) -> Result<Script> {
-    let named = NamedCipher::of(task).ok_or_else(|| task.missing_from(NAME))?;
+    let name = native_name(task)?;
     if task.mode == "xts" {
         return unsupported("`openssl enc` refuses XTS");
     }
-    if named.key_bytes != task.key.len() {
-        let (name, bits) = (&named.name, 8 * named.key_bytes);
-        return unsupported(format!("`openssl enc` cuts or pads every {name} key to {bits} bits"));
-    }
-    task.require_iv_bytes(named.iv_bytes(task))?;
-    let keyed = enc(workspace.program, &named.name, task).word("-K").word(hex::encode(&task.key));
+    let keyed = enc(workspace.program, name, task).word("-K").word(hex::encode(&task.key));
+    // With `-P` it prints the key and the IV that it would use, and stops.
+    let shown = |line: &Line| line.clone().word("-P").printed();
     // Loading the legacy provider takes time, so only the ciphers that need it pay.
-    let with_legacy = keyed.clone().words(LEGACY);
-    let (line, flags) = match keyed.printed().map(|_| (keyed, String::new())) {
-        Ok(plain) => plain,
-        Err(_) => (tried(with_legacy, task)?, format!(" {}", LEGACY.join(" "))),
+    let (line, flags, shown) = match shown(&keyed) {
+        Ok(plain) => (keyed, String::new(), plain),
+        Err(_) => {
+            let line = keyed.words(LEGACY);
+            let with_legacy = shown(&line).map_err(|reason| missing(task, reason))?;
+            (line, format!(" {}", LEGACY.join(" ")), with_legacy)
+        }
     };
+    refuse_changed_lengths(&String::from_utf8_lossy(&shown), task)?;
     let line = directed(line, workspace, task);
-    let api = format!("openssl enc -{}{flags}", named.name);
+    let api = format!("openssl enc -{name}{flags}");
     Ok(Script { api, call: Box::new(move |usage| line.run(usage)), translate: None })
+}
+
+fn native_name(task: &ValidatedTask) -> Result<&str> {
+    Some(task.native_name.as_str())
+        .filter(|name| !name.is_empty())
+        .ok_or_else(|| task.missing_from(NAME))
+}
+
+/// `enc` takes a key or an IV of any length, and cuts it or pads it with zeros.
+fn refuse_changed_lengths(shown: &str, task: &ValidatedTask) -> Result<()> {
+    for (label, part, given) in [("key=", "key", &task.key), ("iv =", "IV", &task.iv)] {
+        let digits = shown.lines().find_map(|line| line.strip_prefix(label)).unwrap_or_default();
+        let (name, bits) = (&task.native_name, 4 * digits.len());
+        if bits != 8 * given.len() {
+            return unsupported(format!(
+                "`openssl enc` cuts or pads every {name} {part} to {bits} bits"
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// An `enc` line that still lacks its key, direction and files.
@@ -45,7 +67,7 @@ pub(super) fn directed(line: Line, workspace: &Workspace, task: &ValidatedTask) 
 }
 
 pub(super) fn digest(workspace: &Workspace, task: &ValidatedTask) -> Result<Script> {
-    let name = digest_name(&task.primitive).ok_or_else(|| task.missing_from(NAME))?;
+    let name = native_name(task)?;
     let mut line = workspace.program.line("dgst").word(format!("-{name}")).word("-binary");
     let mut api = format!("openssl dgst -{name}");
     if task.family == Family::Mac {
@@ -60,8 +82,9 @@ pub(super) fn digest(workspace: &Workspace, task: &ValidatedTask) -> Result<Scri
 
 /// Runs the line once, and reports a failure as the command lacking the algorithm.
 pub(super) fn tried(line: Line, task: &ValidatedTask) -> Result<Line> {
-    match line.printed() {
-        Ok(_) => Ok(line),
-        Err(reason) => unsupported(format!("{} ({reason})", task.missing_from(NAME))),
-    }
+    line.printed().map(|_| line).map_err(|reason| missing(task, reason))
+}
+
+fn missing(task: &ValidatedTask, reason: Refusal) -> Refusal {
+    Refusal::Unsupported(format!("{} ({reason})", task.missing_from(NAME)))
 }

@@ -3,11 +3,10 @@
 use std::ffi::c_int;
 use std::ptr::{null, null_mut};
 
-use super::dialect::Evp;
+use super::dialect::{Evp, FoundCipher};
 use super::functions::Functions;
 use super::object::Object;
 use crate::engine::{About, Built, Engine, split_tag};
-use crate::openssl_names::NamedCipher;
 use crate::pieces::Pieces;
 use crate::refusal::{Result, unsupported};
 use crate::task::{Family, ValidatedTask};
@@ -19,17 +18,16 @@ const SET_TAG: c_int = 0x11;
 const SAME_DIRECTION: c_int = -1;
 /// Lengths are C ints, so a longer message goes in as several updates.
 const MAX_UPDATE_BYTES: usize = 1 << 30;
-const MAX_BLOCK_BYTES: usize = 16;
 
 pub(crate) fn cipher(evp: Evp, task: &ValidatedTask) -> Built {
-    let named = NamedCipher::of(task).ok_or_else(|| task.missing_from(evp.name()))?;
-    let algorithm = evp.cipher(&named.name).ok_or_else(|| task.missing_from(evp.name()))?;
-    let context = Context::new(evp, &algorithm, task, &named)?;
+    let found = evp.cipher(&task.native_name).filter(|found| takes_key(found, task));
+    let found = found.ok_or_else(|| task.missing_from(evp.name()))?;
+    let context = Context::new(evp, &found, task)?;
     if task.family == Family::Aead {
         return Aead::boxed(context, task);
     }
-    task.require_iv_bytes(named.iv_bytes(task))?;
-    if task.no_padding && matches!(task.mode.as_str(), "ecb" | "cbc") {
+    task.require_iv_bytes(found.iv_bytes)?;
+    if task.no_padding && found.block_bytes > 1 {
         // SAFETY: the context is live.
         let status = unsafe { (context.c.EVP_CIPHER_CTX_set_padding)(context.object.get(), 0) };
         evp.check("EVP_CIPHER_CTX_set_padding", status)?;
@@ -37,6 +35,15 @@ pub(crate) fn cipher(evp: Evp, task: &ValidatedTask) -> Built {
     context.set_key(&task.key)?;
     let rekey = (task.primitive == "rc4").then(|| task.key.clone());
     Ok(Box::new(Cipher { context, rekey, streams: task.mode != "xts" }))
+}
+
+/// Some other ciphers can be told another length too, but then differ from the protocol's.
+fn takes_key(found: &FoundCipher, task: &ValidatedTask) -> bool {
+    match task.primitive.as_str() {
+        "bf" => (4..=56).contains(&task.key.len()),
+        "rc4" => (1..=256).contains(&task.key.len()),
+        _ => task.key.len() == found.key_bytes,
+    }
 }
 
 struct Context {
@@ -50,33 +57,27 @@ struct Context {
 }
 
 impl Context {
-    fn new(
-        evp: Evp,
-        algorithm: &Object,
-        task: &ValidatedTask,
-        named: &NamedCipher,
-    ) -> Result<Self> {
+    fn new(evp: Evp, found: &FoundCipher, task: &ValidatedTask) -> Result<Self> {
         let (c, encrypts) = (evp.functions(), task.encrypts());
         // SAFETY: the context is new, and that is its destructor. It keeps the algorithm alive.
         let object = unsafe {
             let new = (c.EVP_CIPHER_CTX_new)();
             let object = evp.own("EVP_CIPHER_CTX_new", new, c.EVP_CIPHER_CTX_free)?;
-            let (algorithm, direction) = (algorithm.get(), encrypts.into());
+            let (algorithm, direction) = (found.object.get(), encrypts.into());
             let status =
                 (c.EVP_CipherInit_ex)(new, algorithm, null_mut(), null(), null(), direction);
             evp.check("EVP_CipherInit_ex", status)?;
             // Early releases of OpenSSL 3.0 take 64 bits for Blowfish in CFB and OFB unless told.
-            if task.key.len() != named.key_bytes || task.primitive == "bf" {
+            if task.key.len() != found.key_bytes || task.primitive == "bf" {
                 let status = (c.EVP_CIPHER_CTX_set_key_length)(new, task.key.len() as c_int);
                 evp.offers("a key of this length", status)?;
             }
             object
         };
-        let holds_back = match task.mode.as_str() {
-            "ecb" | "cbc" => !task.no_padding || task.chunk_bytes.is_some(),
-            mode => mode == "ocb",
-        };
-        let overhang = if holds_back { MAX_BLOCK_BYTES } else { 0 };
+        let takes_whole_blocks =
+            task.family == Family::Cipher && task.no_padding && task.chunk_bytes.is_none();
+        let overhang =
+            if found.block_bytes == 1 || takes_whole_blocks { 0 } else { found.block_bytes };
         Ok(Self { evp, c, object, encrypts, iv_bytes: task.iv.len(), overhang })
     }
 

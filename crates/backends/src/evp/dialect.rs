@@ -16,6 +16,15 @@ pub(crate) enum Half {
     Public,
 }
 
+/// An `EVP_CIPHER`, with the sizes that the library gives for it.
+pub(crate) struct FoundCipher {
+    pub(crate) object: Object,
+    pub(crate) key_bytes: usize,
+    pub(crate) iv_bytes: usize,
+    /// 1 in the modes that hold no input back.
+    pub(crate) block_bytes: usize,
+}
+
 pub(crate) type Evp = &'static dyn Dialect;
 
 pub(crate) trait Dialect: Sync {
@@ -24,8 +33,8 @@ pub(crate) trait Dialect: Sync {
     /// The oldest error in the library's queue, which is then emptied.
     fn complaint(&self) -> String;
     /// An `EVP_CIPHER`, by OpenSSL's name for it in lower case.
-    fn cipher(&self, name: &str) -> Option<Object>;
-    /// An `EVP_MD`, by the protocol's name for it.
+    fn cipher(&self, name: &str) -> Option<FoundCipher>;
+    /// An `EVP_MD`, likewise.
     fn digest(&self, name: &str) -> Option<Object>;
     /// An `EVP_PKEY_CTX` for the scheme's type of key, not yet started.
     fn generator(&self, scheme: Scheme) -> Option<Object>;

@@ -10,6 +10,7 @@ use super::object::Object;
 use crate::engine::About;
 use crate::hashing::Hasher;
 use crate::refusal::Result;
+use crate::task::ValidatedTask;
 
 /// `EVP_MAX_MD_SIZE`
 const MAX_DIGEST_BYTES: usize = 64;
@@ -22,9 +23,17 @@ pub(crate) struct Digest {
 }
 
 impl Digest {
-    pub(crate) fn new(evp: Evp, name: &str) -> Result<Self> {
+    pub(crate) fn of(evp: Evp, task: &ValidatedTask) -> Result<Self> {
+        Self::new(evp, evp.digest(&task.native_name).ok_or_else(|| task.missing_from(evp.name()))?)
+    }
+
+    pub(super) fn named(evp: Evp, name: &str) -> Result<Self> {
         let missing = || Refusal::Unsupported(format!("{} has no {name}", evp.name()));
-        let (c, algorithm) = (evp.functions(), evp.digest(name).ok_or_else(missing)?);
+        Self::new(evp, evp.digest(name).ok_or_else(missing)?)
+    }
+
+    fn new(evp: Evp, algorithm: Object) -> Result<Self> {
+        let c = evp.functions();
         // SAFETY: the context is new, and that is its destructor.
         let context =
             unsafe { evp.own("EVP_MD_CTX_new", (c.EVP_MD_CTX_new)(), c.EVP_MD_CTX_free) }?;

@@ -12,7 +12,7 @@ mod public_key;
 mod signature;
 
 pub(crate) use cipher::cipher;
-pub(crate) use dialect::{Dialect, Evp, Half};
+pub(crate) use dialect::{Dialect, Evp, FoundCipher, Half};
 pub(crate) use digest::Digest;
 pub(crate) use object::{Free, Object, Pointer, text};
 pub(crate) use public_key::public_key;

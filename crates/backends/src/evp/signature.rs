@@ -43,7 +43,7 @@ fn of_digest(keys: Keys, key: &Object, digest: &str, signature: Option<Vec<u8>>)
     let context = keys.context_for(init, key)?;
     keys.set(&context, &[("digest", digest)])?;
     keys.set(&context, options(scheme))?;
-    let (mut hasher, mut hash) = (Digest::new(evp, digest)?, [0; 64]);
+    let (mut hasher, mut hash) = (Digest::named(evp, digest)?, [0; 64]);
     match signature {
         None => writing("EVP_PKEY_sign", move |message, output| {
             let (hashed, mut length) = (hasher.digest(message, &mut hash)?, output.len());

@@ -9,8 +9,8 @@ use std::ptr::{null, null_mut};
 use libloading::Library;
 
 use crate::evp::functions::{Functions, table};
-use crate::evp::{Dialect, Free, Half, Object, Pointer, text};
-use crate::openssl_names::{digest_name, key_type};
+use crate::evp::{Dialect, FoundCipher, Free, Half, Object, Pointer, text};
+use crate::openssl_names::key_type;
 use crate::refusal::{Result as Outcome, unsupported};
 use crate::scheme::Scheme;
 
@@ -48,6 +48,9 @@ table!(Own {
 
     EVP_CIPHER_fetch(Pointer, *const c_char, *const c_char) -> Pointer;
     EVP_CIPHER_free(Pointer);
+    EVP_CIPHER_get_key_length(Pointer) -> c_int;
+    EVP_CIPHER_get_iv_length(Pointer) -> c_int;
+    EVP_CIPHER_get_block_size(Pointer) -> c_int;
     EVP_MD_fetch(Pointer, *const c_char, *const c_char) -> Pointer;
     EVP_MD_free(Pointer);
     EVP_MAC_fetch(Pointer, *const c_char, *const c_char) -> Pointer;
@@ -181,12 +184,18 @@ impl Dialect for Libcrypto {
         }
     }
 
-    fn cipher(&self, name: &str) -> Option<Object> {
-        self.fetch(name, self.own.EVP_CIPHER_fetch, self.own.EVP_CIPHER_free)
+    fn cipher(&self, name: &str) -> Option<FoundCipher> {
+        let c = &self.own;
+        let object = self.fetch(name, c.EVP_CIPHER_fetch, c.EVP_CIPHER_free)?;
+        let [key_bytes, iv_bytes, block_bytes] =
+            [c.EVP_CIPHER_get_key_length, c.EVP_CIPHER_get_iv_length, c.EVP_CIPHER_get_block_size]
+                // SAFETY: the cipher is live.
+                .map(|size| unsafe { size(object.get()) } as usize);
+        Some(FoundCipher { object, key_bytes, iv_bytes, block_bytes })
     }
 
     fn digest(&self, name: &str) -> Option<Object> {
-        self.fetch(digest_name(name)?, self.own.EVP_MD_fetch, self.own.EVP_MD_free)
+        self.fetch(name, self.own.EVP_MD_fetch, self.own.EVP_MD_free)
     }
 
     fn generator(&self, scheme: Scheme) -> Option<Object> {

@@ -1,5 +1,6 @@
 //! HMAC through one `EVP_MAC_CTX`, which is keyed once.
 
+use std::ffi::CString;
 use std::ptr::null;
 
 use super::libcrypto::{Libcrypto, Own, Parameter};
@@ -20,18 +21,18 @@ pub(super) struct Hmac {
 impl Hmac {
     pub(super) fn new(libcrypto: &'static Libcrypto, task: &ValidatedTask) -> Result<Self> {
         let (evp, c): (Evp, _) = (libcrypto, &libcrypto.own);
-        let algorithm = libcrypto
-            .fetch("HMAC", c.EVP_MAC_fetch, c.EVP_MAC_free)
-            .filter(|_| task.primitive == "sha256")
-            .ok_or_else(|| task.missing_from(evp.name()))?;
-        let digest = Parameter::text(c"digest", c"SHA256");
+        let missing = || task.missing_from(evp.name());
+        let algorithm =
+            libcrypto.fetch("HMAC", c.EVP_MAC_fetch, c.EVP_MAC_free).ok_or_else(missing)?;
+        let hash = CString::new(task.native_name.as_str()).map_err(|_| missing())?;
+        let digest = Parameter::text(c"digest", &hash);
         // SAFETY: the context is new, and that is its destructor. The key comes with its length,
         // and its pointer is not null even when it is empty, which would mean "as before".
         let context = unsafe {
             let new = (c.EVP_MAC_CTX_new)(algorithm.get());
             let context = evp.own("EVP_MAC_CTX_new", new, c.EVP_MAC_CTX_free)?;
             let status = (c.EVP_MAC_init)(new, task.key.as_ptr(), task.key.len(), digest.as_ptr());
-            evp.offers("this key", status)?;
+            evp.offers("this hash or key", status)?;
             context
         };
         let rekey = (libcrypto.release() < [3, 0, 3]).then(|| task.key.clone());

@@ -12,6 +12,7 @@ use protocol::Greeting;
 use crate::engine::{Built, Library};
 use crate::evp::{self, Digest};
 use crate::hashing::Hasher;
+use crate::openssl_names::NATIVE_NAMES;
 use crate::refusal::{Result, unsupported};
 use crate::task::{Family, ValidatedTask};
 use libcrypto::Libcrypto;
@@ -38,6 +39,7 @@ impl Library for OpenSsl {
             library: "OpenSSL".into(),
             version: libcrypto.version.clone(),
             provider: libcrypto.providers.join(", "),
+            native_names: NATIVE_NAMES.into(),
             ..Greeting::default()
         })
     }
@@ -52,7 +54,7 @@ impl Library for OpenSsl {
                 )
             }
             Family::Cipher | Family::Aead => evp::cipher(libcrypto, task),
-            Family::Hash => Digest::new(libcrypto, &task.primitive)?.into_engine(),
+            Family::Hash => Digest::of(libcrypto, task)?.into_engine(),
             Family::Mac => mac::Hmac::new(libcrypto, task)?.into_engine(),
             Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, task),
         }

@@ -24,7 +24,7 @@ pub(super) fn engine(task: &ValidatedTask) -> Built {
         ("blake2s-256", "") => hash::<blake2::Blake2s256>(),
         ("sm3", "") => hash::<sm3::Sm3>(),
         ("blake3", "") => blake3(),
-        ("sha256", "hmac") => mac(keyed(task)?),
+        ("sha256", "hmac") => mac::<Hmac<Sha256>>(keyed(task)?),
         _ => Err(task.missing_from(NAME)),
     }
 }
@@ -51,7 +51,7 @@ fn blake3() -> Built {
     )
 }
 
-fn mac(key: Hmac<Sha256>) -> Built {
+fn mac<M: Mac + Clone + Send + 'static>(key: M) -> Built {
     hash_functions(
         "Mac::update",
         key,
@@ -60,7 +60,7 @@ fn mac(key: Hmac<Sha256>) -> Built {
             state.update(message);
             state.finalize().into_bytes()
         },
-        Hmac::clone,
+        M::clone,
         Mac::update,
         |state| state.finalize().into_bytes(),
     )

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::env;
 
 use backends::Worker;
-use catalogue::{Algorithm, Kind};
+use catalogue::{Algorithm, Kind, NativeNames};
 use protocol::{Batch, Fields, Input, Operation, Refusal, Reply, Request, Task};
 
 pub(crate) struct Backend {
@@ -14,7 +14,7 @@ pub(crate) struct Backend {
 
 impl Backend {
     pub(crate) fn new(name: &str, what: Option<&str>) -> Self {
-        let worker = Worker::new(name, what).unwrap();
+        let worker = Worker::new(name, what, native_name).unwrap();
         Self { name: what.map_or(name.into(), |what| format!("{name}:{what}")), worker }
     }
 
@@ -86,6 +86,10 @@ impl Backend {
         let what = format!("{primitive} {mode} {operation}, {}-byte key", task.key.len());
         format!("{} {what}, {scope}, {bytes:?} bytes, chunks {chunk_bytes:?}", self.name)
     }
+}
+
+pub(crate) fn native_name(task: &Task) -> String {
+    NativeNames::find(backends::NATIVE_NAMES).unwrap().of(task)
 }
 
 /// The backends that work in their own process. `CIPHERBENCH_TEST_LIBCRYPTO` adds another OpenSSL.

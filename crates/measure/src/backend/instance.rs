@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use catalogue::NativeNames;
 use protocol::{Greeting, Task};
 use results::{BackendSpec, without_folders};
 
@@ -27,6 +28,7 @@ pub struct Backend {
 pub(crate) struct Found {
     pub launch: Launch,
     pub greeting: Greeting,
+    native_names: Option<&'static NativeNames>,
 }
 
 impl Backend {
@@ -96,17 +98,19 @@ impl Backend {
     pub(crate) fn found(&self) -> Result<&Found, Fault> {
         let find = || {
             let launch = launch(&self.spec).map_err(Fault::Unsupported)?;
-            let mut worker = self.spawn_from(&launch)?;
+            let mut worker = self.spawn_from(&launch, None)?;
             let greeting = worker.hello()?;
+            let native_names = worker.native_names();
             self.answerer.replace(Some(worker));
-            Ok(Found { launch, greeting })
+            Ok(Found { launch, greeting, native_names })
         };
         self.found.get_or_init(find).as_ref().map_err(Fault::clone)
     }
 
     /// A new worker, not yet greeted.
     pub(crate) fn spawn(&self) -> Result<Worker, Fault> {
-        self.spawn_from(&self.found()?.launch)
+        let found = self.found()?;
+        self.spawn_from(&found.launch, found.native_names)
     }
 
     pub(crate) fn with_worker<T>(
@@ -129,8 +133,12 @@ impl Backend {
         self.answerer.take();
     }
 
-    fn spawn_from(&self, launch: &Launch) -> Result<Worker, Fault> {
+    fn spawn_from(
+        &self,
+        launch: &Launch,
+        native_names: Option<&'static NativeNames>,
+    ) -> Result<Worker, Fault> {
         let process = Process::spawn(launch, self.scratch.path(), self.timeout)?;
-        Ok(Worker::new(process, self.scratch.clone()))
+        Ok(Worker::new(process, self.scratch.clone(), native_names))
     }
 }

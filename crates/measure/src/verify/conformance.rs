@@ -182,20 +182,23 @@ fn spoils(worker: &mut Worker, checked: &CheckedTask) -> Result<(), Fault> {
 }
 
 fn refuses_the_unknown(worker: &mut Worker, task: &Task) -> Result<(), Fault> {
-    let prepare = |task: Task| Frame::from(Request::Prepare { case: 0, task: task.into() });
+    let prepare =
+        |task: Task| Frame::from(Request::Prepare { case: 0, task: worker.as_sent(&task) });
     let with =
         |frame: Frame, name, value| Frame { fields: frame.fields.with(name, value), ..frame };
     let run = Frame::from(Request::Run { case: 0, batch: Batch::once(0) });
-    worker.process.send(prepare(task.clone()))?;
-    worker.process.receive()?;
-    for (what, frame) in [
+    let known = prepare(task.clone());
+    let unknown = [
         ("field of `run`", with(run, "from_the_future", "1")),
         ("field of `prepare`", with(prepare(task.clone()), "from_the_future", "1")),
         ("scope", with(prepare(task.clone()), "scope", "from_the_future")),
         ("primitive", prepare(Task { primitive: "from-the-future".into(), ..task.clone() })),
         ("mode", prepare(Task { mode: "from-the-future".into(), ..task.clone() })),
         ("request", Frame::new("from_the_future", Fields::default())),
-    ] {
+    ];
+    worker.process.send(known)?;
+    worker.process.receive()?;
+    for (what, frame) in unknown {
         worker.process.send(frame)?;
         match worker.process.receive() {
             Err(Fault::Unsupported(_)) => {}

@@ -1,8 +1,10 @@
 //! The four requests, as the coordinator makes them.
 
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use catalogue::NativeNames;
 use host::ProcessUsage;
 use protocol::{Batch, Fields, Greeting, Input, Refusal, Request, Scope, Task};
 use tempfile::TempPath;
@@ -18,6 +20,8 @@ pub(crate) struct Worker {
     pub process: Process,
     scratch: Arc<Scratch>,
     cases_prepared: u32,
+    /// `None` unless the backend's greeting asked: a worker refuses fields that it does not know.
+    native_names: Option<&'static NativeNames>,
 }
 
 /// A case that a worker holds.
@@ -53,16 +57,34 @@ pub struct Output {
 }
 
 impl Worker {
-    pub(crate) fn new(process: Process, scratch: Arc<Scratch>) -> Self {
-        Self { process, scratch, cases_prepared: 0 }
+    pub(crate) fn new(
+        process: Process,
+        scratch: Arc<Scratch>,
+        native_names: Option<&'static NativeNames>,
+    ) -> Self {
+        Self { process, scratch, cases_prepared: 0, native_names }
     }
 
     pub(crate) fn hello(&mut self) -> Result<Greeting, Fault> {
-        self.ask(Request::Hello)?.try_into().map_err(bad_reply)
+        let greeting = Greeting::try_from(self.ask(Request::Hello)?).map_err(bad_reply)?;
+        let table = Some(greeting.native_names.as_str()).filter(|table| !table.is_empty());
+        self.native_names = table.map(NativeNames::find).transpose().map_err(bad_reply)?;
+        Ok(greeting)
+    }
+
+    /// What the greeting asked for, which later workers of the backend get without one.
+    pub(crate) fn native_names(&self) -> Option<&'static NativeNames> {
+        self.native_names
+    }
+
+    /// The task with the fields that only some workers are sent.
+    pub(crate) fn as_sent(&self, task: &Task) -> Box<Task> {
+        let native_name = self.native_names.map(|names| names.of(task)).unwrap_or_default();
+        Box::new(Task { native_name, ..task.clone() })
     }
 
     pub(crate) fn prepare(&mut self, task: &Task) -> Result<Prepared, Fault> {
-        let mut task = Box::new(task.clone());
+        let mut task = self.as_sent(task);
         let is_large = match &task.input {
             Input::Bytes(bytes) => bytes.len() as u64 > INLINE_BYTES,
             Input::Path(_) => true,
@@ -159,6 +181,6 @@ fn read_timing(mut reply: Fields, round_trip: Duration) -> Result<Timing, Refusa
     Ok(Timing { wall: Duration::from_nanos(reply.required("wall_ns")?), round_trip, usage })
 }
 
-fn bad_reply(refusal: Refusal) -> Fault {
-    Fault::Failed(format!("the worker broke the protocol: {refusal}"))
+fn bad_reply(cause: impl Display) -> Fault {
+    Fault::Failed(format!("the worker broke the protocol: {cause}"))
 }
