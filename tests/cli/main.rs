@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod compatibility;
+mod doc_tables;
 mod faults;
 mod frozen_figures;
 mod harness;

@@ -1,7 +1,5 @@
 //! The five runtime workers, for real.
 
-use std::fmt::Write;
-
 use crate::harness::*;
 
 fn conforms(backend: &str) {
@@ -167,39 +165,5 @@ fn two_runs_can_build_one_worker_at_once() {
                 assert_eq!(run.join().unwrap()[0]["available"], "true");
             }
         });
-    }
-}
-
-/// What a library has grows with its version, so the table may say less than is found, never more.
-#[test]
-fn the_support_table_in_the_docs_is_true() {
-    let page = std::fs::read_to_string(project("docs/backends.md")).unwrap();
-    let table = page
-        .lines()
-        .skip_while(|line| !line.starts_with("| algorithms |"))
-        .take_while(|line| line.starts_with('|'));
-    let rows: Vec<Vec<&str>> =
-        table.map(|line| line.trim_matches('|').split('|').map(str::trim).collect()).collect();
-    let mut untrue = String::new();
-    for (column, backend) in
-        rows[0].iter().enumerate().skip(1).filter(|(_, name)| have_backend(name))
-    {
-        let claimed = rows[2..].iter().filter(|row| row[column] == "yes");
-        let patterns: Vec<_> = claimed.map(|row| row[0].replace('`', "'")).collect();
-        let line = format!("run {} --size 32 --backend {backend} --dry-run", patterns.join(" "));
-        for row in Sandbox::new().csv(&line).rows(0).iter().filter(|row| !row["reason"].is_empty())
-        {
-            writeln!(untrue, "{} on {backend}: {}", row["algorithm"], row["reason"]).unwrap();
-        }
-    }
-    assert_eq!(untrue, "");
-    let listed: Vec<_> = rows[2..]
-        .iter()
-        .flat_map(|row| row[0].split(' '))
-        .flat_map(|name| catalogue::select(name.trim_matches('`')).unwrap())
-        .map(|row| &row.id)
-        .collect();
-    for row in catalogue::algorithms().iter().filter(|row| row.unmeasurable.is_none()) {
-        assert!(listed.contains(&&row.id), "{} is not in the table", row.id);
     }
 }

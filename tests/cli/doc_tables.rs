@@ -1,0 +1,167 @@
+//! The tables in the docs that list algorithms. `UPDATE_DOCS=1` writes them anew.
+
+use std::collections::BTreeSet;
+use std::{env, fs};
+
+use catalogue::Algorithm;
+use itertools::Itertools;
+use protocol::Operation;
+
+use crate::harness::*;
+
+type Ids = BTreeSet<&'static str>;
+
+/// A Markdown table, found by how its first line starts.
+struct Table {
+    page: &'static str,
+    start: &'static str,
+}
+
+impl Table {
+    fn text(&self) -> String {
+        let page = fs::read_to_string(project(self.page)).unwrap();
+        let lines = page.lines().skip_while(|line| !line.starts_with(self.start));
+        lines.take_while(|line| line.starts_with('|')).join("\n")
+    }
+
+    /// The header is the first row.
+    fn assert_is(&self, rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut lines =
+            rows.into_iter().map(|row| format!("| {} |", row.join(" | "))).collect_vec();
+        lines.insert(1, "|---".repeat(lines[0].matches(" | ").count() + 1) + "|");
+        let (old, new) = (self.text(), lines.join("\n"));
+        assert!(!old.is_empty(), "{} has no table that starts {}", self.page, self.start);
+        if is_updating() {
+            let page = fs::read_to_string(project(self.page)).unwrap();
+            fs::write(project(self.page), page.replace(&old, &new)).unwrap();
+        }
+        assert!(
+            self.text() == new,
+            "{} is out of date; run the tests with UPDATE_DOCS=1",
+            self.page
+        );
+    }
+}
+
+fn is_updating() -> bool {
+    env::var_os("UPDATE_DOCS").is_some()
+}
+
+fn measurable() -> impl Iterator<Item = &'static Algorithm> {
+    catalogue::algorithms().iter().filter(|row| row.unmeasurable.is_none())
+}
+
+fn code(words: impl IntoIterator<Item = impl ToString>) -> String {
+    let words = words.into_iter().map(|word| word.to_string()).filter(|word| !word.is_empty());
+    words.unique().map(|word| format!("`{word}`")).join(" ")
+}
+
+/// Groups in the order of their first members.
+fn grouped<K: PartialEq, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups = Vec::<(K, Vec<V>)>::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((key, vec![value])),
+        }
+    }
+    groups
+}
+
+#[test]
+fn the_protocol_lists_every_primitive_and_mode_of_the_catalogue() {
+    for (has_key_pair, start) in [
+        (false, "| `primitive` | `mode` | `operation` |"),
+        (true, "| `primitive` | `mode` | operations beside `keygen` and `export` |"),
+    ] {
+        let own_operations = |row: &Algorithm| {
+            let all = row.kind.operations().iter();
+            code(
+                all.filter(|operation| !matches!(operation, Operation::Keygen | Operation::Export)),
+            )
+        };
+        let rows = measurable().filter(|row| row.kind.has_key_pair() == has_key_pair);
+        let modes = grouped(rows.map(|row| ((&row.primitive, own_operations(row)), &row.mode)));
+        let primitives = grouped(
+            modes
+                .into_iter()
+                .map(|((primitive, operations), modes)| ([code(modes), operations], primitive)),
+        );
+        let header = start.split('|').map(str::trim).filter(|cell| !cell.is_empty());
+        let rows = primitives
+            .into_iter()
+            .map(|([modes, operations], all)| vec![code(all), modes, operations]);
+        Table { page: "docs/protocol.md", start }
+            .assert_is([header.map(Into::into).collect()].into_iter().chain(rows));
+    }
+}
+
+/// An installed library may be newer than the one that the page names, and so have more. The ones
+/// that are compiled in must have exactly what it says.
+#[test]
+fn the_support_table_says_what_each_backend_has() {
+    let table = Table { page: "docs/backends.md", start: "| algorithms |" };
+    let text = table.text();
+    let names =
+        catalogue::backends().iter().map(|row| row.name.as_str()).filter(|&name| name != "exec");
+    let column = |name: &'static str| {
+        let claimed = claimed_for(&text, name);
+        if !have_backend(name) {
+            return claimed;
+        }
+        let found = found_on(name);
+        if is_updating() || ["aws-lc", "ring", "rustcrypto"].contains(&name) {
+            return found;
+        }
+        assert!(claimed.is_subset(&found), "{name} lacks {:?}", claimed.difference(&found));
+        claimed
+    };
+    let columns = names.clone().map(column).collect_vec();
+    let cells = |row: &Algorithm| {
+        let cell = |ids: &Ids| if ids.contains(row.id.as_str()) { "yes" } else { "" }.to_owned();
+        columns.iter().map(cell).collect_vec()
+    };
+    let rows = grouped(measurable().map(|row| (cells(row), row.id.as_str())));
+    let rows = rows.into_iter().map(|(cells, ids)| [vec![code(as_globs(&ids))], cells].concat());
+    let header = ["algorithms"].into_iter().chain(names).map(Into::into).collect();
+    table.assert_is([header].into_iter().chain(rows));
+}
+
+fn selected(pattern: &str) -> Ids {
+    catalogue::select(pattern).unwrap().iter().map(|row| row.id.as_str()).collect()
+}
+
+fn claimed_for(table: &str, backend: &str) -> Ids {
+    let rows = table.lines().map(|line| line.split('|').map(str::trim).collect_vec()).collect_vec();
+    let Some(column) = rows[0].iter().position(|&name| name == backend) else { return Ids::new() };
+    let patterns = rows.iter().filter(|row| row[column] == "yes").flat_map(|row| row[1].split(' '));
+    patterns.flat_map(|pattern| selected(pattern.trim_matches('`'))).collect()
+}
+
+fn found_on(backend: &str) -> Ids {
+    let rows =
+        Sandbox::new().csv(&format!("run '*' --size 32 --backend {backend} --dry-run")).rows(0);
+    let works =
+        |id: &&str| rows.iter().any(|row| row["algorithm"] == *id && row["reason"].is_empty());
+    measurable().map(|row| row.id.as_str()).filter(works).collect()
+}
+
+/// Patterns that select exactly these ids: for each, the widest that replaces one part by `*`.
+fn as_globs(ids: &[&'static str]) -> Vec<String> {
+    let (all, mut covered, mut globs) =
+        (Ids::from_iter(ids.iter().copied()), Ids::new(), Vec::new());
+    for id in ids {
+        if covered.contains(id) {
+            continue;
+        }
+        let parts = id.split('-').collect_vec();
+        let starred =
+            (1..parts.len()).map(|at| [&parts[..at], &["*"], &parts[at + 1..]].concat().join("-"));
+        // The id comes last, so that it wins a tie.
+        let exact = starred.chain([id.to_string()]).filter(|glob| selected(glob).is_subset(&all));
+        let widest = exact.max_by_key(|glob| selected(glob).len()).expect("an id selects itself");
+        covered.extend(selected(&widest));
+        globs.push(widest);
+    }
+    globs
+}
