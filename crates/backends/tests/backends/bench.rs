@@ -74,10 +74,11 @@ impl Backend {
         true
     }
 
-    pub(crate) fn rejects_if_supported(&mut self, task: &Task) {
-        let reply = self.attempt(task);
-        let rejected = matches!(reply, None | Some(Err(Refusal::Rejected(_))));
-        assert!(rejected, "{}: {reply:?}", self.label(task));
+    /// Checks that the task is rejected if it is supported, and says whether it is.
+    pub(crate) fn rejects(&mut self, task: &Task) -> bool {
+        let Some(reply) = self.attempt(task) else { return false };
+        assert!(matches!(reply, Err(Refusal::Rejected(_))), "{}: {reply:?}", self.label(task));
+        true
     }
 
     pub(crate) fn label(&self, task: &Task) -> String {
@@ -113,7 +114,7 @@ pub(crate) fn rustcrypto() -> Backend {
 
 pub(crate) fn symmetric_algorithms() -> impl Iterator<Item = &'static Algorithm> {
     let all = catalogue::algorithms().iter();
-    all.filter(|algorithm| !algorithm.kind.is_public_key() && algorithm.unmeasurable.is_none())
+    all.filter(|algorithm| !algorithm.kind.has_key_pair() && algorithm.unmeasurable.is_none())
 }
 
 /// Bytes that differ with `seed`, and have no short period.
@@ -160,11 +161,23 @@ impl Tally {
         *self.0.entry(backend.name.clone()).or_default() += usize::from(supported);
     }
 
-    pub(crate) fn require(&self, least: &[(&str, usize)]) {
-        for (name, least) in least {
-            if let Some(count) = self.0.get(*name) {
-                assert!(count >= least, "{name} took {count} tasks, not {least}");
-            }
+    /// Holds each backend of these names to its floor, another OpenSSL too. One that was never
+    /// counted took no tasks, unless its library is not installed.
+    #[track_caller]
+    pub(crate) fn require(&self, floors: &[(&str, usize)]) {
+        for &(name, floor) in floors {
+            let is_counted = self.0.contains_key(name);
+            assert!(is_counted || Backend::found(name, None).is_none(), "{name} was never asked");
+            let mut of_this_name =
+                self.0.iter().filter(|row| row.0.split(':').next() == Some(name));
+            let is_met = of_this_name.all(|(_, &count)| count >= floor);
+            assert!(is_met, "{name} must take {floor} tasks: {:?}", self.0);
         }
     }
+}
+
+#[test]
+#[should_panic = "ring was never asked"]
+fn a_backend_that_a_test_left_out_misses_its_floor() {
+    Tally::default().require(&[("ring", 1)]);
 }

@@ -10,7 +10,7 @@ use protocol::{Batch, Input, Refusal, Scope, Task};
 use crate::bench::*;
 
 fn algorithms() -> impl Iterator<Item = &'static Algorithm> {
-    catalogue::algorithms().iter().filter(|algorithm| algorithm.kind.is_public_key())
+    catalogue::algorithms().iter().filter(|algorithm| algorithm.kind.has_key_pair())
 }
 
 fn everyone() -> Vec<Backend> {
@@ -102,7 +102,9 @@ fn every_backend_gives_the_known_answers_and_rejects_changed_ones() {
         for backend in &mut backends {
             let supported = backend.gives(&task, expected);
             tally.count(backend, supported);
-            forgeries.iter().for_each(|forged| backend.rejects_if_supported(forged));
+            for forged in &forgeries {
+                assert_eq!(backend.rejects(forged), supported, "{}", backend.label(forged));
+            }
         }
     }
     tally.require(&[
@@ -231,10 +233,13 @@ fn rsa_takes_the_catalogues_longest_message_and_names_the_limit_for_a_longer() {
 fn ml_dsa_signs_with_fresh_randomness() {
     let algorithm = catalogue::find("ml-dsa-44").unwrap();
     let task = task(algorithm, Sign, &algorithm.test_keys(), b"twice");
+    let mut tally = Tally::default();
     for backend in &mut everyone() {
         let first = backend.output(&task);
         assert!(first.is_none() || first != backend.output(&task), "{}", backend.name);
+        tally.count(backend, first.is_some());
     }
+    tally.require(&[("rustcrypto", 1), ("aws-lc", 1)]);
 }
 
 #[test]
@@ -254,6 +259,7 @@ fn a_key_that_is_not_one_is_an_error() {
         public_key: vec![1; 9],
         peer_key: vec![1; 9],
     };
+    let mut tally = Tally::default();
     for algorithm in algorithms() {
         for &operation in &algorithm.kind.operations()[1..] {
             for backend in &mut libraries() {
@@ -261,7 +267,9 @@ fn a_key_that_is_not_one_is_an_error() {
                 let reply = backend.prepare(&task);
                 let refused = matches!(reply, Err(Refusal::Error(_) | Refusal::Unsupported(_)));
                 assert!(refused, "{}", backend.label(&task));
+                tally.count(backend, matches!(reply, Err(Refusal::Error(_))));
             }
         }
     }
+    tally.require(&[("rustcrypto", 70), ("aws-lc", 70), ("ring", 30), ("openssl", 60)]);
 }

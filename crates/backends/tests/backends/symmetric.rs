@@ -59,7 +59,7 @@ fn backends_agree_on_empty_and_ragged_messages_whole_and_in_chunks() {
 
 #[test]
 fn a_changed_or_cut_aead_message_is_rejected() {
-    let mut backends = libraries();
+    let (mut backends, mut tally) = (libraries(), Tally::default());
     for algorithm in symmetric_algorithms().filter(|algorithm| algorithm.kind == Kind::Aead) {
         for length in [0, 40] {
             let task = forward(algorithm, length);
@@ -80,24 +80,34 @@ fn a_changed_or_cut_aead_message_is_rejected() {
                     let (input, aad) = (Input::Bytes(input.clone()), aad.clone());
                     let operation = Operation::Decrypt;
                     let forged = Task { operation, input, aad, chunk_bytes, ..task.clone() };
-                    backends.iter_mut().for_each(|backend| backend.rejects_if_supported(&forged));
+                    for backend in &mut backends {
+                        let rejected = backend.rejects(&forged);
+                        tally.count(backend, rejected);
+                    }
                 }
             }
         }
     }
+    // Eight forgeries for each AEAD that a backend has, and as many again where it takes chunks.
+    tally.require(&[("rustcrypto", 104), ("aws-lc", 104), ("ring", 24), ("openssl", 136)]);
 }
 
 #[test]
 fn bad_padding_is_rejected() {
+    let mut tally = Tally::default();
     for id in ["aes-128-cbc", "aes-128-ecb", "aes-128-icbc4", "des-cbc"] {
         let zeros = Task { input: Input::Bytes(vec![0; 32]), ..forward_by_id(id, 0) };
         let unpadded = rustcrypto().output(&Task { no_padding: true, ..zeros.clone() }).unwrap();
         for input in [unpadded.clone(), unpadded[..31].to_vec(), vec![]] {
             let (operation, input) = (Operation::Decrypt, Input::Bytes(input));
             let task = Task { operation, input, ..zeros.clone() };
-            libraries().iter_mut().for_each(|backend| backend.rejects_if_supported(&task));
+            for backend in &mut libraries() {
+                let rejected = backend.rejects(&task);
+                tally.count(backend, rejected);
+            }
         }
     }
+    tally.require(&[("rustcrypto", 12), ("aws-lc", 9), ("openssl", 9)]);
 }
 
 #[test]
@@ -125,7 +135,7 @@ fn what_nist_files_add_to_the_catalogue_agrees_between_libraries() {
     for task in hashes.into_iter().chain([hmac(0), hmac(200), tdes_cfb8, weak_tdes]) {
         for (task, expected) in both_ways(task.clone(), openssl.output(&task).unwrap()) {
             assert!(rustcrypto().gives(&task, &expected));
-            Backend::new("aws-lc", None).gives(&task, &expected);
+            assert!(Backend::new("aws-lc", None).gives(&task, &expected) || task.mode == "cfb8");
         }
     }
     for (iv_bytes, tag_bytes) in [(1, 4), (8, 13), (128, 8), (12, 15)] {
