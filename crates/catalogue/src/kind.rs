@@ -89,8 +89,4 @@ impl Kind {
     pub fn has_key_pair(self) -> bool {
         self.operations().contains(&Operation::Keygen)
     }
-
-    pub fn is_public_key(self) -> bool {
-        self.has_key_pair()
-    }
 }

@@ -21,7 +21,7 @@ fn common_spellings_work() {
     assert_eq!(ids("3des-cbc"), ["des-ede3-cbc"]);
     assert_eq!(ids("blowfish-ecb"), ["bf-ecb"]);
     assert_eq!(ids("AES-*-gcm"), ["aes-128-gcm", "aes-192-gcm", "aes-256-gcm"]);
-    assert_eq!(ids("mac"), ["hmac-sha256"]);
+    assert_eq!(ids("kem"), ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]);
 }
 
 #[test]

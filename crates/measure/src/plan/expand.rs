@@ -1,17 +1,13 @@
 //! Spells a selection out into cases.
 
 use anyhow::{Result, bail, ensure};
-use catalogue::{Algorithm, Kind};
+use catalogue::Algorithm;
 use itertools::{Itertools, iproduct};
 use results::{BackendSpec, Case, Operation, Scope, Selection};
 
 use super::limits::{check_count, check_limits, check_size};
 use crate::inputs::{Message, Source};
 use crate::{Backend, Fault};
-
-const DEFAULT_SIZES: [u64; 3] = [64, 1 << 10, 16 << 10];
-/// A digest or a symmetric key, which is what public keys sign and encrypt.
-const PUBLIC_KEY_SIZE: u64 = 32;
 
 pub(crate) struct Planned {
     pub case: Case,
@@ -73,8 +69,8 @@ impl<'s> Outline<'s> {
     fn case(&self, work: &Work, backend: &str) -> Case {
         let (selection, kind) = (self.selection, work.algorithm.kind);
         Case {
-            aad_bytes: if kind == Kind::Aead { selection.aad_bytes } else { 0 },
-            chunk_bytes: selection.chunk_bytes.filter(|_| !kind.is_public_key()),
+            aad_bytes: if kind.takes_aad() { selection.aad_bytes } else { 0 },
+            chunk_bytes: selection.chunk_bytes.filter(|_| kind.takes_chunks()),
             input: work.input.clone(),
             ..Case::new(&work.algorithm.id, work.operation, work.message.bytes, backend)
         }
@@ -145,10 +141,8 @@ fn messages(
     if !files.is_empty() {
         return files.to_vec();
     }
-    let usual: &[u64] =
-        if algorithm.kind.is_public_key() { &[PUBLIC_KEY_SIZE] } else { &DEFAULT_SIZES };
     let generated = |&bytes| Message { bytes, source: Source::Generated(selection.data) };
-    or(&selection.sizes, usual)
+    or(&selection.sizes, algorithm.kind.default_sizes())
         .iter()
         .map(|size| (selection.data.to_string(), generated(size)))
         .collect()

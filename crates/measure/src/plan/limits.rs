@@ -43,7 +43,7 @@ pub(super) fn check_size(
 ) -> Result<()> {
     let size = units::size(message.bytes);
     let streams = selection.chunk_bytes.is_some()
-        && !algorithm.kind.is_public_key()
+        && algorithm.kind.takes_chunks()
         && !selection.scopes.is_empty()
         && selection.scopes.iter().all(|&scope| scope >= Scope::File);
     ensure!(

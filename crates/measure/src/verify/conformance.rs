@@ -1,6 +1,6 @@
 //! The suite that any worker can be held to.
 
-use catalogue::{Algorithm, Kind};
+use catalogue::{Algorithm, Proof};
 use itertools::{Itertools, iproduct};
 use protocol::{Batch, Fields, Frame, Input, Operation, Request, Scope, Task};
 use results::Case;
@@ -32,7 +32,7 @@ pub fn conformance(all_backends: &BackendSet, backend: &Backend) -> Vec<(&'stati
     let mut proven = Vec::new();
     for algorithm in measurable.filter(|_| backend.found().is_ok()) {
         suite.known_answers(algorithm);
-        if algorithm.kind.is_public_key() {
+        if algorithm.kind.proof() == Proof::Counterpart {
             suite.public_key(algorithm);
         } else if backend.prove(algorithm).is_ok() {
             suite.ragged_messages(algorithm);
@@ -66,7 +66,7 @@ impl<'l> Suite<'l> {
         let is_slow = self.backend.found().is_ok_and(|found| found.greeting.whole_process);
         let sizes = if is_slow { &[0, 17][..] } else { &RAGGED_SIZES };
         for (&operation, &bytes) in iproduct!(algorithm.kind.operations(), sizes) {
-            let aad_bytes = if algorithm.kind == Kind::Aead { bytes % 23 } else { 0 };
+            let aad_bytes = if algorithm.kind.takes_aad() { bytes % 23 } else { 0 };
             let case = Case { aad_bytes, ..self.case(algorithm, operation, bytes) };
             self.check_case("ragged messages", algorithm, &case);
         }

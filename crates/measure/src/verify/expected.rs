@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use catalogue::Algorithm;
+use catalogue::{Algorithm, Proof};
 use protocol::{Operation, Scope, Task};
 use results::Case;
 
@@ -90,9 +90,9 @@ impl<'l> Verifier<'l> {
             input: self.message(message)?,
             right: None,
         };
-        match algorithm.kind.is_public_key() {
-            true => expect_public_key(&mut checked)?,
-            false => self.expect_symmetric(&mut checked, case, message)?,
+        match algorithm.kind.proof() {
+            Proof::Counterpart => expect_public_key(&mut checked)?,
+            Proof::SameOutput => self.expect_symmetric(&mut checked, case, message)?,
         }
         if case.operation.takes_message() || case.operation == Operation::Decapsulate {
             if case.scope >= Scope::Read && matches!(*checked.input, Blob::Bytes(_)) {

@@ -109,7 +109,7 @@ fn prove(backend: &Backend, algorithm: &Algorithm) -> Result<(), Fault> {
 pub(crate) fn known_answers(algorithm: &Algorithm) -> Vec<(Question, Vec<Question>)> {
     let mut questions: Vec<_> =
         algorithm.answers().flat_map(|answer| questions_from(algorithm, answer)).collect();
-    if algorithm.kind.is_public_key() {
+    if algorithm.kind.has_key_pair() {
         let keys = algorithm.test_keys();
         questions.push(Question {
             name: "exporting the test key".into(),
