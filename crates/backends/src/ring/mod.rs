@@ -33,6 +33,7 @@ impl Library for Ring {
             (Family::Hash, "sha512", ..) => hash(&digest::SHA512),
             (Family::Hash, "sha512-256", ..) => hash(&digest::SHA512_256),
             (Family::Mac, "sha256", ..) => mac(hmac::Key::new(hmac::HMAC_SHA256, &task.key)),
+            (Family::Mac, "sha384", ..) => mac(hmac::Key::new(hmac::HMAC_SHA384, &task.key)),
             (Family::PublicKey(scheme), ..) => public_key::engine(scheme, task),
             _ => Err(task.missing_from(NAME)),
         }

@@ -25,6 +25,7 @@ pub(super) fn engine(task: &ValidatedTask) -> Built {
         ("sm3", "") => hash::<sm3::Sm3>(),
         ("blake3", "") => blake3(),
         ("sha256", "hmac") => mac::<Hmac<Sha256>>(keyed(task)?),
+        ("sha384", "hmac") => mac::<Hmac<sha2::Sha384>>(keyed(task)?),
         _ => Err(task.missing_from(NAME)),
     }
 }
