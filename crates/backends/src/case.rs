@@ -62,7 +62,10 @@ impl Case {
         let mut reply = Fields::default();
         if case.task.scope != Scope::Cold {
             let about = case.engine.insert(case.build()?).about();
-            reply = reply.with("api", about.api).with("notes", about.notes);
+            let spares_its_copy = about.works_in_place && case.source.is_some();
+            reply = reply
+                .with("api", about.api)
+                .with("notes", if spares_its_copy { "" } else { about.notes });
         }
         case.allocate()?;
         Ok((Box::new(case), reply))
@@ -135,17 +138,23 @@ impl Case {
 
     fn call(&mut self, number: u64) -> Result<()> {
         let (chunk, streams) = (self.chunk_bytes(), self.streams());
-        if let (Some(path), false) = (&self.source, streams) {
-            files::read(path, &mut self.input)?;
-        }
         let engine = match self.engine.take().filter(|_| self.task.scope == Scope::Call) {
             Some(prepared) => prepared,
             None => self.build()?,
         };
         let engine = self.engine.insert(engine);
         let iv = self.nonce.for_call(number);
+        // An API that works in place has the file read straight to where it wants it.
+        let in_place = self.source.is_some() && engine.about().works_in_place;
+        let length = self.input.len();
+        if let (Some(path), false) = (&self.source, streams) {
+            files::read(path, if in_place { &mut self.output[..length] } else { &mut self.input })?;
+        }
         let Some(chunk) = chunk else {
-            self.written = engine.whole(iv, &self.input, &mut self.output)?;
+            self.written = match in_place {
+                true => engine.in_place(iv, &mut self.output, length)?,
+                false => engine.whole(iv, &self.input, &mut self.output)?,
+            };
             let output = &self.output[..self.written];
             return self.sink.as_deref().map_or(Ok(()), |path| files::write(path, output));
         };

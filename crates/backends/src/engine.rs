@@ -7,7 +7,7 @@ use protocol::{Fields, Greeting, Refusal};
 
 use crate::nonce::Nonce;
 use crate::pieces::Pieces;
-use crate::refusal::{Result, bad};
+use crate::refusal::{Result, bad, failed};
 use crate::task::ValidatedTask;
 
 pub(crate) type Built = Result<Box<dyn Engine>>;
@@ -28,6 +28,12 @@ pub(crate) trait Engine: Send {
 
     /// Processes one message, and returns the length of its output.
     fn whole(&mut self, iv: &[u8], input: &[u8], output: &mut [u8]) -> Result<usize>;
+
+    /// As `whole`, for a message in the first `length` bytes of the output buffer. It is called only
+    /// where `About::works_in_place` is set.
+    fn in_place(&mut self, _iv: &[u8], _buffer: &mut [u8], _length: usize) -> Result<usize> {
+        Err(failed(format!("{} does not work in place", self.about().api)))
+    }
 
     /// Processes one message piece by piece. It is called only where `About::streams` is set.
     fn pieces(&mut self, _iv: &[u8], _message: &mut Pieces) -> Result<()> {
@@ -70,19 +76,25 @@ pub(crate) struct About {
     pub(crate) api: &'static str,
     pub(crate) notes: &'static str,
     pub(crate) streams: bool,
+    pub(crate) works_in_place: bool,
 }
 
 impl About {
     pub(crate) const fn one_shot(api: &'static str) -> Self {
-        Self { api, notes: "", streams: false }
+        Self { api, notes: "", streams: false, works_in_place: false }
     }
 
     pub(crate) const fn streaming(api: &'static str) -> Self {
-        Self { api, notes: "", streams: true }
+        Self { streams: true, ..Self::one_shot(api) }
     }
 
     pub(crate) const fn noting(self, notes: &'static str) -> Self {
         Self { notes, ..self }
+    }
+
+    /// For an API that overwrites its input. `whole` must then copy the message first.
+    pub(crate) const fn in_place(api: &'static str) -> Self {
+        Self { works_in_place: true, ..Self::one_shot(api).noting("copies") }
     }
 
     pub(crate) fn cannot_stream(self) -> Refusal {

@@ -187,7 +187,7 @@ impl Cipher {
 impl Engine for Cipher {
     fn about(&self) -> About {
         let notes = if self.rekey.is_some() { "rekeys" } else { "" };
-        About { api: API, notes, streams: self.streams }
+        About { streams: self.streams, ..About::one_shot(API).noting(notes) }
     }
 
     #[inline]
@@ -275,7 +275,7 @@ impl Aead {
 
 impl Engine for Aead {
     fn about(&self) -> About {
-        About { api: API, notes: "", streams: !self.single_update }
+        About { streams: !self.single_update, ..About::one_shot(API) }
     }
 
     #[inline(always)]

@@ -75,27 +75,31 @@ impl Aead {
 
 impl Engine for Aead {
     fn about(&self) -> About {
-        About::one_shot(match self.encrypts {
+        About::in_place(match self.encrypts {
             true => "LessSafeKey::seal_in_place_separate_tag",
             false => "LessSafeKey::open_in_place_separate_tag",
         })
-        .noting("copies")
     }
 
     #[inline(always)]
     fn whole(&mut self, nonce: &[u8], input: &[u8], output: &mut [u8]) -> Result<usize> {
+        let length = put(input, output);
+        self.in_place(nonce, output, length)
+    }
+
+    #[inline(always)]
+    fn in_place(&mut self, nonce: &[u8], buffer: &mut [u8], length: usize) -> Result<usize> {
         let nonce = aead::Nonce::try_assume_unique_for_key(nonce).map_err(failed)?;
         let aad = aead::Aad::from(self.aad.as_slice());
+        let (message, rest) = buffer.split_at_mut(length);
         if self.encrypts {
-            let length = put(input, output);
-            let (text, rest) = output.split_at_mut(length);
-            let tag = self.key.seal_in_place_separate_tag(nonce, aad, text).map_err(failed)?;
+            let tag = self.key.seal_in_place_separate_tag(nonce, aad, message).map_err(failed)?;
             return Ok(length + put(tag.as_ref(), rest));
         }
-        let (text, tag) = split_tag(input, aead::MAX_TAG_LEN)?;
-        let (length, tag) = (put(text, output), tag.try_into().map_err(failed)?);
+        let (text, tag) = split_tag(message, aead::MAX_TAG_LEN)?;
+        let (length, tag) = (text.len(), tag.try_into().map_err(failed)?);
         let opened =
-            self.key.open_in_place_separate_tag(nonce, aad, tag, &mut output[..length], 0..);
+            self.key.open_in_place_separate_tag(nonce, aad, tag, &mut message[..length], 0..);
         opened.map(|text| text.len()).map_err(|_| bad("tag"))
     }
 }

@@ -114,14 +114,19 @@ impl<C: Encrypts + Decrypts + BlockSizeUser<BlockSize = U16>> Xts<C> {
 impl<C: Encrypts + Decrypts + BlockSizeUser<BlockSize = U16>> Engine for Xts<C> {
     fn about(&self) -> About {
         let api = if self.encrypts { "Xts128::encrypt_sector" } else { "Xts128::decrypt_sector" };
-        About::one_shot(api).noting("copies")
+        About::in_place(api)
     }
 
     fn whole(&mut self, tweak: &[u8], input: &[u8], output: &mut [u8]) -> Result<usize> {
-        let (length, tweak) = (put(input, output), tweak.try_into().map_err(failed)?);
+        let length = put(input, output);
+        self.in_place(tweak, output, length)
+    }
+
+    fn in_place(&mut self, tweak: &[u8], buffer: &mut [u8], length: usize) -> Result<usize> {
+        let tweak = tweak.try_into().map_err(failed)?;
         match self.encrypts {
-            true => self.keys.encrypt_sector(&mut output[..length], tweak),
-            false => self.keys.decrypt_sector(&mut output[..length], tweak),
+            true => self.keys.encrypt_sector(&mut buffer[..length], tweak),
+            false => self.keys.decrypt_sector(&mut buffer[..length], tweak),
         }
         Ok(length)
     }

@@ -60,6 +60,23 @@ fn the_input_file_is_read_in_each_call_from_read_scope_on() {
 }
 
 #[test]
+fn an_api_that_works_in_place_copies_only_a_message_that_is_in_memory() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (name, id) in [("ring", "aes-128-gcm"), ("rustcrypto", "aes-256-xts")] {
+        let (mut backend, task) = (Backend::new(name, None), forward_by_id(id, 1000));
+        let right = Backend::new("aws-lc", None).output(&task).unwrap();
+        for (task, expected) in both_ways(task, right) {
+            fs::write(&file, message(&task)).unwrap();
+            for (scope, notes) in [(Scope::Setup, "copies"), (Scope::Read, "")] {
+                let task = Task { scope, input: Input::Path(file.path().into()), ..task.clone() };
+                assert_eq!(backend.prepare(&task).unwrap().text("notes"), notes);
+                assert!(backend.gives(&task, &expected));
+            }
+        }
+    }
+}
+
+#[test]
 fn a_cold_case_leaves_its_library_alone_until_it_runs() {
     let folder = tempfile::tempdir().unwrap();
     let mut backend = Backend::new("openssl", folder.path().join("absent.so").to_str());
