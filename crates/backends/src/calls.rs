@@ -60,10 +60,20 @@ pub(crate) fn verifying(
     api: &'static str,
     mut is_good: impl FnMut(&[u8]) -> Result<bool> + Send + 'static,
 ) -> Built {
-    writing(api, move |message, output| match is_good(message)? {
-        true => Ok(put(&[1], output)),
-        false => Err(bad("signature")),
-    })
+    writing(api, move |message, output| verdict(is_good(message)?, output))
+}
+
+/// As `verifying`, for an API that takes the public key as bytes and parses it in each call.
+pub(crate) fn parsing_and_verifying(
+    api: &'static str,
+    mut is_good: impl FnMut(&[u8]) -> bool + Send + 'static,
+) -> Built {
+    let about = About::one_shot(api).noting("parses");
+    plain(about, Box::new(move |message, output| Ok((verdict(is_good(message), output)?, ()))))
+}
+
+fn verdict(is_good: bool, output: &mut [u8]) -> Result<usize> {
+    if is_good { Ok(put(&[1], output)) } else { Err(bad("signature")) }
 }
 
 /// A call that also makes a key or a secret, which `encode` turns into fields off the clock.

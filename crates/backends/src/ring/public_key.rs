@@ -8,7 +8,9 @@ use ring::signature::{
     VerificationAlgorithm,
 };
 
-use crate::calls::{allocating, field, generating, keeping, key_pair, verifying, writing};
+use crate::calls::{
+    allocating, field, generating, keeping, key_pair, parsing_and_verifying, writing,
+};
 use crate::der_keys::{unreadable, unwrap_public, wrap_private, wrap_public};
 use crate::engine::{Built, put};
 use crate::refusal::{failed, unsupported};
@@ -46,8 +48,8 @@ fn verify(
     let bare = unwrap_public(scheme, &task.public_key)?.to_vec();
     let (key, signature) =
         (signature::UnparsedPublicKey::new(algorithm, bare), task.signature.clone());
-    verifying("UnparsedPublicKey::verify", move |message| {
-        Ok(key.verify(message, &signature).is_ok())
+    parsing_and_verifying("UnparsedPublicKey::verify", move |message| {
+        key.verify(message, &signature).is_ok()
     })
 }
 
