@@ -42,6 +42,7 @@ table!(Own {
     OPENSSL_version_minor() -> c_uint;
     OPENSSL_version_patch() -> c_uint;
     OSSL_PROVIDER_load(Pointer, *const c_char) -> Pointer;
+    EVP_default_properties_is_fips_enabled(Pointer) -> c_int;
     ERR_get_error() -> c_ulong;
     ERR_reason_error_string(c_ulong) -> *const c_char;
     ERR_clear_error();
@@ -99,6 +100,8 @@ pub(super) struct Libcrypto {
     pub(super) own: Own,
     pub(super) version: String,
     pub(super) providers: Vec<&'static str>,
+    /// Whether its configuration allows only the algorithms of a FIPS provider.
+    pub(super) fips_mode: bool,
     name: String,
 }
 
@@ -122,9 +125,14 @@ impl Libcrypto {
             (text((own.OpenSSL_version)(BARE_VERSION)), providers)
         };
         let providers: Vec<_> = providers.iter().filter(|row| row.1).map(|row| row.0).collect();
-        let lack = if providers.contains(&"legacy") { "" } else { " without its legacy provider" };
-        let name = format!("OpenSSL {version}{lack}");
-        Ok(Box::leak(Box::new(Self { shared, own, version, providers, name })))
+        // SAFETY: null stands for the default library context.
+        let fips_mode = unsafe { (own.EVP_default_properties_is_fips_enabled)(null_mut()) } > 0;
+        let name = match (fips_mode, providers.contains(&"legacy")) {
+            (true, _) => format!("OpenSSL {version} in FIPS mode"),
+            (false, true) => format!("OpenSSL {version}"),
+            (false, false) => format!("OpenSSL {version} without its legacy provider"),
+        };
+        Ok(Box::leak(Box::new(Self { shared, own, version, providers, fips_mode, name })))
     }
 
     /// The major, minor and patch numbers.

@@ -38,7 +38,8 @@ impl Library for OpenSsl {
         Ok(Greeting {
             library: "OpenSSL".into(),
             version: libcrypto.version.clone(),
-            provider: libcrypto.providers.join(", "),
+            provider: libcrypto.providers.join(", ")
+                + if libcrypto.fips_mode { "; FIPS mode" } else { "" },
             native_names: NATIVE_NAMES.into(),
             ..Greeting::default()
         })
