@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod compatibility;
 mod doc_tables;
+mod fairness;
 mod faults;
 mod frozen_figures;
 mod harness;

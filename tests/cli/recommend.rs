@@ -179,6 +179,33 @@ fn a_library_that_was_wrong_in_an_operation_that_is_not_judged_is_not_chosen() {
 }
 
 #[test]
+fn a_kem_pays_for_parsing_the_key_that_it_encapsulates_to() {
+    let steps = |scope, ns| {
+        let case = |step| results::Case { scope, ..one("ml-kem-768", step, 0, ns).case };
+        [Keygen, Encapsulate, Decapsulate].map(|step| timed(case(step), ns)).to_vec()
+    };
+    let (call, setup) = (steps(results::Scope::Call, 1000.0), steps(results::Scope::Setup, 3000.0));
+    let warns = |sandbox: &Sandbox| {
+        sandbox.out("recommend key-exchange --from a.json").contains("off the clock")
+    };
+    for (cases, ns, is_warned) in [
+        (vec![call.clone(), setup.clone()], 2500.0, false),
+        (vec![setup], 4500.0, false),
+        (vec![call], 1500.0, true),
+    ] {
+        let sandbox = sandbox([cases.concat()]);
+        assert_near(&advice(&sandbox, "key-exchange")[0]["calls_per_second"], 1e9 / ns);
+        assert_eq!(warns(&sandbox), is_warned);
+    }
+
+    let sandbox = Sandbox::new();
+    sandbox.out("recommend key-exchange --policy post-quantum --backend aws-lc -o run.json");
+    for row in sandbox.csv("report run.json").rows(0) {
+        assert_eq!(row["scope"] == "setup", row["operation"] == "encapsulate", "{row:?}");
+    }
+}
+
+#[test]
 fn a_kem_that_lacks_a_step_is_left_out_and_never_estimated() {
     let kem = [Encapsulate, Decapsulate].map(|step| one("ml-kem-768", step, 0, 100.0));
     let sandbox = sandbox([kem.to_vec(), vec![one("x25519", Exchange, 0, 1200.0)]]);

@@ -46,9 +46,14 @@ func findPublicKey(t *task) (algorithm, error) {
 	if found[t.operation] == nil {
 		return algorithm{}, t.unknown()
 	}
+	notes := "allocates"
+	// An rsa.PublicKey holds only big integers, which every call converts and prepares anew.
+	if rsaBits[t.primitive] != 0 && (t.operation == "verify" || t.operation == "encrypt") {
+		notes += ",parses"
+	}
 	return algorithm{
 		api:     api + " " + t.operation,
-		notes:   "allocates",
+		notes:   notes,
 		expands: t.mode == "ecdh-aes-128-cbc",
 		setUp:   found[t.operation],
 		extras:  &s.extras,

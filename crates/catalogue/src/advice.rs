@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use protocol::Operation;
+use protocol::{Operation, Scope};
 use serde::Deserialize;
 
 use crate::{Algorithm, Kind, Status};
@@ -50,6 +50,9 @@ pub struct Purpose {
     pub call: String,
     /// The kinds that can serve it, and how much of each operation makes one unit.
     pub work: BTreeMap<Kind, BTreeMap<Operation, f64>>,
+    /// The operations that meet a key for the first time in each call, so that parsing it counts.
+    #[serde(default)]
+    pub unseen_key: Vec<Operation>,
     /// The modes that can serve it; empty for any.
     #[serde(default)]
     pub modes: Vec<String>,
@@ -100,6 +103,11 @@ impl Purpose {
     pub fn is_served_by(&self, algorithm: &Algorithm) -> bool {
         self.work.contains_key(&algorithm.kind)
             && (self.modes.is_empty() || self.modes.contains(&algorithm.mode))
+    }
+
+    /// The narrowest scope that has all of the operation's work on the clock.
+    pub fn scope_of(&self, operation: Operation) -> Scope {
+        if self.unseen_key.contains(&operation) { Scope::Setup } else { Scope::Call }
     }
 
     pub fn rules_for(&self, algorithm: &Algorithm) -> impl Iterator<Item = &'static UsageRule> {

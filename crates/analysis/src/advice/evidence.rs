@@ -25,6 +25,8 @@ pub enum Caveat {
     MeasuredAs(Case),
     /// These backends were left out for being timed in another way than the rest.
     TimedOtherwise(Vec<String>),
+    /// The file has this operation only with its key already parsed.
+    KeyParsedBeforehand(Operation),
     NearestSize {
         usual: u64,
         nearest: u64,
@@ -49,7 +51,7 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
     let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
     let faulty: HashSet<_> = faulty.map(pair).collect();
     let is_sound = |row: &&Record| row.measurement().is_some() && !faulty.contains(&pair(row));
-    let rows = plainest(rows.filter(is_sound).collect(), &mut caveats);
+    let rows = plainest(need, rows.filter(is_sound).collect(), &mut caveats);
     let mix = nearest_mix(need, &rows, &mut caveats);
 
     let sized = rows.iter().filter(|row| mix.sizes().contains(&row.case.bytes));
@@ -101,13 +103,28 @@ fn is_of_same_kind(algorithm: &Algorithm, row: &Record) -> bool {
 }
 
 /// The rows with the narrowest scope, chunk and AAD in the file, since rows that differ in those
-/// cannot be ranked together.
-fn plainest<'r>(mut rows: Vec<&'r Record>, caveats: &mut Vec<Caveat>) -> Vec<&'r Record> {
+/// cannot be ranked together. An operation on an unseen key is taken at its own, wider scope.
+fn plainest<'r>(
+    need: &Need,
+    mut rows: Vec<&'r Record>,
+    caveats: &mut Vec<Caveat>,
+) -> Vec<&'r Record> {
     rows.retain(|row| (row.case.threads, row.case.jobs) == (1, 1));
     let way = |row: &Record| (row.case.scope, row.case.chunk_bytes, row.case.aad_bytes);
-    let Some(plainest) = rows.iter().map(|row| way(row)).min() else { return rows };
-    let (kept, other): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| way(row) == plainest);
-    caveats.push(Caveat::MeasuredAs(kept[0].case.clone()));
+    let least_scope = |row: &Record| need.purpose.scope_of(row.case.operation);
+    let Some(&first) = rows.iter().min_by_key(|row| (least_scope(row), way(row))) else {
+        return rows;
+    };
+    caveats.push(Caveat::MeasuredAs(first.case.clone()));
+    let plainest = way(first);
+    let wanted = |row: &Record| (plainest.0.max(least_scope(row)), plainest.1, plainest.2);
+    let as_wanted = rows.iter().filter(|row| way(row) == wanted(row));
+    let as_wanted: HashSet<_> = as_wanted.map(|row| row.case.operation).collect();
+    let (kept, other): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| {
+        way(row) == if as_wanted.contains(&row.case.operation) { wanted(row) } else { plainest }
+    });
+    let spared = kept.iter().find(|row| row.case.scope < least_scope(row));
+    caveats.extend(spared.map(|row| Caveat::KeyParsedBeforehand(row.case.operation)));
     let labels: HashSet<_> = kept.iter().map(|row| &row.case.backend).collect();
     let left = other.iter().map(|row| &row.case.backend).filter(|label| !labels.contains(label));
     let left = left.unique().cloned().collect_vec();

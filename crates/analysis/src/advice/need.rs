@@ -77,14 +77,18 @@ impl Need {
 
     /// What must be measured; nothing if no algorithm qualifies.
     pub fn selections(&self) -> Vec<Selection> {
-        let select = |algorithm: &Algorithm| Selection {
+        let select = |algorithm: &Algorithm, operation| Selection {
             algorithms: vec![algorithm.id.clone()],
-            operations: self.work(algorithm).into_iter().map(|(operation, _)| operation).collect(),
+            operations: vec![operation],
+            scopes: vec![self.purpose.scope_of(operation)],
             sizes: self.mix().sizes().collect(),
             backends: self.backends.clone(),
             ..Selection::default()
         };
-        self.shortlist().kept.into_iter().map(select).collect()
+        let steps = |algorithm| {
+            self.work(algorithm).into_iter().map(move |(operation, _)| select(algorithm, operation))
+        };
+        self.shortlist().kept.into_iter().flat_map(steps).collect()
     }
 
     pub(super) fn mix(&self) -> Mix {

@@ -58,6 +58,10 @@ pub(super) fn caveat(caveat: &Caveat) -> Option<String> {
         Caveat::TimedOtherwise(labels) => {
             format!("Left out for being timed in another way: {}.", listed(labels, 4))
         }
+        Caveat::KeyParsedBeforehand(operation) => format!(
+            "The file has {operation} only with its key parsed off the clock, which flatters some \
+             libraries. Measure with --scope call,setup to count it."
+        ),
         &Caveat::NearestSize { usual, nearest } => {
             let (usual, nearest) = (size(usual), size(nearest));
             format!("The file has no figures for {usual}; its nearest size is {nearest}.")

@@ -85,6 +85,7 @@ pub(super) fn api_notes(rows: &[&Row]) -> Vec<Block> {
             "copies" => "Each call copies its input",
             "allocates" => "Each call allocates its output",
             "rekeys" => "Each call sets its key again",
+            "parses" => "Each call parses its public key",
             other => other,
         };
         let backend = |rows: Vec<&Row>| {
