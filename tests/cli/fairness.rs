@@ -22,3 +22,19 @@ fn a_key_that_is_parsed_in_every_call_is_noted() {
         }
     }
 }
+
+#[test]
+fn an_aes_switch_that_slows_nothing_is_warned_of() {
+    for (id, bytes, ns, is_warned) in [
+        ("aes-128-gcm", 16384, 1100.0, true),
+        ("aes-128-gcm", 16384, 5000.0, false),
+        ("aes-128-gcm", 64, 1100.0, false),
+        ("chacha20-poly1305", 16384, 1000.0, false),
+    ] {
+        let case = |backend| Case { algorithm: id.into(), ..gcm(bytes, backend) };
+        let mut results = run_of([timed(case("on"), 1000.0), timed(case("off"), ns)]);
+        results.backends[1].no_aes = true;
+        let text = saved(&[&results]).out("report a.json");
+        assert_eq!(text.contains("+noaes hardly slowed aes-128-gcm on off"), is_warned, "{text}");
+    }
+}

@@ -269,8 +269,8 @@ fn the_aes_switch_reaches_the_library() {
         std::fs::write(sandbox.path("spy"), "echo $OPENSSL_ia32cap >seen; exec openssl \"$@\"")
             .unwrap();
         sandbox.csv("list backends --backend 'openssl-cli+noaes:sh spy'").rows(0);
-        // Bits 57 and 33 are AES-NI and PCLMULQDQ, by OPENSSL_ia32cap(3).
-        let mask = format!("~{:#x}:~0", 1_u64 << 57 | 1 << 33);
+        // By OPENSSL_ia32cap(3): AES-NI and PCLMULQDQ in the first word, VAES and VPCLMULQDQ next.
+        let mask = format!("~{:#x}:~{:#x}:~0", 1_u64 << 57 | 1 << 33, 1_u64 << 41 | 1 << 42);
         assert!(std::fs::read_to_string(sandbox.path("seen")).unwrap().starts_with(&mask));
     }
 }

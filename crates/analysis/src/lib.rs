@@ -5,11 +5,13 @@ pub mod advice;
 pub mod compare;
 mod group;
 pub mod history;
+mod no_aes;
 pub mod open;
 mod row;
 pub mod study;
 mod totals;
 
 pub use group::group_by;
+pub use no_aes::unslowed_without_aes;
 pub use row::{Row, Run, contests, fastest_first};
 pub use totals::{SharedTotals, shared_totals};

@@ -2,8 +2,10 @@
 
 use crate::worker::Launch;
 
-/// Clears the AES-NI and PCLMULQDQ bits. Each `:~0` keeps a later word, or SHA would slow too.
-const OPENSSL_WITHOUT_AES: (&str, &str) = ("OPENSSL_ia32cap", "~0x200000200000000:~0:~0:~0:~0");
+/// The first word clears AES-NI and PCLMULQDQ. The second clears VAES and VPCLMULQDQ, which newer
+/// OpenSSL and AWS-LC test on their own. Each `:~0` keeps a later word, or SHA would slow too.
+const OPENSSL_WITHOUT_AES: (&str, &str) =
+    ("OPENSSL_ia32cap", "~0x200000200000000:~0x60000000000:~0:~0:~0");
 
 pub(super) fn on_openssl(launch: Launch, name: &str, no_aes: bool) -> Result<Launch, String> {
     match no_aes {

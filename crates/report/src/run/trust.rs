@@ -27,8 +27,20 @@ pub(crate) fn warnings(run: &Run) -> Vec<String> {
         warnings.push("Nothing was measured.".into());
     }
     warnings.extend(results.warnings.iter().cloned());
+    warnings.extend(idle_aes_switch(run));
     warnings.extend(upsets(run));
     warnings
+}
+
+fn idle_aes_switch(run: &Run) -> Option<String> {
+    let rows = analysis::unslowed_without_aes(run);
+    (!rows.is_empty()).then(|| {
+        format!(
+            "+noaes hardly slowed {}. Either the library ignores the switch, or it does not use \
+             AES instructions on this processor anyway.",
+            listed(rows.iter().map(|row| name(row)), 4)
+        )
+    })
 }
 
 /// Where the winner on a quiet core clearly lost as the machine really was.
