@@ -38,3 +38,10 @@ fn an_aes_switch_that_slows_nothing_is_warned_of() {
         assert_eq!(text.contains("+noaes hardly slowed aes-128-gcm on off"), is_warned, "{text}");
     }
 }
+
+#[test]
+fn dotnet_keeps_its_key_where_there_is_no_iv_to_change() {
+    if have_backend("dotnet") {
+        assert!(notes("aes-128-ecb --op decrypt --size 100 --backend dotnet").is_empty());
+    }
+}

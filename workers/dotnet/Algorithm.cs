@@ -26,6 +26,9 @@ abstract class Algorithm : IDisposable
     /// <summary>Processes one whole message, and returns the length of the output.</summary>
     public abstract int Process(uint number, ReadOnlySpan<byte> message, Span<byte> output);
 
+    /// <summary>The same, for an API that takes only arrays.</summary>
+    public virtual int ProcessArray(uint number, byte[] message, byte[] output) => Process(number, message, output);
+
     public virtual void Dispose()
     {
         owned.ForEach(resource => resource.Dispose());

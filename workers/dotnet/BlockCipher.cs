@@ -12,6 +12,9 @@ sealed class BlockCipher(Job job) : Algorithm, IPiecewise
 
     // Left to itself, .NET feeds back 8 bits.
     readonly int feedbackBytes = job.Mode == "cfb" ? Math.Max(job.Iv.Length, 1) : 1;
+
+    // The one-shot methods set the key for each message. ECB has no IV to change, so one transform serves them all.
+    readonly bool reusesTransform = job.Mode == "ecb" && job.ChunkBytes == 0;
     SymmetricAlgorithm cipher = null!;
     ICryptoTransform transform = null!;
     CryptoStream stream = null!;
@@ -29,9 +32,10 @@ sealed class BlockCipher(Job job) : Algorithm, IPiecewise
 
     public override string Api => job.ChunkBytes > 0
         ? "CryptoStream.Write"
+        : reusesTransform ? "ICryptoTransform.TransformBlock"
         : $"SymmetricAlgorithm.{(encrypts ? "Encrypt" : "Decrypt")}{mode.ToString()[0]}{job.Mode[1..3]}";
 
-    public override string Notes => job.ChunkBytes > 0 ? "rekeys,copies" : "rekeys";
+    public override string Notes => job.ChunkBytes > 0 ? "rekeys,copies" : reusesTransform ? "" : "rekeys";
 
     // CFB takes only whole blocks here. Its last bytes do not depend on what follows them,
     // so a ragged end is filled up, and the output cut back.
@@ -47,6 +51,39 @@ sealed class BlockCipher(Job job) : Algorithm, IPiecewise
             _ => RC2.Create(),
         });
         cipher.Key = job.Key;
+        if (reusesTransform)
+        {
+            transform = Own(NewTransform());
+        }
+    }
+
+    ICryptoTransform NewTransform()
+    {
+        (cipher.Mode, cipher.Padding, cipher.FeedbackSize) = (mode, padding, 8 * feedbackBytes);
+        byte[]? iv = mode == CipherMode.ECB ? null : job.Iv;
+        return encrypts ? cipher.CreateEncryptor(job.Key, iv) : cipher.CreateDecryptor(job.Key, iv);
+    }
+
+    public override int ProcessArray(uint number, byte[] message, byte[] output)
+    {
+        if (!reusesTransform)
+        {
+            return Process(number, message, output);
+        }
+        int whole = message.Length - message.Length % transform.InputBlockSize;
+        try
+        {
+            int length = whole == 0 ? 0 : transform.TransformBlock(message, 0, whole, output, 0);
+            byte[] last = transform.TransformFinalBlock(message, whole, message.Length - whole);
+            last.CopyTo(output, length);
+            return length + last.Length;
+        }
+        catch (CryptographicException error) when (!encrypts)
+        {
+            // A transform that has thrown may still hold a block back.
+            transform = Own(NewTransform());
+            throw Refusal.Rejected(error.Message);
+        }
     }
 
     public override void Probe() => Encrypt(new byte[16], job.Iv, new byte[32]);
@@ -95,9 +132,7 @@ sealed class BlockCipher(Job job) : Algorithm, IPiecewise
 
     public void Start(Stream output)
     {
-        (cipher.Mode, cipher.Padding, cipher.FeedbackSize) = (mode, padding, 8 * feedbackBytes);
-        byte[]? iv = mode == CipherMode.ECB ? null : job.Iv;
-        transform = encrypts ? cipher.CreateEncryptor(job.Key, iv) : cipher.CreateDecryptor(job.Key, iv);
+        transform = NewTransform();
         target = output;
         stream = new CryptoStream(output, transform, CryptoStreamMode.Write, leaveOpen: true);
     }

@@ -108,7 +108,7 @@ sealed class Case : IDisposable
         {
             ReadInput();
         }
-        outputBytes = pieces is null ? chosen.Process(number, input, output) : InPieces(pieces);
+        outputBytes = pieces is null ? chosen.ProcessArray(number, input, output) : InPieces(pieces);
         if (job.Scope >= Scope.File)
         {
             WriteOutput(job.OutputPath);

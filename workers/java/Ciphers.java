@@ -22,6 +22,9 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   /** Whether {@code init} throws when given the key and nonce that it was given last. */
   private final boolean refusesRepeats;
 
+  /** Given a message with padding, {@code doFinal} copies all of it. {@code update} does not. */
+  private final boolean updatesFirst;
+
   private final byte[] nonce;
   private Cipher cipher;
   private SecretKeySpec key;
@@ -53,6 +56,7 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
       throw Refusal.unsupported("the JDK takes less than 2 GiB for it, even in chunks");
     }
     refusesRepeats = aead && encrypts || poly1305 && Runtime.version().feature() < 21;
+    updatesFirst = pads(task);
     nonce = task.iv.clone();
   }
 
@@ -60,13 +64,16 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
     if (!task.nativeName.contains("/")) {
       return task.nativeName;
     }
-    boolean pads = task.padded && (task.mode.equals("ecb") || task.mode.equals("cbc"));
-    return task.nativeName + (pads ? "/PKCS5Padding" : "/NoPadding");
+    return task.nativeName + (pads(task) ? "/PKCS5Padding" : "/NoPadding");
+  }
+
+  private static boolean pads(Task task) {
+    return task.padded && (task.mode.equals("ecb") || task.mode.equals("cbc"));
   }
 
   @Override
   String api() {
-    String calls = task.chunkBytes > 0 ? "update" : "doFinal";
+    String calls = task.chunkBytes > 0 ? "update" : updatesFirst ? "update and doFinal" : "doFinal";
     String twice = refusesRepeats && !encrypts ? ", after a second init to repeat the nonce" : "";
     return "Cipher." + calls + " " + transformation + twice;
   }
@@ -134,7 +141,12 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   @Override
   void process(int number, byte[] message, Output out) throws GeneralSecurityException {
     start(number);
-    doFinal(message, message.length, out);
+    if (updatesFirst) {
+      update(message, 0, message.length, out);
+      doFinal(message, 0, out);
+    } else {
+      doFinal(message, message.length, out);
+    }
   }
 
   @Override
