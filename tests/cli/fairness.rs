@@ -45,3 +45,11 @@ fn dotnet_keeps_its_key_where_there_is_no_iv_to_change() {
         assert!(notes("aes-128-ecb --op decrypt --size 100 --backend dotnet").is_empty());
     }
 }
+
+#[test]
+fn go_has_chacha20_poly1305_with_nothing_downloaded() {
+    if have_backend("go") {
+        let line = "run chacha20-poly1305 --size 1KiB --aad 13 --backend go+noaes";
+        assert_all_measured(&Sandbox::new().csv(line).rows(0));
+    }
+}

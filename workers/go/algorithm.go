@@ -41,7 +41,7 @@ func findAlgorithm(t *task) (algorithm, error) {
 	switch {
 	case t.operation == "hash" || t.operation == "mac":
 		return findHash(t)
-	case t.primitive == "rc4" || blockCiphers[t.primitive] != nil:
+	case t.primitive == "rc4" || t.primitive == "chacha20" || blockCiphers[t.primitive] != nil:
 		return findCipher(t)
 	}
 	return findPublicKey(t)

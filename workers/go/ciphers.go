@@ -18,6 +18,9 @@ var blockCiphers = map[string]func(key []byte) (cipher.Block, error){
 	"des-ede3": des.NewTripleDESCipher,
 }
 
+// newChaCha20Poly1305 is nil in a worker that was built without x/crypto.
+var newChaCha20Poly1305 func(key []byte) (cipher.AEAD, error)
+
 func findCipher(t *task) (algorithm, error) {
 	encrypts := t.operation == "encrypt"
 	switch {
@@ -26,10 +29,12 @@ func findCipher(t *task) (algorithm, error) {
 		if t.mode == "" {
 			return rc4Algorithm(t), nil
 		}
+	case t.primitive == "chacha20":
+		if t.mode == "poly1305" && newChaCha20Poly1305 != nil {
+			return aeadAlgorithm(t, "x/crypto's ", newChaCha), nil
+		}
 	case t.mode == "gcm":
-		setUp := func() (call, error) { return setUpGCM(t, encrypts) }
-		api := map[bool]string{true: "cipher.AEAD.Seal", false: "cipher.AEAD.Open"}[encrypts]
-		return algorithm{api: api, expands: true, setUp: setUp}, nil
+		return aeadAlgorithm(t, "", newGCM), nil
 	case t.mode == "cbc":
 		return withBlock(t, "cipher.BlockMode.CryptBlocks", "", func(block cipher.Block) pieces {
 			return newCBC(block, t.iv, encrypts, t.padded)
@@ -46,28 +51,48 @@ func findCipher(t *task) (algorithm, error) {
 	return algorithm{}, t.unknown()
 }
 
-func setUpGCM(t *task, encrypts bool) (call, error) {
+func newGCM(t *task) (cipher.AEAD, error) {
 	block, err := blockCiphers[t.primitive](t.key)
-	if err != nil {
-		return nil, err
-	}
-	var gcm cipher.AEAD
 	switch {
+	case err != nil:
+		return nil, err
 	case len(t.iv) == 12:
-		gcm, err = cipher.NewGCMWithTagSize(block, int(t.tagBytes))
+		return cipher.NewGCMWithTagSize(block, int(t.tagBytes))
 	case t.tagBytes == 16:
-		gcm, err = cipher.NewGCMWithNonceSize(block, len(t.iv))
-	default:
-		err = errors.New("crypto/cipher changes the length of GCM's nonce or tag, but not both")
+		return cipher.NewGCMWithNonceSize(block, len(t.iv))
 	}
+	return nil, errors.New("crypto/cipher changes the length of GCM's nonce or tag, but not both")
+}
+
+func newChaCha(t *task) (cipher.AEAD, error) {
+	if len(t.iv) != 12 || t.tagBytes != 16 {
+		return nil, errors.New("ChaCha20-Poly1305 has only 12-byte nonces and 16-byte tags")
+	}
+	return newChaCha20Poly1305(t.key)
+}
+
+func aeadAlgorithm(t *task, origin string, newAEAD func(*task) (cipher.AEAD, error)) algorithm {
+	encrypts := t.operation == "encrypt"
+	api := map[bool]string{true: "cipher.AEAD.Seal", false: "cipher.AEAD.Open"}[encrypts]
+	setUp := func() (call, error) {
+		aead, err := newAEAD(t)
+		if err != nil {
+			return nil, err
+		}
+		return aeadCall(t, aead, encrypts), nil
+	}
+	return algorithm{api: origin + api, expands: true, setUp: setUp}
+}
+
+func aeadCall(t *task, aead cipher.AEAD, encrypts bool) call {
 	if !encrypts {
 		return func(_ uint32, out, message []byte) ([]byte, error) {
-			out, err := gcm.Open(out, t.iv, message, t.aad)
+			out, err := aead.Open(out, t.iv, message, t.aad)
 			if err != nil {
 				return nil, rejected(err)
 			}
 			return out, nil
-		}, err
+		}
 	}
 	// Four bytes in front leave room for the call's number, however short the nonce is.
 	wide := append(make([]byte, 4, 4+len(t.iv)), t.iv...)
@@ -75,8 +100,8 @@ func setUpGCM(t *task, encrypts bool) (call, error) {
 	base := binary.BigEndian.Uint32(last)
 	return func(number uint32, out, message []byte) ([]byte, error) {
 		binary.BigEndian.PutUint32(last, base^number)
-		return gcm.Seal(out, nonce, message, t.aad), nil
-	}, err
+		return aead.Seal(out, nonce, message, t.aad), nil
+	}
 }
 
 func withBlock(t *task, api, notes string, mode func(cipher.Block) pieces) algorithm {

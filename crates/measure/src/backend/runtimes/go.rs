@@ -1,9 +1,10 @@
 //! Finds Go, and builds its worker.
 
 use std::env;
+use std::path::Path;
 
-use super::cache;
 use super::program::{Program, Wanted};
+use super::{cache, go_vendor};
 use crate::worker::Launch;
 
 pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
@@ -31,12 +32,22 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
 
     let file = format!("worker{}", env::consts::EXE_SUFFIX);
     let built = cache::built("go", &report, &file, |work| {
-        let mut build = go.command(["build", "-C"]);
-        build.arg(&work.source).args(["-buildvcs=false", "-o"]).arg(work.output.join(&file));
-        if host::cache_dir().is_none() {
-            build.env("GOCACHE", &work.spare);
+        let build = |flags: &[&str]| {
+            let mut build = go.command(["build", "-C"]);
+            build.arg(&work.source).args(flags);
+            build.args(["-buildvcs=false", "-o"]).arg(work.output.join(&file));
+            if host::cache_dir().is_none() {
+                build.env("GOCACHE", &work.spare);
+            }
+            go.build(build.envs(LOCAL))
+        };
+        let goroot = go.ask(go.command(["env", "GOROOT"]).envs(LOCAL))?;
+        let goroot = Path::new(goroot.lines().next().unwrap_or_default());
+        if go_vendor::add_x_crypto(goroot, &work.source).is_err() {
+            return build(&["-mod=readonly"]);
         }
-        go.build(build.envs(LOCAL))
+        // A toolchain whose copy does not build here still gets a worker, without ChaCha20-Poly1305.
+        build(&["-mod=vendor", "-tags=xcrypto"]).or_else(|_| build(&["-mod=vendor"]))
     })?;
     let launch = Launch { temporary: built.temporary, ..Launch::new([built.folder.join(file)]) };
     if !no_aes {

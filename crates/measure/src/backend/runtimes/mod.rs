@@ -3,6 +3,7 @@
 mod cache;
 mod dotnet;
 mod go;
+mod go_vendor;
 mod java;
 mod node;
 mod program;
