@@ -27,7 +27,7 @@ func findCipher(t *task) (algorithm, error) {
 	case !encrypts && t.operation != "decrypt":
 	case t.primitive == "rc4":
 		if t.mode == "" {
-			return rc4Algorithm(t), nil
+			return rc4Algorithm(t)
 		}
 	case t.primitive == "chacha20":
 		if t.mode == "poly1305" && newChaCha20Poly1305 != nil {
@@ -125,19 +125,17 @@ func streamMode(t *task, mode func(block cipher.Block, iv []byte) cipher.Stream)
 	})
 }
 
-func rc4Algorithm(t *task) algorithm {
+func rc4Algorithm(t *task) (algorithm, error) {
+	if _, err := rc4.NewCipher(t.key); err != nil {
+		return algorithm{}, unsupported("%v", err)
+	}
 	newStream := func() cipher.Stream {
-		stream, _ := rc4.NewCipher(t.key) // It fails only for the lengths that setUp refuses.
+		stream, _ := rc4.NewCipher(t.key) // It has just succeeded with this key.
 		return stream
 	}
-	setUp := func() (pieces, error) {
-		if len(t.key) < 1 || len(t.key) > 256 {
-			return nil, rc4.KeySizeError(len(t.key))
-		}
-		return &keyStream{newStream: newStream}, nil
-	}
+	setUp := func() (pieces, error) { return &keyStream{newStream: newStream}, nil }
 	const api = "rc4.Cipher.XORKeyStream"
-	return piecewise(algorithm{api: api, notes: "rekeys", expands: true, setUpPieces: setUp})
+	return piecewise(algorithm{api: api, notes: "rekeys", expands: true, setUpPieces: setUp}), nil
 }
 
 type keyStream struct {

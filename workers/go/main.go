@@ -20,6 +20,9 @@ const largeBytes = 16 << 20
 // The coordinator pins the main thread, so the timed calls must stay on it.
 func init() { runtime.LockOSThread() }
 
+// providers says what does the cryptography, or how, where that is not plain Go.
+var providers []string
+
 type worker map[int64]*prepared
 
 func main() {
@@ -38,6 +41,10 @@ func main() {
 		if err != nil {
 			why := refusal{"error", err.Error()}
 			errors.As(err, &why)
+			// What GODEBUG=fips140=only forbids comes as an error or a panic, in any call.
+			if strings.Contains(why.reason, "FIPS 140-only mode") {
+				why.verb = "unsupported"
+			}
 			verb, reply = why.verb, fields{"reason": []byte(why.reason)}
 		}
 		if err := writeReply(out, verb, reply); err != nil {
@@ -73,6 +80,7 @@ func hello(r *request) (fields, error) {
 		"native_names": []byte("go"),
 		"library":      []byte("Go crypto"),
 		"version":      []byte(strings.TrimPrefix(runtime.Version(), "go")),
+		"provider":     []byte(strings.Join(providers, "; ")),
 		"runtime":      []byte(runtime.Version()),
 	}, r.done()
 }

@@ -1,15 +1,19 @@
 //go:build go1.24
 
-// What came with Go 1.24: SHA-3 and ML-KEM.
+// What came with Go 1.24: SHA-3, ML-KEM and the FIPS 140 mode.
 
 package main
 
 import (
+	"crypto/fips140"
 	"crypto/mlkem"
 	_ "crypto/sha3"
 )
 
 func init() {
+	if fips140.Enabled() {
+		providers = append(providers, "FIPS mode")
+	}
 	newerSchemes["ml-kem-768"] = kem(
 		mlkem.GenerateKey768, mlkem.NewDecapsulationKey768, mlkem.NewEncapsulationKey768)
 	newerSchemes["ml-kem-1024"] = kem(

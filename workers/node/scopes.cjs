@@ -146,7 +146,8 @@ function choose(task) {
     return algorithm;
   } catch (error) {
     if (error instanceof Refusal || !(error instanceof Error)) throw error;
-    throw new Refusal("unsupported", `Node refuses it: ${error.message}`);
+    const mode = require("node:crypto").getFips() ? " in FIPS mode" : "";
+    throw new Refusal("unsupported", `Node refuses it${mode}: ${error.message}`);
   }
 }
 

@@ -14,11 +14,12 @@ const cases = new Map();
 function hello(request) {
   request.number("protocol");
   request.refuseLeftovers();
+  const mode = require("node:crypto").getFips() ? " in FIPS mode" : "";
   return {
     protocol: "1",
     library: "node:crypto",
     version: process.versions.node,
-    provider: `OpenSSL ${process.versions.openssl}`,
+    provider: `OpenSSL ${process.versions.openssl}${mode}`,
     runtime: `Node.js ${process.versions.node}`,
     native_names: "openssl",
     jit: "true",

@@ -9,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Mapping
 
+from fips import is_in_fips_mode
 from protocol import Refusal, Request, Task, Unsupported, read_request, write_reply
 from scopes import Case
 
@@ -31,11 +32,12 @@ def hello(request: Request) -> Reply:
         from cryptography.hazmat.backends.openssl import backend
     except ImportError:
         return {**reply, "library": "hashlib", "version": python, "provider": ssl.OPENSSL_VERSION}
+    mode = " in FIPS mode" if is_in_fips_mode() else ""
     return {
         **reply,
         "library": "cryptography",
         "version": cryptography.__version__,
-        "provider": f"{backend.openssl_version_text()}; hashlib on {ssl.OPENSSL_VERSION}",
+        "provider": f"{backend.openssl_version_text()}{mode}; hashlib on {ssl.OPENSSL_VERSION}",
     }
 
 

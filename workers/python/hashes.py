@@ -47,7 +47,7 @@ def _algorithm(task: Task, api: str, new: Callable[[], Any]) -> Algorithm:
         start = starter()
         return lambda _: _Pieces(start())
 
-    return Algorithm(api, "allocates", set_up, MAX_DIGEST_BYTES, set_up_pieces, probe=new)
+    return Algorithm(api, "allocates,hashlib", set_up, MAX_DIGEST_BYTES, set_up_pieces, probe=new)
 
 
 class _Pieces:

@@ -10,6 +10,7 @@ import ciphers
 import hashes
 import public_keys
 from algorithm import Algorithm, Bytes, Call, Calls, each
+from fips import is_in_fips_mode
 from protocol import MAX_FIELD_BYTES, Refusal, Task, Unsupported
 
 PAGE_BYTES = 4096
@@ -91,7 +92,8 @@ def _choose(task: Task) -> Algorithm:
             raise Unsupported(
                 "this Python has no `cryptography`; `python -m pip install cryptography` gets it"
             ) from error
-        raise Unsupported(f"the library refuses it: {error}") from error
+        mode = " in FIPS mode" if is_in_fips_mode() else ""
+        raise Unsupported(f"the library refuses it{mode}: {error}") from error
     if task.chunk_bytes and not algorithm.set_up_pieces:
         raise Unsupported(f"{algorithm.api} takes whole messages")
     return algorithm

@@ -98,6 +98,7 @@ pub(super) fn api_notes(rows: &[&Row]) -> Vec<Block> {
             "allocates" => "Each call allocates its output",
             "rekeys" => "Each call sets its key again",
             "parses" => "Each call parses its public key",
+            "hashlib" => "This is Python's own hashlib, not the `cryptography` package",
             other => other,
         };
         let backend = |rows: Vec<&Row>| {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::program::{Program, Wanted};
 use super::{cache, go_vendor};
+use crate::backend::no_aes::on_openssl;
 use crate::worker::Launch;
 
 pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
@@ -15,11 +16,10 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         install: "`apt install golang-go` or `brew install go`",
     };
     // This toolchain, for this machine, with nothing downloaded.
-    const LOCAL: [(&str, &str); 6] = [
+    const LOCAL: [(&str, &str); 5] = [
         ("GOTOOLCHAIN", "local"),
         ("GOPROXY", "off"),
         ("GOWORK", "off"),
-        ("CGO_ENABLED", "0"),
         ("GOOS", ""),
         ("GOARCH", ""),
     ];
@@ -30,6 +30,11 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
     let report = go.ask(go.command(settings).envs(LOCAL))?;
     go.accept(report.lines().find_map(|line| Some(line.split_once("go")?.1)))?;
 
+    // Experiments such as `boringcrypto` link a C library, and without cgo are dropped in silence.
+    let links_c =
+        report.split([',', '\n']).any(|word| word.ends_with("crypto") && !word.starts_with("no"));
+    let cgo = if links_c { "1" } else { "0" };
+
     let file = format!("worker{}", env::consts::EXE_SUFFIX);
     let built = cache::built("go", &report, &file, |work| {
         let build = |flags: &[&str]| {
@@ -39,7 +44,7 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
             if host::cache_dir().is_none() {
                 build.env("GOCACHE", &work.spare);
             }
-            go.build(build.envs(LOCAL))
+            go.build(build.envs(LOCAL).env("CGO_ENABLED", cgo))
         };
         let goroot = go.ask(go.command(["env", "GOROOT"]).envs(LOCAL))?;
         let goroot = Path::new(goroot.lines().next().unwrap_or_default());
@@ -54,5 +59,5 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         return Ok(launch);
     }
     let users = env::var("GODEBUG").unwrap_or_default();
-    Ok(launch.with_env(("GODEBUG", format!("{users},cpu.aes=off"))))
+    on_openssl(launch.with_env(("GODEBUG", format!("{users},cpu.aes=off"))), "go", links_c)
 }
