@@ -140,6 +140,27 @@ fn two_gibibytes_are_unsupported_where_a_runtime_counts_in_32_bits() {
 }
 
 #[test]
+fn a_runtime_that_prints_does_not_break_the_protocol() {
+    let sandbox = Sandbox::new();
+    let path = |name| sandbox.path(name).display().to_string();
+    std::fs::write(path("sitecustomize.py"), "print('ok', flush=True)").unwrap();
+    std::fs::write(path("hook.cjs"), "require('fs').writeSync(1, 'no end of line')").unwrap();
+    std::fs::write(path("chatty"), "echo ok; exec dotnet \"$@\"").unwrap();
+    for (backend, variable, value) in [
+        ("java", "_JAVA_OPTIONS", "-Xlog:gc*".into()),
+        ("python", "PYTHONPATH", path("")),
+        ("node", "NODE_OPTIONS", format!("--require {}", path("hook.cjs"))),
+        ("dotnet:sh chatty", "DOTNET_NOLOGO", "true".into()),
+    ] {
+        if have_backend(backend.split(':').next().unwrap()) {
+            let line = format!("run sha256 --size 64 --backend '{backend}' --dry-run --format csv");
+            let ran = Ran::from(sandbox.command(&line).env(variable, value).output().unwrap());
+            assert_eq!(ran.rows(0)[0]["reason"], "", "{backend}");
+        }
+    }
+}
+
+#[test]
 fn a_missing_runtime_is_one_line_and_the_others_run() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("run sha256 --size 64 --backend go,ring --format csv");

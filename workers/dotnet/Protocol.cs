@@ -57,9 +57,9 @@ sealed class Frame(string verb)
         return line.ToString();
     }
 
-    public void Write(Stream output)
+    public void Write(string mark, Stream output)
     {
-        output.Write(Encoding.UTF8.GetBytes($"{verb}\n"));
+        output.Write(Encoding.UTF8.GetBytes($"{mark}{verb}\n"));
         foreach (var (name, value) in fields)
         {
             output.Write(Encoding.UTF8.GetBytes($"{name} {value.Length}\n"));

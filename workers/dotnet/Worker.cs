@@ -12,13 +12,15 @@ static class Worker
 
     static readonly Dictionary<long, Case> Cases = [];
 
-    static void Main()
+    static void Main(string[] arguments)
     {
+        // Start-up hooks may print to the same stream, so the coordinator can ask for a mark before replies.
+        string mark = arguments.Length > 0 ? arguments[0] : "";
         using var input = new BufferedStream(Console.OpenStandardInput());
         using var output = new BufferedStream(Console.OpenStandardOutput());
         while (Frame.Read(input) is { } request)
         {
-            Answer(request).Write(output);
+            Answer(request).Write(mark, output);
         }
     }
 

@@ -1,5 +1,6 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -47,15 +48,17 @@ final class Frame {
     return line.toString();
   }
 
-  void write(OutputStream out) throws IOException {
-    out.write((verb + "\n").getBytes(UTF_8));
+  /** Writes the frame in one piece, so that nothing that the JVM prints falls inside it. */
+  void write(String mark, OutputStream stream) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write((mark + verb + "\n").getBytes(UTF_8));
     for (Map.Entry<String, byte[]> field : fields.entrySet()) {
       out.write((field.getKey() + " " + field.getValue().length + "\n").getBytes(UTF_8));
       out.write(field.getValue());
       out.write('\n');
     }
     out.write('\n');
-    out.flush();
+    out.writeTo(stream);
   }
 
   Frame with(String name, byte[] value) {

@@ -1,5 +1,4 @@
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -22,11 +21,13 @@ final class Worker {
 
   public static void main(String[] arguments) throws IOException {
     InputStream in = new BufferedInputStream(new FileInputStream(FileDescriptor.in));
-    OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    // The JVM may print to the same stream, so the coordinator can ask for a mark before replies.
+    String mark = arguments.length > 0 ? arguments[0] : "";
     System.setOut(System.err);
     Worker worker = new Worker();
     for (Frame request = Frame.read(in); request != null; request = Frame.read(in)) {
-      worker.answer(request).write(out);
+      worker.answer(request).write(mark, out);
     }
   }
 

@@ -82,4 +82,9 @@ function answer(request) {
   }
 }
 
-for (const request of readRequests()) writeReply(...answer(request));
+// Node may print to the same stream, so the coordinator can ask for a mark before replies.
+const [mark = ""] = process.argv.slice(2);
+for (const request of readRequests()) {
+  const [verb, fields] = answer(request);
+  writeReply(mark + verb, fields);
+}

@@ -95,9 +95,12 @@ def main() -> None:
     warnings.simplefilter("ignore")
     replies = open(sys.stdout.fileno(), "wb", closefd=False)
     sys.stdout = sys.stderr
+    # Start-up hooks may have printed already, so the coordinator can ask for a mark before replies.
+    mark = "".join(sys.argv[1:])
     worker = Worker()
     while request := read_request(sys.stdin.buffer):
-        write_reply(replies, *worker.answer(request))
+        verb, fields = worker.answer(request)
+        write_reply(replies, mark + verb, fields)
 
 
 if __name__ == "__main__":

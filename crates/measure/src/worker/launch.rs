@@ -6,11 +6,16 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+/// ASCII's record separator, which no log message holds.
+pub(super) const REPLY_MARK: u8 = 0x1e;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Launch {
     /// The program and its arguments. It is never given to a shell.
     pub command: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
+    /// Whether each reply follows a `REPLY_MARK`, and whatever comes before that is ignored.
+    pub marks_replies: bool,
     /// Roughly how long it takes to start, for estimates.
     pub start: Duration,
     pub footprint: Footprint,
@@ -40,11 +45,19 @@ impl Launch {
         Self {
             command: command.into_iter().map(Into::into).collect(),
             env: Vec::new(),
+            marks_replies: false,
             start: Duration::from_millis(4),
             footprint: Footprint::LEAST,
             warmup_calls: 200_000,
             temporary: None,
         }
+    }
+
+    /// For a worker of ours on a runtime that may itself print to standard output, as a JVM does
+    /// with `-Xlog:gc`. The worker writes its last argument before each reply.
+    pub(crate) fn marking_replies(mut self) -> Self {
+        self.command.push(char::from(REPLY_MARK).to_string().into());
+        Self { marks_replies: true, ..self }
     }
 
     pub(crate) fn with_env(mut self, (name, value): (&str, impl Into<OsString>)) -> Self {

@@ -1,6 +1,6 @@
 //! A worker's process: its pipes, and what to say when it breaks.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -10,7 +10,7 @@ use std::time::Duration;
 use host::ProcessUsage;
 use protocol::{Fields, Frame, FrameError};
 
-use super::launch::Launch;
+use super::launch::{Launch, REPLY_MARK};
 use super::watchdog::{Pipe, Watched};
 use crate::{Fault, stop};
 
@@ -23,6 +23,7 @@ pub(crate) struct Process {
     /// `None` once the process has ended.
     requests: Option<Pipe<ChildStdin>>,
     replies: BufReader<Pipe<ChildStdout>>,
+    marks_replies: bool,
     log: Receiver<String>,
     child: Watched,
     timeout: Duration,
@@ -44,6 +45,7 @@ impl Process {
             id,
             requests: Some(child.pipe(requests)),
             replies: BufReader::new(child.pipe(replies)),
+            marks_replies: launch.marks_replies,
             log: drain(log),
             child,
             timeout,
@@ -62,7 +64,7 @@ impl Process {
     }
 
     pub(crate) fn receive(&mut self) -> Result<Fields, Fault> {
-        let complaint = match Frame::read(&mut self.replies) {
+        let complaint = match self.read_frame() {
             Ok(Some(frame)) => {
                 let verb = frame.verb.clone();
                 if let Some(reply) = frame.into_reply() {
@@ -75,6 +77,13 @@ impl Process {
             Ok(None) | Err(FrameError::Io(_)) => None,
         };
         Err(self.broke(complaint))
+    }
+
+    fn read_frame(&mut self) -> Result<Option<Frame>, FrameError> {
+        if self.marks_replies {
+            self.replies.skip_until(REPLY_MARK)?;
+        }
+        Frame::read(&mut self.replies)
     }
 
     /// Ends its input, and waits for it to exit by itself.

@@ -51,5 +51,5 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         temporary: built.temporary,
         ..Launch::new(dotnet.words().chain([built.folder.join("Worker.dll").into()]))
     };
-    on_openssl(launch, "dotnet", no_aes)
+    on_openssl(launch.marking_replies(), "dotnet", no_aes)
 }

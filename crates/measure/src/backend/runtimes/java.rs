@@ -42,5 +42,6 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         warmup_calls: 300_000,
         temporary: built.temporary,
         ..Launch::new(java.words().chain(flags.into_iter().map(OsString::from)).chain(class))
+            .marking_replies()
     })
 }

@@ -28,5 +28,5 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         temporary: built.temporary,
         ..Launch::new(node.words().chain(script))
     };
-    on_openssl(launch, "node", no_aes)
+    on_openssl(launch.marking_replies(), "node", no_aes)
 }

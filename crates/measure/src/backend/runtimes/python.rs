@@ -37,5 +37,5 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         temporary: built.temporary,
         ..Launch::new(python.words().chain([built.folder.into()]))
     };
-    on_openssl(launch, "python", no_aes)
+    on_openssl(launch.marking_replies(), "python", no_aes)
 }
