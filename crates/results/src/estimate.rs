@@ -156,7 +156,8 @@ impl Measurement {
             sample.fastest_quiet_ns() / sample.calls as f64 > LONG_CALL.as_nanos() as f64
         };
         let excess = |sample: &Sample| {
-            Some(median(sample.quiet_ns.iter().map(|&ns| ns as f64))? / sample.fastest_quiet_ns())
+            let middle = median(sample.quiet_cycles.iter().map(|&cycles| cycles as f64))?;
+            Some((middle / sample.quiet_cycles[sample.fastest_quiet_batch()] as f64).max(1.0))
         };
         let long = self.quiet_samples().filter(|_| self.work.is_some()).filter(is_long);
         median(long.filter_map(excess)).map_or(0.0, |excess| excess - 1.0)

@@ -11,7 +11,7 @@ use crate::worker::Timing;
 /// Longer batches straddle changes in the machine's state, and shorter ones measure the clock.
 const QUIET_BATCH: Duration = Duration::from_micros(100);
 /// Longer calls need no untimed call before them to warm the caches.
-const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
+pub(super) const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
 /// A message this large needs several calls to settle in the caches after another case's turn.
 const SETTLING_BYTES: u64 = 256 << 10;
 const SETTLING_CALLS: u32 = 4;

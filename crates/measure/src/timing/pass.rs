@@ -8,7 +8,7 @@ use itertools::Itertools;
 use protocol::{Batch, Scope};
 use results::{CpuTime, LONG_CALL, Results};
 
-use super::batch_size::{BatchSize, long_batch};
+use super::batch_size::{BatchSize, LONGEST_CACHED_CALL, long_batch};
 use super::case_state::CaseState;
 use super::lost_time::LostTimeWatch;
 use super::pool::{PreparedJobs, WorkerPool, run_fresh};
@@ -121,7 +121,7 @@ impl<'l> Pass<'_> {
             calls: u64::from(size.timed) * u64::from(state.case.jobs),
             seeks_quiet: size.seeks_quiet && self.instruments.core_watch.is_usable(),
             only_extra: size.untimed_in_extra > size.untimed,
-            is_long: size.call > LONG_CALL,
+            outlasts_probes: size.call > LONGEST_CACHED_CALL,
             pinned: state.is_pinned(),
             ..PassSamples::default()
         };
@@ -191,7 +191,8 @@ impl<'l> Pass<'_> {
         for _ in 0..MAX_EXTRA_ROUNDS {
             let mut any_ran = false;
             self.round(cases, |pass, case| {
-                let (watch, is_long) = (&mut pass.instruments.core_watch, case.samples.is_long);
+                let (watch, is_long) =
+                    (&mut pass.instruments.core_watch, case.size.call > LONG_CALL);
                 let is_wanted = case.samples.seeks_quiet
                     && case.samples.quiet_batches(watch).count() < watch.batches_wanted(is_long);
                 if !is_wanted || (is_long && !watch.has_patience()) || !watch.wait_for_quiet() {
@@ -221,7 +222,7 @@ impl<'l> Pass<'_> {
                 samples.pinned &= self.pool.place(jobs, core, core_watch.allowed_cores());
                 samples.seeks_quiet &= samples.pinned;
                 // Of many short batches, the fastest has lost nothing.
-                let is_watched = state.is_pinned() && samples.is_long;
+                let is_watched = state.is_pinned() && size.call > LONG_CALL;
                 let watch = is_watched.then(|| LostTimeWatch::start(self.pool.timing_thread(jobs)));
                 let untimed =
                     if round == Round::Extra { size.untimed_in_extra } else { size.untimed };

@@ -6,7 +6,7 @@ use results::{Measurement, Sample};
 
 use super::quiet_core::{CoreWatch, ProbePair};
 
-/// A clock rate that differs by more has not wandered, but was lowered by wide vector instructions.
+/// A clock rate that differs by more has not wandered, but was lowered.
 const CLOCK_WANDER: f64 = 0.06;
 
 #[derive(Clone, Default)]
@@ -24,7 +24,8 @@ pub(super) struct PassSamples {
     pub seeks_quiet: bool,
     /// Whether only the extra rounds' batches can count as quiet.
     pub only_extra: bool,
-    pub is_long: bool,
+    /// Whether its calls are so long that the probes at their ends say little about the clock.
+    pub outlasts_probes: bool,
     pub pinned: bool,
     pub clocks: Clocks,
     pub batches: Vec<TimedBatch>,
@@ -58,13 +59,16 @@ impl Clocks {
         let pinned = cases.filter(|samples| samples.pinned);
         let observed = pinned.clone().flat_map(PassSamples::observed_probes);
         let quiet = pinned.filter_map(|samples| samples.fastest_quiet_probes(core_watch));
-        Self { observed_khz: clock_at(0.5, observed), quiet_khz: clock_at(0.5, quiet) }
+        Self {
+            observed_khz: quantile(0.5, observed.map(ProbePair::clock_khz)),
+            quiet_khz: quantile(0.5, quiet.map(ProbePair::clock_khz)),
+        }
     }
 }
 
-/// The clock rate that this share of the probes' rates lies below.
-fn clock_at(share: f64, probes: impl Iterator<Item = ProbePair>) -> Option<u64> {
-    let clocks = probes.map(ProbePair::clock_khz).filter(|&khz| khz > 0).sorted().collect_vec();
+/// The clock rate that this share of them lies below.
+fn quantile(share: f64, clocks_khz: impl Iterator<Item = u64>) -> Option<u64> {
+    let clocks = clocks_khz.filter(|&khz| khz > 0).sorted().collect_vec();
     clocks.get((clocks.len() as f64 * share) as usize).copied()
 }
 
@@ -85,9 +89,14 @@ impl CaseSamples {
     }
 
     pub(super) fn measurement(&self, core_watch: &CoreWatch) -> Measurement {
-        let fastest = self.passes.iter().filter_map(|pass| pass.fastest_quiet_probes(core_watch));
-        let usual_khz = clock_at(0.75, fastest);
-        let samples = self.passes.iter().map(|pass| pass.sample(core_watch, usual_khz)).collect();
+        let shared = self.passes.iter().filter_map(|pass| pass.clocks.quiet_khz);
+        let own = self.passes.iter().flat_map(|pass| pass.quiet_batches(core_watch));
+        let limits = quantile(0.9, shared).zip(own.map(|(_, probes)| probes.clock_khz()).max());
+        let sample = |pass: &PassSamples| {
+            let clock = |(usual, highest)| quiet_clock(pass.clocks.quiet_khz, usual, highest);
+            pass.sample(core_watch, limits.map(clock))
+        };
+        let samples = self.passes.iter().map(sample).collect();
         Measurement { samples, ..self.facts.clone() }
     }
 }
@@ -106,9 +115,8 @@ impl PassSamples {
         let batches =
             self.batches.iter().filter(|it| self.seeks_quiet && !(self.only_extra && it.observed));
         let probed = batches.filter_map(|batch| Some((batch.own_ns(), batch.probes?)));
-        // Long calls count by their time, so it does not matter if they move the clock.
         probed.filter(|&(_, probes)| {
-            core_watch.is_quiet(probes) && (self.is_long || probes.agree_on_clock())
+            core_watch.is_quiet(probes) && (self.outlasts_probes || probes.agree_on_clock())
         })
     }
 
@@ -128,11 +136,10 @@ impl PassSamples {
         self.observed().filter_map(|batch| batch.probes)
     }
 
-    fn sample(&self, core_watch: &CoreWatch, usual_khz: Option<u64>) -> Sample {
-        let quiet_khz = usual_khz.map(|usual| quiet_clock(self.clocks.quiet_khz, usual));
-        // The probes at its ends say little about the clock during a long call.
-        let khz =
-            |probes: ProbePair| quiet_khz.filter(|_| self.is_long).unwrap_or(probes.clock_khz());
+    fn sample(&self, core_watch: &CoreWatch, quiet_khz: Option<u64>) -> Sample {
+        let khz = |probes: ProbePair| {
+            quiet_khz.filter(|_| self.outlasts_probes).unwrap_or(probes.clock_khz())
+        };
         let cycles = |ns: u64, probes| (ns * khz(probes)).div_ceil(1_000_000).max(1);
         let (quiet_ns, quiet_cycles) =
             self.quiet_batches(core_watch).map(|(ns, probes)| (ns, cycles(ns, probes))).unzip();
@@ -153,11 +160,13 @@ impl PassSamples {
     }
 }
 
-/// The rate at which a case's quiet cycles are timed: the one that its pass shares, unless that is
-/// far from its own usual one. A neighbour has then slowed the clock, or the case itself does.
-fn quiet_clock(shared_khz: Option<u64>, usual_khz: u64) -> u64 {
-    let is_near = |khz: &u64| (*khz as f64 / usual_khz as f64 - 1.0).abs() <= CLOCK_WANDER;
-    shared_khz.filter(is_near).unwrap_or(usual_khz)
+/// The rate at which a case's quiet cycles are timed: the one that its pass shares, or the usual one
+/// of its passes if a neighbour slowed this one. But code that lowers the clock for itself, as with
+/// AVX-512, gets the highest rate at which it ever ran.
+fn quiet_clock(shared_khz: Option<u64>, usual_khz: u64, own_highest_khz: u64) -> u64 {
+    let is_lowered = |khz: u64, from: u64| (khz as f64) < from as f64 * (1.0 - CLOCK_WANDER);
+    let shared = shared_khz.filter(|&khz| !is_lowered(khz, usual_khz)).unwrap_or(usual_khz);
+    if is_lowered(own_highest_khz, shared) { own_highest_khz } else { shared }
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -171,8 +180,8 @@ mod tests {
 
     #[test]
     fn a_case_is_timed_at_the_clock_of_its_pass_unless_either_was_lowered() {
-        assert_eq!(quiet_clock(Some(3_450_000), 3_520_000), 3_450_000, "the clock wanders");
-        assert_eq!(quiet_clock(Some(1_788_000), 2_382_000), 2_382_000, "a neighbour slows it");
-        assert_eq!(quiet_clock(Some(2_382_000), 2_186_000), 2_186_000, "AVX-512 slows it");
+        assert_eq!(quiet_clock(Some(3450), 3520, 3700), 3450, "the clock wanders");
+        assert_eq!(quiet_clock(Some(1788), 2382, 2385), 2382, "a neighbour slows it");
+        assert_eq!(quiet_clock(Some(2382), 2382, 2186), 2186, "AVX-512 slows it");
     }
 }
