@@ -81,6 +81,12 @@ fn a_workers_time_is_held_against_the_coordinators_stopwatch() {
 }
 
 #[test]
+fn figures_that_cannot_be_true_get_no_number_even_with_the_right_output() {
+    assert_outcome(&sha1_with("shrinks"), "failed", "in short batches");
+    assert_outcome(&sha1_with("caches"), "failed", "more than this core can copy");
+}
+
+#[test]
 fn a_worker_that_accepts_a_forged_tag_gets_no_number() {
     let line = format!("run aes-128-gcm --size 64 {}", fake("trusts", "aes"));
     for row in Sandbox::new().csv(&line).rows(1) {
@@ -220,7 +226,7 @@ mod signals {
     fn a_pause_longer_than_the_time_out_kills_no_worker() {
         let sandbox = Sandbox::new();
         let line =
-            format!("run sha1 --size 64 --timeout 2s --format csv {}", fake("pauses", "sha1"));
+            format!("run sha1 --size 64 --timeout 2s --format csv {}", fake("suspends", "sha1"));
         assert_all_measured(&sandbox.run(&line).rows(0));
         assert!(sandbox.path("paused").exists());
     }

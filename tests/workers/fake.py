@@ -75,7 +75,12 @@ def run(fields):
         sys.stderr.write("noise " * 10000)
     if FAULT == "chatters":
         sys.stderr.write("noise " * 12000)
-    if FAULT == "pauses" and not os.path.exists("paused"):
+    if FAULT == "caches" and timed > 1:
+        # The last call is made, and the others are charged a nanosecond each.
+        last = {"first_call": b"%d" % (first + count - 1), "untimed": b"0", "timed": b"1"}
+        once = int(forward("run", fields | last)[1]["wall_ns"])
+        return "ok", {"wall_ns": b"%d" % (once + int(spin(timed / 1e9)))}
+    if FAULT == "suspends" and not os.path.exists("paused"):
         # As Ctrl-Z or a suspended laptop does, while a reply is awaited.
         open("paused", "w").close()
         os.kill(os.getppid(), signal.SIGSTOP)
@@ -105,6 +110,8 @@ def run(fields):
     # Every batch that can set the batch size stalls, but not the last of a pass.
     if FAULT == "stalls" and count == timed and first + count < 2**32:
         reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) + int(spin(0.03)))
+    if FAULT == "shrinks" and verb == "ok" and count > timed:
+        reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) // 20)
     if FAULT == "slow-clock" and is_late:
         reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) + 600 * 10**9)
     if FAULT == "fast-clock" and is_late:

@@ -21,6 +21,8 @@ pub(super) struct CaseState<'l> {
     pub short: Option<CheckedTask<'l>>,
     /// The time of its very first call, one-off costs and all.
     pub first_call: Duration,
+    /// The time of a call in the last batch that was long enough for our stopwatch to check.
+    pub long_batch_call: Duration,
     /// Measured in its first pass, and corrected after each.
     pub size: Option<BatchSize>,
     pub samples: CaseSamples,
@@ -39,6 +41,10 @@ impl CaseState<'_> {
     /// Whether each of its calls is the first of a new worker.
     pub(super) fn is_fresh(&self) -> bool {
         self.case.scope >= Scope::Cold && !self.found.greeting.whole_process
+    }
+
+    pub(super) fn is_steady(&self) -> bool {
+        work_of(self.case, self.algorithm) == Work::Steady
     }
 
     /// Pinning would put threads, jobs and the helpers of a starting runtime on one core.
@@ -61,8 +67,7 @@ impl CaseState<'_> {
     /// Also corrects the batch size. A stall in the batch that set it leaves later ones too short,
     /// and their fixed cost would count against this case alone, in every pass.
     pub(super) fn add_pass(&mut self, pass: PassSamples) {
-        let is_steady = work_of(self.case, self.algorithm) == Work::Steady;
-        if let (Some(size), Some(ns), true) = (self.size, pass.fastest_ns(), is_steady) {
+        if let (Some(size), Some(ns), true) = (self.size, pass.fastest_ns(), self.is_steady()) {
             self.set_size(size.call.min(Duration::from_nanos(ns) / size.timed));
         }
         self.samples.passes.push(pass);

@@ -61,6 +61,7 @@ pub(super) fn admit<'l>(
         checked,
         short,
         first_call: timing.wall,
+        long_batch_call: timing.wall,
         size: None,
         samples,
         fault: None,

@@ -5,6 +5,7 @@ mod case_state;
 mod first_call;
 mod lost_time;
 mod pass;
+mod plausible;
 mod pool;
 mod quiet_core;
 mod record;

@@ -11,6 +11,7 @@ use results::{CpuTime, LONG_CALL, Results};
 use super::batch_size::{BatchSize, LONGEST_CACHED_CALL, long_batch};
 use super::case_state::CaseState;
 use super::lost_time::LostTimeWatch;
+use super::plausible;
 use super::pool::{PreparedJobs, WorkerPool, run_fresh};
 use super::quiet_core::CoreWatch;
 use super::resources::{self, Meters};
@@ -84,6 +85,7 @@ pub(super) fn run(
     }
     pass.seek_quiet(&mut cases);
     pass.round(&mut cases, |pass, case| {
+        pass.check_times(case)?;
         pass.time_memcpy(case)?;
         pass.batch(case, Round::Last)
     });
@@ -171,7 +173,9 @@ impl<'l> Pass<'_> {
             Ok(timing)
         })?;
         resources.peak_memory_bytes = peak_memory_bytes;
-        Ok((timing.wall - lost) / calls)
+        state.long_batch_call = (timing.wall - lost) / calls;
+        plausible::check_rate(case, state.long_batch_call)?;
+        Ok(state.long_batch_call)
     }
 
     /// Gives each case a turn, in a new order, and removes those that cannot go on.
@@ -254,6 +258,23 @@ impl<'l> Pass<'_> {
             observed: round != Round::Extra,
         });
         Ok(())
+    }
+
+    fn check_times(&mut self, case: &mut ActiveCase) -> Result<(), Fault> {
+        let ActiveCase { state, size, jobs, samples } = case;
+        // Making a file costs differently from overwriting it, as a long batch does.
+        let is_alike = state.is_steady() && state.case.scope < Scope::File;
+        let (Some(jobs), Some(ns), true) = (jobs, samples.fastest_ns(), is_alike) else {
+            return Ok(());
+        };
+        let (short_call, long_call) =
+            (Duration::from_nanos(ns) / size.timed, state.long_batch_call);
+        plausible::check_short_batches(short_call, long_call, |timed| {
+            let watch = LostTimeWatch::start(self.pool.timing_thread(jobs));
+            let took = self.pool.run(jobs, Batch { timed, ..Batch::default() }, false)?.round_trip;
+            state.long_batch_call = (took - watch.stop(took)) / timed;
+            Ok(state.long_batch_call)
+        })
     }
 
     fn time_memcpy(&mut self, active: &mut ActiveCase) -> Result<(), Fault> {

@@ -55,10 +55,7 @@ pub(super) fn section(runs: &[Run], rows: &[&Row]) -> Section {
         CyclesSource::Probe => "Cycles are estimated from the time and the clock rate.",
     };
     let has = |figure: fn(&Summary) -> bool| rows.iter().flat_map(|row| &row.summary).any(figure);
-    let mut notes = vec![
-        "Figures are for one call; memory is the peak above an idle worker.",
-        "CPU time includes interference from other programs.",
-    ];
+    let mut notes = vec!["Figures are for one call; memory is the peak above an idle worker."];
     notes.extend(sources.map(source).unique());
     if has(|summary| summary.joules_per_call.is_some()) {
         notes.push("Energy is the whole processor package's, less its idle draw.");
