@@ -4,7 +4,7 @@ use std::io;
 
 use protocol::{Fields, Frame, Input, Reply, Request, Task};
 
-use crate::rig::{PROGRAM, Rig, row};
+use crate::rig::{self, Rig, row};
 
 const TRIES: usize = 10;
 const ALGORITHMS: [&str; 3] = ["aes-128-gcm --op encrypt", "aes-128-cbc --op encrypt", "sha256"];
@@ -52,7 +52,7 @@ pub(crate) fn measure(rig: &Rig) {
         std::fs::write(rig.path(name), script).unwrap();
     }
     let status = |line: String| {
-        let output = rig.start(PROGRAM, &line);
+        let output = rig.start(rig::program(), &line);
         let code = output.status.code().filter(|code| [0, 3, 4].contains(code));
         code.unwrap_or_else(|| panic!("{line}: {}", String::from_utf8_lossy(&output.stderr)))
     };

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use results::{Basis, Ratio, Record, Results, Rule, Verdict};
 
-use crate::rig::{PROGRAM, Rig, measured, percentile, row, share, spread};
+use crate::rig::{self, Rig, measured, percentile, row, share, spread};
 
 const PAIRS: usize = 40;
 const SLOWED_RUNS: usize = 10;
@@ -83,7 +83,11 @@ fn between(after: &Results, before: &Results) -> Vec<Ratio> {
 fn trips_gate(rig: &Rig, before: &Results, after: &Results) -> bool {
     std::fs::write(rig.path("before.json"), before.to_json()).unwrap();
     std::fs::write(rig.path("after.json"), after.to_json()).unwrap();
-    match rig.start(PROGRAM, "compare before.json after.json --fail-if-slower 5%").status.code() {
+    match rig
+        .start(rig::program(), "compare before.json after.json --fail-if-slower 5%")
+        .status
+        .code()
+    {
         Some(code @ (0 | 3)) => code == 3,
         other => panic!("compare ended with {other:?}"),
     }

@@ -2,7 +2,7 @@
 
 use results::{Case, Record};
 
-use crate::rig::{PROGRAM, Rig, row};
+use crate::rig::{self, Rig, row};
 
 pub(crate) fn measure(rig: &Rig) {
     let real = rig.run("aes-128-gcm aes-256-gcm chacha20-poly1305 sha256 sha512 --size 1KiB");
@@ -16,7 +16,8 @@ pub(crate) fn measure(rig: &Rig) {
         many.cases = copies.take(count).collect();
         std::fs::write(rig.path("many.json"), many.to_json()).unwrap();
         // The fastest of several, since a neighbour can slow either side by half.
-        let turns = (0..5).map(|_| rig.cost(&format!("{PROGRAM} report many.json -o many.html")));
+        let turns =
+            (0..5).map(|_| rig.cost(&format!("{} report many.json -o many.html", rig::program())));
         turns.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
     };
     let ((few, _), (seconds, bytes)) = (cost(1000), cost(10_000));

@@ -7,7 +7,10 @@ use std::time::Instant;
 use itertools::Itertools;
 use results::{Measurement, Record, Results};
 
-pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_cipherbench");
+/// This build, unless `CIPHERBENCH_PROGRAM` names another to hold to the same targets.
+pub(crate) fn program() -> String {
+    std::env::var("CIPHERBENCH_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_cipherbench").into())
+}
 
 pub(crate) struct Rig(tempfile::TempDir);
 
@@ -40,7 +43,7 @@ impl Rig {
     /// With its seconds from launch to exit.
     pub(crate) fn timed_run(&self, line: &str) -> (Results, f64) {
         let started = Instant::now();
-        let json = self.stdout(PROGRAM, &format!("run {line} --format json"));
+        let json = self.stdout(program(), &format!("run {line} --format json"));
         let seconds = started.elapsed().as_secs_f64();
         (Results::from_json(&json).unwrap(), seconds)
     }
