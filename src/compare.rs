@@ -9,7 +9,7 @@ use results::Results;
 
 use crate::exit::{self, Exit};
 use crate::gate::Gate;
-use crate::output::Output;
+use crate::output::{Output, Speeds};
 
 /// Set two results files against each other, case by case
 #[derive(clap::Args)]
@@ -25,6 +25,8 @@ pub(crate) struct Args {
     gate: Gate,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    speeds: Speeds,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -32,7 +34,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (before, after) = (Results::read(&args.before)?, Results::read(&args.after)?);
     let comparison = Comparison::new(&before, &after, args.gate.fail_if_slower)
         .with_context(|| format!("cannot compare {:?} with {:?}", args.before, args.after))?;
-    args.output.emit(&of_comparison(&comparison), None)?;
+    args.output.emit(&of_comparison(&comparison, args.speeds.unit), None)?;
     if !args.output.prints_whole_document() {
         comparison_warnings(&comparison)
             .iter()

@@ -46,7 +46,7 @@ fn changes_lead_the_report_and_a_slow_drift_shows_from_first_to_last() {
     let text = sandbox.out(&command);
     assert!(text.starts_with("- Over 6 runs of 2 cases, speeds changed in c6."), "{text}");
     assert_line(&text, "c6 aes-128-gcm 0.800×");
-    assert_line(&text, "64 B 640 MB/s ±1% 492 MB/s ±1% 0.769×");
+    assert_line(&text, "64 B 640 MB/s 492 MB/s 0.769×");
 }
 
 #[test]

@@ -120,6 +120,13 @@ fn a_trend_is_in_bytes_a_second_and_minds_the_sizes_between_its_ends() {
 }
 
 #[test]
+fn a_series_that_stops_short_of_the_others_cannot_contradict_a_peak() {
+    let (peaking, still_rising) = ([100.0, 100.0, 140.0, 400.0], [100.0, 100.0, 140.0]);
+    assert_eq!(here("trend = 'peaks'", race(&peaking, &still_rising)), "partly");
+    assert_eq!(here("trend = 'peaks'", race(&[], &still_rising)), "contradicted");
+}
+
+#[test]
 fn a_speed_ratio_pairs_the_directions_even_at_different_scopes() {
     let mut cases = series(GCM, Operation::Encrypt, &[100.0, 400.0]);
     cases.iter_mut().for_each(|record| record.case.scope = Scope::Read);

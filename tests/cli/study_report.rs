@@ -71,6 +71,16 @@ fn a_finding_gives_the_lead_and_says_what_hides_it() {
 }
 
 #[test]
+fn a_finding_that_speaks_of_both_experiments_covers_the_leads_of_both() {
+    // With 50 ms of start-up, 1 ms against 3 ms becomes 1.04, and 100 against 300 becomes 2.33.
+    assert_eq!(
+        finding(&replayed([[1000.0; 3], [3000.0; 3]])),
+        "True in the authors' set-up and for the cipher alone, where 3DES takes 1.04 to 3.00 times \
+         as long as Blowfish."
+    );
+}
+
+#[test]
 fn a_finding_says_in_which_places_a_claim_is_false() {
     let text = finding(&replayed([[2.0; 3], [3.0, 1.0, 1.0]]));
     let words =

@@ -22,6 +22,7 @@ fn every_report_fits_the_width_and_no_number_is_parted_from_its_unit() {
         "report a.json --table resources",
         "report a.json a.json",
         "report results.json --table claims",
+        "report results.json --table modes",
         "report --history results.json second.json",
         "compare results.json second.json",
         "recommend messages --from second.json --rate 1Gbit/s",
@@ -85,6 +86,7 @@ fn speeds_come_in_the_unit_that_is_asked_for_and_the_csv_keeps_its_own() {
             &format!("hmac-sha256 a {figure}"),
         );
     }
+    assert_line(&sandbox.out("compare a.json a.json --unit time"), "1.00 ms 1.00 ms");
     assert_line(&sandbox.out("report a.json --unit calls/s"), "ed25519 50,000/s");
     assert_eq!(
         sandbox.csv("report a.json --unit time").stdout,

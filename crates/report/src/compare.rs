@@ -7,10 +7,9 @@ use results::{Basis, Estimate, Verdict};
 
 use crate::run::cases::{CASE_COLUMNS, case_cells, with_columns};
 use crate::run::facets::{self, Facet, Facets, describe};
-use crate::run::row::headline;
 use crate::run::{findings, gallery, machine, marks, trust};
 use crate::text::{counted, joined};
-use crate::{Block, Cell, Chart, Document, Plot, Section, Shown, Table, Tone, Unit};
+use crate::{Block, Cell, Chart, Document, Plot, Section, Shown, SpeedUnit, Table, Tone, Unit};
 
 /// The data tables of a comparison's document.
 pub const COMPARE_TABLES: [&str; 3] = ["compare", "unmatched", "changes"];
@@ -18,19 +17,20 @@ const MOST_IN_FOREST: usize = 30;
 /// With more cases than this, the terminal shows those that moved.
 const SCREENFUL: usize = 60;
 
-pub fn of_comparison(comparison: &Comparison) -> Document {
+pub fn of_comparison(comparison: &Comparison, unit: SpeedUnit) -> Document {
     let changes = changes(&comparison.before, &comparison.after);
     let mut sections = vec![
         Section::new("", summary(comparison)),
         gallery::section("Ratios", vec![forest(comparison)]),
     ];
     let all = comparison.pairs.iter().collect_vec();
-    let whole = ratios(comparison, &all).view_of("compare");
+    let whole = ratios(comparison, &all, unit).view_of("compare");
     if all.len() > SCREENFUL {
         let has_moved = |pair: &&Pair| {
             pair.fails_gate || matches!(pair.ratio.verdict, Verdict::Faster | Verdict::Slower)
         };
-        let mut moved = ratios(comparison, &all.iter().copied().filter(has_moved).collect_vec());
+        let mut moved =
+            ratios(comparison, &all.iter().copied().filter(has_moved).collect_vec(), unit);
         let note = "Only faster and slower cases are shown; `--table compare` shows them all.";
         moved.blocks.push(Block::Note(note.into()));
         sections.extend([moved.shown(Shown::InTerminal), whole.shown(Shown::OnPages)]);
@@ -137,14 +137,14 @@ fn summary(comparison: &Comparison) -> Vec<Block> {
     [conclusion(comparison), Block::List(tally)].into_iter().chain(warnings).collect()
 }
 
-fn ratios(comparison: &Comparison, pairs: &[&Pair]) -> Section {
+fn ratios(comparison: &Comparison, pairs: &[&Pair], unit: SpeedUnit) -> Section {
     let lines = pairs.iter().map(|pair| {
         let (old, new) = (&comparison.before.rows[pair.before], &comparison.after.rows[pair.after]);
         let verdict = match pair.fails_gate {
             true => Cell::text("fails gate").toned(Tone::Bad),
             false => Cell::text(pair.ratio.verdict).toned(marks::tone(pair.ratio.verdict)),
         };
-        let figure = |row| figure(row, pair.ratio.basis);
+        let figure = |row| figure(row, pair.ratio.basis, unit);
         (new, vec![marks::ratio(&pair.ratio), verdict, figure(old), figure(new)])
     });
     let table = facets::table(lines.collect(), &[], ["ratio", "verdict", "before", "after"]);
@@ -155,17 +155,8 @@ fn ratios(comparison: &Comparison, pairs: &[&Pair]) -> Section {
 }
 
 /// On the ratio's own basis, or a quiet figure beside an observed one could seem to belie it.
-fn figure(row: &Row, basis: Basis) -> Cell {
-    let Some(((headline, unit), measured)) = headline(row).zip(row.record.measurement()) else {
-        return Cell::default();
-    };
-    let longer = measured.ns_per_call_on(basis).value / row.ns();
-    let value =
-        if unit == Unit::Nanoseconds { headline.value * longer } else { headline.value / longer };
-    Cell {
-        note: String::new(),
-        ..marks::uncertain(Estimate { value, interval: None }, unit, basis)
-    }
+fn figure(row: &Row, basis: Basis, unit: SpeedUnit) -> Cell {
+    Cell { note: String::new(), ..marks::figure_in(&row.on_basis(basis), unit) }
 }
 
 fn forest(comparison: &Comparison) -> Plot {

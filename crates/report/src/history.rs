@@ -129,8 +129,8 @@ fn overall(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
         let (first, last) = (track.measured().next()?.row, track.measured().next_back()?.row);
         let ratio = track.overall(runs);
         let cells = vec![
-            marks::figure_in(first, unit),
-            marks::figure_in(last, unit),
+            Cell { note: String::new(), ..marks::figure_in(first, unit) },
+            Cell { note: String::new(), ..marks::figure_in(last, unit) },
             ratio.as_ref().map(marks::ratio).into(),
             ratio.map(|ratio| verdict(ratio.verdict)).into(),
         ];
@@ -141,7 +141,8 @@ fn overall(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
     keyed(
         "From the first run to the last",
         Block::Table(table),
-        "This also shows a drift that is too slow to see from run to run.",
+        "This also shows a drift that is too slow to see from run to run. ~ may include \
+         interference from other programs.",
     )
 }
 
@@ -183,6 +184,12 @@ fn plots(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
         };
         let changes =
             track.changes().filter_map(|(step, ratio)| Some((point(step)?, ratio.value))).collect();
+        let caption = match track.changes().next() {
+            Some(_) => {
+                "A rule marks a run that is surely faster (green) or slower (red) than the one before."
+            }
+            None => "",
+        };
         let y = Axis::log(shown.speed_words(), shown);
         let chart = Chart::History {
             y,
@@ -190,15 +197,16 @@ fn plots(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
             lines: bases.iter().map(line).collect(),
             changes,
         };
-        Some(Plot::new(format!("History: {}", describe(last.case)), "", chart))
+        Some(Plot::new(format!("History: {}", describe(last.case)), caption, chart))
     };
     let ordered = tracks.iter().sorted_by_key(|track| track.changes().next().is_none());
-    let plots = ordered.filter_map(plot).take(MOST_PLOTS).map(Block::Plot).collect_vec();
+    let mut plots = ordered.filter_map(plot).take(MOST_PLOTS).collect_vec();
     let measured = tracks.iter().filter(|track| track.measured().next().is_some()).count();
-    let key = "Whiskers are intervals. An upright rule marks a run that is surely faster (green) or \
-        slower (red) than the one before.";
-    let key = joined([key, &gallery::left_out(plots.len(), measured, "first")], " ");
-    Section::keyed("Each case", plots, key).shown(Shown::OnPages)
+    let left_out = gallery::left_out(plots.len(), measured, "first");
+    if let Some(last) = plots.last_mut() {
+        last.caption = joined([&last.caption, &left_out], " ");
+    }
+    Section::new("Each case", plots.into_iter().map(Block::Plot)).shown(Shown::OnPages)
 }
 
 /// The `cases` table, with the run before as each row's baseline.

@@ -60,7 +60,8 @@ pub(crate) fn slug(text: &str) -> String {
 /// Prose with each part between two backticks given to `code`, and the rest to `plain`.
 pub(crate) fn with_code(text: &str, plain: fn(&str) -> String, code: fn(&str) -> String) -> String {
     let parts = text.split('`').collect_vec();
-    if parts.len() % 2 == 0 || parts.iter().skip(1).step_by(2).any(|part| part.is_empty()) {
+    if parts.len().is_multiple_of(2) || parts.iter().skip(1).step_by(2).any(|part| part.is_empty())
+    {
         return plain(text);
     }
     parts.iter().zip([plain, code].iter().cycle()).map(|(part, show)| show(part)).collect()

@@ -27,7 +27,9 @@ pub(super) fn judge<'a>(claim: &Claim, source: &Source<'a>, run: &Run) -> Option
     if let Test::Property { expected, .. } = claim.test {
         return Some(properties::of_cores(&groups.concat().concat(), expected, run));
     }
-    let judge = Judge { claim, is_published: source.is_published };
+    let ends = groups.iter().filter_map(|group| Some(&group.last()?[0].case));
+    let largest = ends.map(|case| (case.series().input, case.bytes)).into_grouping_map().max();
+    let judge = Judge { claim, is_published: source.is_published, largest };
     let requirements = groups.iter().flat_map(|group| judge.requirements(group)).collect_vec();
     let decide_all = |sure_among: usize| {
         let decide = |requirement: &Requirement<'_, 'a>| {
@@ -69,13 +71,15 @@ fn single_operations<'a>(claim: &Claim, source: &Source<'a>) -> Vec<Entry<'a>> {
 struct Judge<'a> {
     claim: &'a Claim,
     is_published: bool,
+    /// For each kind of input, the largest size that any series reaches.
+    largest: HashMap<String, u64>,
 }
 
 impl Judge<'_> {
     fn requirements<'s, 'a>(&self, sides: &'s [Side<'s, 'a>]) -> Vec<Requirement<'s, 'a>> {
         let Bounds { at_least, at_most } = self.claim.bounds;
         let (least, most) = (at_least.unwrap_or(1.0), at_most.unwrap_or(f64::INFINITY));
-        let best_of = |pairs| Requirement { pairs, least, most, is_veto: false };
+        let best_of = |pairs| Requirement { pairs, least, most, is_veto: false, is_testable: true };
         let (first, last) = (&sides[0], &sides[sides.len() - 1]);
         match &self.claim.test {
             Test::Order(ranks) => {
@@ -93,7 +97,11 @@ impl Judge<'_> {
                 let middle = &sides[1..sides.len() - 1];
                 let over =
                     |end| best_of(middle.iter().map(|side| self.higher(side, end)).collect());
-                vec![over(first), over(last)]
+                // A series that stops short of the others may fall only beyond its end.
+                let end = &last[0].case;
+                let is_testable =
+                    self.is_published || end.bytes == self.largest[&end.series().input];
+                vec![over(first), Requirement { is_testable, ..over(last) }]
             }
             Test::Trend(trend) => {
                 let pair = |small, large| match trend {
@@ -101,10 +109,10 @@ impl Judge<'_> {
                     _ => vec![self.higher(small, large)],
                 };
                 let step = |(small, large)| Requirement {
-                    pairs: pair(small, large),
                     least: 1.0 / WOBBLE,
                     most: f64::INFINITY,
                     is_veto: true,
+                    ..best_of(pair(small, large))
                 };
                 let steps = sides.iter().tuple_windows().filter(|_| sides.len() > 2).map(step);
                 steps.chain([best_of(pair(first, last))]).collect()
@@ -148,7 +156,11 @@ impl Judge<'_> {
             };
             Some((at, verdict, Some(lead)))
         };
-        let (at, verdict, lead) = decided().unwrap_or((0, Verdict::NotTestable, None));
+        let (at, verdict, lead) = decided().filter(|_| requirement.is_testable).unwrap_or((
+            0,
+            Verdict::NotTestable,
+            None,
+        ));
         let [ours, theirs] = <[_; 2]>::from(requirement.pairs[at])
             .map(|side| side.iter().copied().cloned().collect());
         Comparison { verdict, ours, theirs, lead }

@@ -15,6 +15,7 @@ pub(super) struct Requirement<'s, 'a> {
     pub most: f64,
     /// It counts only if it fails: the claim can hold while this is undecided.
     pub is_veto: bool,
+    pub is_testable: bool,
 }
 
 impl Requirement<'_, '_> {

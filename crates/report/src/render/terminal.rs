@@ -76,13 +76,24 @@ impl Screen {
             Block::Note(text) => self.paragraph("", text, FAINT),
             Block::Warning(text) => self.paragraph("warning: ", text, style(Tone::Caution).bold()),
             Block::List(items) => items.iter().for_each(|i| self.paragraph("- ", i, Style::new())),
-            Block::Verbatim(text) => self.lines.extend(text.lines().map(harmless)),
+            Block::Verbatim(text) => text.lines().for_each(|line| self.verbatim(&harmless(line))),
             Block::Table(table) => self.table(table),
             Block::Finding { claim, text, .. } => {
                 self.paragraph("", claim, BOLD);
                 self.paragraph("  ", text, Style::new());
             }
             Block::Plot(_) | Block::Pictures(_) => {}
+        }
+    }
+
+    /// A drawing's remark, which stands after a gap, goes under it if the line is too long.
+    fn verbatim(&mut self, line: &str) {
+        match line.rsplit_once("  ").filter(|_| line.width() > self.width) {
+            Some((drawing, remark)) => {
+                let room = drawing.trim_end().width();
+                self.lines.extend([drawing.into(), format!("{remark:>room$}")]);
+            }
+            None => self.lines.push(line.into()),
         }
     }
 

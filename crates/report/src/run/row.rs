@@ -7,7 +7,7 @@ use results::{Estimate, Scope};
 use crate::{SpeedUnit, Tone, Unit};
 
 /// Throughput, or time where the size of the message says little about the cost.
-pub(crate) fn headline(row: &Row) -> Option<(Estimate, Unit)> {
+fn headline(row: &Row) -> Option<(Estimate, Unit)> {
     let is_bulk =
         row.kind().map(Kind::headline) != Some(Headline::Time) && row.case.scope < Scope::Cold;
     let throughput = row.throughput().filter(|_| is_bulk).zip(Some(Unit::BytesPerSecond));

@@ -1,7 +1,7 @@
 //! What came of a claim, in plain words: whether it is true, where, and by how much.
 
 use analysis::group_by;
-use analysis::study::{Entry, Evidence, Finding, Judged, Replay, Source, Verdict};
+use analysis::study::{Entry, Evidence, Finding, Judged, Lead, Replay, Source, Verdict};
 use itertools::Itertools;
 use results::study::{Claim, Metric, Test};
 
@@ -10,12 +10,15 @@ use super::{evidence, labels};
 use crate::Unit;
 use crate::text::{capitalised, joined, listed};
 
-/// One source's part of the finding: `True up to 1 MB`, `where …`, and what is so elsewhere.
+/// One source's part of the finding: `True up to 1 MB`, its figures, and what is so elsewhere.
 struct Clause {
     verdict: Verdict,
     source: String,
     places: String,
-    figure: String,
+    /// The sides and leads of the comparisons that give the verdict.
+    leads: Vec<([String; 2], Lead)>,
+    /// What was seen, for a claim that compares nothing.
+    seen: String,
     elsewhere: String,
 }
 
@@ -32,14 +35,22 @@ pub(super) fn of(replay: &Replay, judged: &Judged) -> String {
     let clauses = findings.iter().map(|&(at, finding)| {
         clause(replay, judged.claim, at.map(|at| &replay.sources[at]), finding)
     });
-    let alike = group_by(clauses, |own| (own.verdict, own.places.clone(), own.elsewhere.clone()));
-    let sentences = alike.iter().map(|clauses| sentence(clauses));
+    // Leads that fail a claim may do so in opposite directions, so no one range tells of both.
+    let apart = |own: &Clause| {
+        (own.verdict == Verdict::Contradicted && !own.leads.is_empty()).then(|| own.source.clone())
+    };
+    let alike = group_by(clauses, |own| {
+        (own.verdict, apart(own), [&own.places, &own.seen, &own.elsewhere].map(String::clone))
+    });
+    let sentences = alike.iter().map(|clauses| sentence(judged.claim, clauses));
     joined(sentences.chain(hidden).chain(time_to_settle(replay, judged)), " ")
 }
 
-/// The figure is that of the last source, which the sentence names just before it.
-fn sentence(clauses: &[Clause]) -> String {
-    let Clause { verdict, places, figure, elsewhere, .. } = &clauses[clauses.len() - 1];
+/// Of sources whose clauses differ only in their leads.
+fn sentence(claim: &Claim, clauses: &[Clause]) -> String {
+    let Clause { verdict, places, seen, elsewhere, .. } = &clauses[0];
+    let leads = clauses.iter().flat_map(|clause| &clause.leads).collect_vec();
+    let figure = figure(claim, &leads).unwrap_or(seen.clone());
     let sources = listed(clauses.iter().map(|clause| &clause.source), 4);
     let opening = match verdict {
         Verdict::Holds | Verdict::Partly => "True",
@@ -60,7 +71,8 @@ fn clause(replay: &Replay, claim: &Claim, source: Option<&Source>, finding: &Fin
         verdict: finding.verdict,
         source: source.map(|source| labels::source_phrase(replay, source)).unwrap_or_default(),
         places: String::new(),
-        figure: String::new(),
+        leads: Vec::new(),
+        seen: String::new(),
         elsewhere: String::new(),
     };
     match (&finding.evidence, source) {
@@ -80,38 +92,37 @@ fn clause(replay: &Replay, claim: &Claim, source: Option<&Source>, finding: &Fin
             let (some, rest): (Vec<_>, Vec<_>) =
                 all.iter().partition(|place| place.comparison.verdict == sure);
             clause.places = places::describe(&some, &all);
-            clause.figure = figure(claim, &some).unwrap_or_default();
+            let lead = |place: &&Place| Some((place.sides.clone(), place.comparison.lead?));
+            clause.leads = some.iter().filter_map(lead).collect();
             clause.elsewhere = elsewhere(&rest, &all);
         }
         (Evidence::Cores(cases), _) => {
-            clause.figure = format!(", where {}", evidence::cores_in_brief(cases));
+            clause.seen = format!(", where {}", evidence::cores_in_brief(cases));
         }
         (Evidence::Modes(property, tried), _) if finding.verdict != Verdict::NotTestable => {
             let seen = tried.iter().map(|&(id, tried)| {
                 format!("in {}, {}", catalogue::usual_name(id), evidence::mode(*property, tried))
             });
-            clause.figure = format!(": {}", joined(seen, "; "));
+            clause.seen = format!(": {}", joined(seen, "; "));
         }
         _ => {
-            clause.figure =
-                evidence::of(replay, claim, source, finding).trim_end_matches('.').into()
+            clause.seen = evidence::of(replay, claim, source, finding).trim_end_matches('.').into()
         }
     }
     clause
 }
 
 /// `, where AES-256 takes 1.36 to 1.39 times as long as AES-128`: of the pair with the least room.
-fn figure(claim: &Claim, places: &[&Place]) -> Option<String> {
-    let leads = places.iter().filter_map(|place| Some((place, place.comparison.lead?)));
-    let (tightest, lead) = leads.clone().min_by(|a, b| a.1.room.total_cmp(&b.1.room))?;
+fn figure(claim: &Claim, leads: &[&([String; 2], Lead)]) -> Option<String> {
+    let (tightest, lead) = leads.iter().min_by(|a, b| a.1.room.total_cmp(&b.1.room))?;
     let is_ahead = lead.ratio.value >= 1.0;
-    let alike = leads.filter(|(place, own)| {
-        place.sides == tightest.sides && (own.ratio.value >= 1.0) == is_ahead
-    });
+    let alike = leads
+        .iter()
+        .filter(|(sides, own)| sides == tightest && (own.ratio.value >= 1.0) == is_ahead);
     let factors = alike.map(|(_, own)| own.ratio.value.max(1.0 / own.ratio.value)).collect_vec();
     let range = <[f64; 2]>::from(factors.iter().copied().minmax().into_option()?);
     let times = range.map(factor).into_iter().dedup().join(" to ");
-    let [ours, theirs] = &tightest.sides;
+    let [ours, theirs] = tightest;
     let (better, worse) = if is_ahead { (ours, theirs) } else { (theirs, ours) };
     let measure = labels::metric_noun(claim.metric);
     let words = match (&claim.test, claim.metric) {
@@ -124,7 +135,7 @@ fn figure(claim: &Claim, places: &[&Place]) -> Option<String> {
         (_, Metric::Speed) => format!("{worse} takes {times} times as long as {better}"),
         _ => format!("{worse} takes {times} times the {measure} of {better}"),
     };
-    Some(match factors.len() < places.len() {
+    Some(match factors.len() < leads.len() {
         true => format!(" (for example, {words})"),
         false => format!(", where {words}"),
     })
