@@ -171,6 +171,29 @@ fn a_phone_picture_is_turned_upright() {
 }
 
 #[test]
+fn spare_bytes_around_a_jpegs_headers_or_after_its_end_do_no_harm() {
+    let jpeg = encoded(halves(), ImageFormat::Jpeg);
+    let marker = |code| jpeg.windows(2).position(|pair| pair == [0xff, code]).unwrap();
+    // Before the quantisation tables, the Huffman tables and the scan.
+    for at in [marker(0xdb), marker(0xc4), marker(0xda), jpeg.len()] {
+        let padded = [&jpeg[..at], b"\0\0spare", &jpeg[at..]].concat();
+        assert!(as_shown(&padded) == as_shown(&jpeg), "at {at}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_very_wide_picture_takes_memory_in_proportion_to_its_pixels() {
+    let sandbox = Sandbox::new();
+    let line = image::GrayImage::new(20_000_000, 1);
+    std::fs::write(sandbox.path("p.png"), encoded(line, ImageFormat::Png)).unwrap();
+    let ran =
+        sandbox.run_after("ulimit -d 250000", "modes aes-128-ctr --image p.png --format html");
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    assert_eq!(pictures(&ran.stdout)[0][(80, 79)], Rgb([0; 3]));
+}
+
+#[test]
 fn a_picture_that_cannot_be_used_gets_a_plain_message_and_nothing_is_written() {
     let png = encoded(halves(), ImageFormat::Png);
     let jpeg = encoded(halves().resize(640, 640, image::imageops::Nearest), ImageFormat::Jpeg);

@@ -46,6 +46,29 @@ impl Sandbox {
         ran
     }
 
+    /// Runs after a line of shell, such as `ulimit` or `export`.
+    pub(crate) fn run_after(&self, shell: &str, line: &str) -> Ran {
+        let (ours, mut command) = (self.command(line), Command::new("sh"));
+        command.args(["-c", &format!("{shell}; exec \"$@\""), "sh", PROGRAM]).args(ours.get_args());
+        command.envs(ours.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let ran = Ran::from(command.current_dir(&self.0).output().unwrap());
+        self.assert_tidy();
+        ran
+    }
+
+    /// Makes a shell script that can be run, and its folders.
+    #[cfg(unix)]
+    pub(crate) fn script(&self, name: &str, lines: &str) {
+        // Through a child: a file that this process has open for writing, and that another test's
+        // child inherits for a moment, cannot be run.
+        let write =
+            r#"mkdir -p "$(dirname "$0")"; printf '#!/bin/sh\n%s\n' "$1" >"$0"; chmod +x "$0""#;
+        let mut shell = Command::new("sh");
+        assert!(
+            shell.args(["-c", write]).arg(self.path(name)).arg(lines).status().unwrap().success()
+        );
+    }
+
     /// The stdout of a command that must succeed.
     #[track_caller]
     pub(crate) fn out(&self, line: &str) -> String {

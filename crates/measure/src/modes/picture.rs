@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use image::{
-    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage,
-    imageops,
+    DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
+    Rgba, RgbaImage, imageops,
 };
 use results::ModePictures;
 use zune_jpeg::JpegDecoder;
@@ -95,16 +95,31 @@ fn decode(path: &Path) -> Result<RgbaImage> {
     ensure!(width.min(height) > 0, "it has no pixels");
     if format == Some(ImageFormat::Jpeg) {
         // `image` fills what is missing from a JPEG file with grey, and has no switch for that.
-        let strict = DecoderOptions::default().set_strict_mode(true);
-        let strict = strict.set_max_width(width as usize).set_max_height(height as usize);
-        JpegDecoder::new_with_options(open()?, strict).decode().map_err(damaged)?;
+        let lenient = DecoderOptions::default().set_strict_mode(false);
+        let lenient = lenient.set_max_width(width as usize).set_max_height(height as usize);
+        let mut trial = JpegDecoder::new_with_options(open()?, lenient);
+        // Cameras leave spare bytes between the headers, so only the pixels are held strictly.
+        trial.decode_headers().map_err(damaged)?;
+        trial.set_options(lenient.set_strict_mode(true));
+        trial.decode().map_err(damaged)?;
     }
     let orientation = decoder.orientation().map_err(plain)?;
     let whole = DynamicImage::from_decoder(decoder).map_err(plain)?;
-    // Blending neighbours would blur the flat areas that the experiment is about.
-    let mut fitted = whole.resize(SIDE, SIDE, imageops::Nearest);
+    let mut fitted = DynamicImage::from(fit(&whole));
     fitted.apply_orientation(orientation);
     Ok(fitted.into_rgba8())
+}
+
+/// Picks pixels, since blending them would blur the flat areas that the experiment is about.
+/// `image`'s own resizing takes 16 bytes for each pixel of a row, however long that is.
+fn fit(whole: &DynamicImage) -> RgbaImage {
+    let (width, height) = whole.dimensions();
+    let scale = f64::from(SIDE) / f64::from(width.max(height));
+    let [across, down] = [width, height].map(|side| (f64::from(side) * scale).round().max(1.0));
+    let pick = |at: u32, of: f64, side: u32| ((f64::from(at) + 0.5) / of * f64::from(side)) as u32;
+    RgbaImage::from_fn(across as u32, down as u32, |x, y| {
+        whole.get_pixel(pick(x, across, width), pick(y, down, height))
+    })
 }
 
 fn plain(error: ImageError) -> anyhow::Error {
