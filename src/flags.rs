@@ -8,7 +8,7 @@ use catalogue::{BackendEntry, WorkerKind};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use results::BackendSpec;
-use results::units::parse_duration;
+use results::units::{parse_duration, parse_size, split_list};
 use strum::VariantArray;
 
 const MORE_ON_BACKENDS: &str = "Repeat the flag, or join plain names with commas. WHAT is a \
@@ -61,4 +61,27 @@ pub(crate) fn parse_percent(text: &str) -> Result<f64> {
     let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
     let percent = number.filter(|percent| percent.is_finite() && *percent >= 0.0);
     Ok(percent.context("write a percentage of 0 or more with its sign, like 5%")? / 100.0)
+}
+
+/// One value of a flag that takes numbers with commas between them.
+#[derive(Clone)]
+pub(crate) struct Numbers<T>(Vec<T>);
+
+impl Numbers<u64> {
+    pub(crate) fn sizes(text: &str) -> Result<Self> {
+        split_list(text)?.into_iter().map(parse_size).try_collect().map(Self)
+    }
+}
+
+impl Numbers<u32> {
+    pub(crate) fn counts(text: &str) -> Result<Self> {
+        Ok(Self(split_list(text)?.into_iter().map(|item| item.trim().parse()).try_collect()?))
+    }
+}
+
+impl<T: Copy> Numbers<T> {
+    /// All the numbers of a flag that may be repeated.
+    pub(crate) fn joined(values: &[Self]) -> Vec<T> {
+        values.iter().flat_map(|value| value.0.iter().copied()).collect()
+    }
 }

@@ -11,7 +11,7 @@ use results::units::parse_size;
 use results::{Data, Operation, Results, Scope, Selection};
 
 use crate::exit::Exit;
-use crate::flags::{Backends, one_of};
+use crate::flags::{Backends, Numbers, one_of};
 use crate::gate::Gate;
 use crate::measuring::{self, Measuring, Question};
 use crate::output::{Output, Speeds};
@@ -35,8 +35,8 @@ pub(crate) struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = one_of::<Operation>())]
     op: Vec<Operation>,
     /// Message sizes; KB is 1000 bytes, and KiB or K is 1024 [default: 64,1KiB,16KiB]
-    #[arg(long, value_delimiter = ',', allow_negative_numbers = true, value_parser = parse_size)]
-    size: Vec<u64>,
+    #[arg(long, allow_negative_numbers = true, value_parser = Numbers::sizes)]
+    size: Vec<Numbers<u64>>,
     /// What generated messages hold
     #[arg(long, default_value_t, ignore_case = true, value_parser = one_of::<Data>())]
     data: Data,
@@ -57,11 +57,11 @@ pub(crate) struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = one_of::<Scope>())]
     scope: Vec<Scope>,
     /// Split one message over this many threads, where its mode allows
-    #[arg(long, value_name = "N", value_delimiter = ',')]
-    threads: Vec<u32>,
+    #[arg(long, value_name = "N", value_parser = Numbers::counts)]
+    threads: Vec<Numbers<u32>>,
     /// Run this many processes at once, each on its own messages
-    #[arg(long, value_name = "N", value_delimiter = ',')]
-    jobs: Vec<u32>,
+    #[arg(long, value_name = "N", value_parser = Numbers::counts)]
+    jobs: Vec<Numbers<u32>>,
     #[command(flatten)]
     backends: Backends,
     /// A backend's label, or an algorithm, to set the others against [default: the fastest]
@@ -110,14 +110,14 @@ impl Args {
         let asked = Selection {
             algorithms: self.algorithms.clone(),
             operations: self.op.clone(),
-            sizes: self.size.clone(),
+            sizes: Numbers::joined(&self.size),
             data: self.data,
             files: self.file.clone(),
             aad_bytes: self.aad,
             chunk_bytes: self.chunk,
             scopes: self.scope.clone(),
-            threads: self.threads.clone(),
-            jobs: self.jobs.clone(),
+            threads: Numbers::joined(&self.threads),
+            jobs: Numbers::joined(&self.jobs),
             backends: self.backends.specs(),
         };
         if self.algorithms.is_empty() { tour(&asked) } else { vec![asked] }

@@ -10,11 +10,10 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use measure::{BackendSet, DEFAULT_TIMEOUT, Fault};
 use results::study::{Study, StudyFile, cases_of};
-use results::units::parse_size;
 use results::{BackendSpec, Case, Results, Selection, Settings};
 
 use crate::exit::{self, Exit};
-use crate::flags::Backends;
+use crate::flags::{Backends, Numbers};
 use crate::measuring::{self, Measuring, Question};
 use crate::output::{Output, Speeds};
 
@@ -35,8 +34,8 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["size", "file", "lists", "Measuring"])]
     published: bool,
     /// Message sizes in place of the study's; public-key algorithms keep theirs
-    #[arg(long, value_delimiter = ',', allow_negative_numbers = true, value_parser = parse_size)]
-    size: Vec<u64>,
+    #[arg(long, allow_negative_numbers = true, value_parser = Numbers::sizes)]
+    size: Vec<Numbers<u64>>,
     /// A file of your own in place of the study's messages [repeatable]
     #[arg(long, conflicts_with = "size")]
     file: Vec<PathBuf>,
@@ -148,7 +147,7 @@ impl Args {
     fn overrule(&self, part: &mut Selection) {
         let has_messages = !self.size.is_empty() || !self.file.is_empty();
         if has_messages && !algorithm(part).kind.has_key_pair() {
-            (part.sizes, part.files) = (self.size.clone(), self.file.clone());
+            (part.sizes, part.files) = (Numbers::joined(&self.size), self.file.clone());
         }
         let backends = self.backends.specs();
         if !backends.is_empty() {

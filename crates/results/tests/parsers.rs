@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use results::units::{parse_duration, parse_size, size};
+use results::units::{parse_duration, parse_size, size, split_list};
 use results::{BACKEND_NAMES, BackendSpec, without_folders};
 
 #[test]
@@ -23,6 +23,20 @@ fn sizes_mean_what_the_manual_says() {
         assert!(parse_size(text).is_err(), "{text}");
     }
     assert_eq!([64, 16384, 2_600_000, 530_000].map(size), ["64 B", "16 KiB", "2.6 MB", "530 KB"]);
+}
+
+#[test]
+fn a_point_or_comma_that_may_group_digits_is_refused() {
+    for text in ["16.384", "1.000", "1.5", "0.4 B"] {
+        assert!(parse_size(text).unwrap_err().to_string().contains("no whole number"), "{text}");
+    }
+    assert_eq!(["64.0", "16.384KB"].map(|text| parse_size(text).unwrap()), [64, 16384]);
+    for text in ["1,000,000", "1,024", "64,16,384", "65,536", "1,000KB", "1,048,576"] {
+        assert!(split_list(text).is_err(), "{text}");
+    }
+    for text in ["64,256", "0,1K", "16,128,512", "16, 384", "1,0"] {
+        assert_eq!(split_list(text).unwrap().join(","), text);
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 use catalogue::{Algorithm, Policy, Purpose};
 use itertools::Itertools;
-use results::units::parse_size;
+use results::units::{parse_size, split_list};
 use results::{BackendSpec, Operation, Selection};
 
 pub struct Need {
@@ -159,7 +159,7 @@ impl FromStr for Mix {
             })?;
             anyhow::Ok((parse_size(size)?, weight))
         };
-        let parts: Vec<_> = text.split(',').map(part).try_collect()?;
+        let parts: Vec<_> = split_list(text)?.into_iter().map(part).try_collect()?;
         let total: f64 = parts.iter().map(|(_, weight)| weight).sum();
         let sizes = parts.into_iter().into_grouping_map().sum().into_iter();
         let shares = sizes.map(|(bytes, weight)| (bytes, weight / total));
