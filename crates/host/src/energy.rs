@@ -28,8 +28,9 @@ impl EnergyMeter {
                           outside a virtual machine"
                 .into()),
             Err(error) => Err(format!(
-                "the RAPL counter cannot be read ({error}); \
-                 `sudo chmod o+r /sys/class/powercap/intel-rapl:*/energy_uj` allows it"
+                "the RAPL counter cannot be read ({error}). Linux keeps it from users because it \
+                 can leak keys. On a machine that is yours alone, `sudo chmod o+r \
+                 /sys/class/powercap/intel-rapl:*/energy_uj` opens it; `o-r` or a reboot closes it again"
             )),
         }
     }
@@ -100,6 +101,7 @@ mod tests {
         assert!(EnergyMeter::open_in(root.path()).err().unwrap().contains("no RAPL counter"));
         set_zone(root.path(), "intel-rapl:0", "package-0", 1);
         fs::remove_file(root.path().join("intel-rapl:0/energy_uj")).unwrap();
-        assert!(EnergyMeter::open_in(root.path()).err().unwrap().contains("chmod"));
+        let hint = EnergyMeter::open_in(root.path()).err().unwrap();
+        assert!(["chmod o+r", "leak keys", "`o-r`"].iter().all(|part| hint.contains(part)));
     }
 }

@@ -6,6 +6,7 @@
 
 mod cache;
 mod cpu_quota;
+mod memory_limit;
 mod energy;
 mod machine;
 mod probe;

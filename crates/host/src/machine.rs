@@ -6,6 +6,8 @@ use std::path::Path;
 use results::{Cache, Machine};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
+use crate::memory_limit;
+
 pub fn describe() -> Machine {
     let system = System::new_with_specifics(with_memory().with_cpu(CpuRefreshKind::nothing()));
     let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).unwrap_or("unknown processor");
@@ -33,22 +35,11 @@ pub fn cores() -> u32 {
 pub fn available_memory() -> u64 {
     let free = System::new_with_specifics(with_memory()).available_memory();
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    cgroup_limit(&groups, Path::new("/sys/fs/cgroup")).map_or(free, |limit| limit.min(free))
+    memory_limit::room(&groups, Path::new("/sys/fs/cgroup")).map_or(free, |room| room.min(free))
 }
 
 fn with_memory() -> RefreshKind {
     RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram())
-}
-
-/// The tightest memory limit on our cgroup or any above it, in either version of cgroups.
-fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
-    let limit = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let file = if controllers.is_empty() { "memory.max" } else { "memory.limit_in_bytes" };
-        let read = |group| fs::read_to_string(root.join(controllers).join(group).join(file)).ok();
-        Path::new(group).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
-    };
-    groups.lines().filter_map(limit).min()
 }
 
 fn cache(index: u32) -> Option<Cache> {
@@ -80,24 +71,4 @@ fn identify(brand: &str) -> (String, Vec<&'static str>, Option<bool>) {
 #[cfg(not(target_arch = "x86_64"))]
 fn identify(brand: &str) -> (String, Vec<&'static str>, Option<bool>) {
     (brand.into(), Vec::new(), None)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_tightest_cgroup_limit_counts() {
-        let root = tempfile::tempdir().unwrap();
-        let write = |file: &str, text| {
-            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
-            fs::write(root.path().join(file), text).unwrap();
-        };
-        write("jobs/ours/memory.max", "max\n");
-        assert_eq!(cgroup_limit("0::/jobs/ours\n", root.path()), None);
-        write("jobs/memory.max", "5000\n");
-        assert_eq!(cgroup_limit("0::/jobs/ours\n", root.path()), Some(5000));
-        write("memory/old/memory.limit_in_bytes", "3000\n");
-        assert_eq!(cgroup_limit("4:memory:/old\n3:cpu:/x\n", root.path()), Some(3000));
-    }
 }
