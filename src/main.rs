@@ -1,6 +1,7 @@
 //! The command line. Each command has its own file.
 
 mod check;
+mod command_line;
 mod compare;
 mod completions;
 mod exit;
@@ -11,6 +12,7 @@ mod man;
 mod measuring;
 mod modes;
 mod output;
+mod output_file;
 mod recommend;
 mod report;
 mod run;

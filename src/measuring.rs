@@ -1,6 +1,5 @@
 //! What every command that measures shares: its flags, its progress bar, and how it ends.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use anyhow::{Context, Result};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use measure::{OpenCases, Options, Plan};
 use results::units::{parse_duration, parse_size};
-use results::{BackendSpec, Results, Selection, without_folders};
+use results::{Results, Selection};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Timeout, parse_percent};
@@ -92,7 +91,7 @@ impl Measuring {
             memory_bytes: self.memory,
             patience: self.patience,
             time_for_open: (question.is_gate || self.precision.is_some()).then_some(INSISTING),
-            command: command_line(),
+            command: output.command_line(),
         };
         stop_gently_on_signals()?;
         let plan = Plan::new(selections, options)?;
@@ -156,9 +155,7 @@ pub(crate) fn ending(results: &Results) -> Exit {
         Exit::Interrupted
     } else if results.has_faults() {
         Exit::Fault
-    } else if results.cases.iter().all(|row| row.measurement().is_none())
-        && results.modes.iter().all(|row| row.effects().is_none())
-    {
+    } else if !results.has_findings() {
         let reason = (results.cases.iter().find_map(|row| row.outcome.reason()))
             .or_else(|| results.modes.iter().find_map(|row| row.outcome.reason()));
         exit::tell(&format!(
@@ -168,27 +165,6 @@ pub(crate) fn ending(results: &Results) -> Exit {
         Exit::Fault
     } else {
         Exit::Done
-    }
-}
-
-/// The arguments that repeat the run, fit to be shared.
-pub(crate) fn command_line() -> Vec<String> {
-    std::env::args_os().skip(1).map(|word| shareable(&word.to_string_lossy())).collect()
-}
-
-/// An argument without the folders of any path in it, even one with spaces.
-fn shareable(word: &str) -> String {
-    let (flag, value) =
-        word.split_at(word.find('=').filter(|_| word.starts_with("--")).map_or(0, |at| at + 1));
-    if let (Some((head, _)), Ok(specs)) = (value.split_once(':'), BackendSpec::parse_list(value)) {
-        let what: String = specs.iter().map(BackendSpec::what_without_folders).collect();
-        return format!("{flag}{head}:{what}");
-    }
-    match Path::new(value).file_name() {
-        Some(name) if Path::new(value).parent().is_some_and(Path::is_dir) => {
-            format!("{flag}{}", name.display())
-        }
-        _ => without_folders(word),
     }
 }
 

@@ -7,7 +7,7 @@ use measure::{Options, Picture};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, Timeout};
-use crate::measuring::{self, command_line, stop_gently_on_signals};
+use crate::measuring::{self, stop_gently_on_signals};
 use crate::output::Output;
 
 /// Show, by experiment, what each mode does to errors and patterns
@@ -42,14 +42,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         named => named.to_vec(),
     };
     stop_gently_on_signals()?;
-    let options =
-        Options { timeout: args.wait.timeout, command: command_line(), ..Options::default() };
+    let options = Options {
+        timeout: args.wait.timeout,
+        command: args.output.command_line(),
+        ..Options::default()
+    };
     let picture = args.output.has_page().then_some(&picture);
     let results =
         measure::mode_experiments(&algorithms, &args.backends.specs(), picture, &options)?;
-    args.output.emit(
-        &::report::of_results(std::slice::from_ref(&results), Default::default()),
-        Some(&results),
-    )?;
+    args.output.emit_run(&results, |results| {
+        ::report::of_results(std::slice::from_ref(results), Default::default())
+    })?;
     Ok(measuring::ending(&results))
 }

@@ -1,17 +1,17 @@
 //! Where a command's document goes: stdout, files and a folder of plots.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::fs;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use ::report::{Document, Format, PlotFormat, RESULT_TABLES, SpeedUnit, Terminal};
 use anyhow::{Context, Result, bail, ensure};
 use results::Results;
-use tempfile::NamedTempFile;
 
-use crate::exit;
 use crate::flags::one_of;
+use crate::output_file::{self, check_folder, check_not_input, write};
+use crate::{command_line, exit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -59,7 +59,9 @@ impl Output {
             bail!("unknown table {name:?}\n  {hint}The tables are {}", tables.join(", "));
         }
         for path in &self.outputs {
-            check_file(path, inputs).with_context(|| format!("cannot write {path:?}"))?;
+            output_file::check(path, inputs)
+                .and_then(|()| format_of(path))
+                .with_context(|| format!("cannot write {path:?}"))?;
         }
         if let Some(folder) = &self.plots {
             check_folder(folder).with_context(|| format!("cannot write plots into {folder:?}"))?;
@@ -85,8 +87,46 @@ impl Output {
         exit::print(text.as_bytes()).context("cannot write to stdout")
     }
 
+    /// The arguments that repeat the command, without the folders of its inputs and outputs.
+    pub(crate) fn command_line(&self) -> Vec<String> {
+        let paths = self.inputs.get().into_iter().flatten().chain(&self.outputs).chain(&self.plots);
+        command_line::without_folders(&paths.collect::<Vec<_>>())
+    }
+
     /// Writes the files and then stdout. One that fails does not cost the others.
     pub(crate) fn emit(&self, document: &Document, results: Option<&Results>) -> Result<()> {
+        self.emit_to(&self.outputs, document, document, results)
+    }
+
+    /// As `emit`, for what was just measured. Only the terminal's table keeps this machine's
+    /// folders, and a run that found nothing replaces no file.
+    pub(crate) fn emit_run(
+        &self,
+        results: &Results,
+        describe: impl Fn(&Results) -> Document,
+    ) -> Result<()> {
+        let is_worth_more = |path: &PathBuf| {
+            !results.has_findings()
+                && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0)
+        };
+        let (kept, files): (Vec<_>, Vec<_>) = self.outputs.iter().cloned().partition(is_worth_more);
+        for path in kept {
+            exit::tell(&format!("warning: nothing was measured, so {path:?} is left as it was"));
+        }
+        let stored = results.without_folders();
+        let document = describe(&stored);
+        let in_full =
+            (self.format == Format::Table && stored != *results).then(|| describe(results));
+        self.emit_to(&files, &document, in_full.as_ref().unwrap_or(&document), Some(&stored))
+    }
+
+    fn emit_to(
+        &self,
+        files: &[PathBuf],
+        document: &Document,
+        for_stdout: &Document,
+        results: Option<&Results>,
+    ) -> Result<()> {
         let table = self.table.as_deref();
         let save = |path: &Path| match (format_of(path)?, results) {
             (Format::Json, Some(results)) => write(path, results.to_json().as_bytes()),
@@ -98,10 +138,10 @@ impl Output {
             (Format::Json, Some(results), None) => {
                 exit::print(results.to_json().as_bytes()).context("cannot write to stdout")
             }
-            _ => self.print(document, self.table.as_deref()),
+            _ => self.print(for_stdout, table),
         };
         let mut outcomes = Vec::new();
-        for path in &self.outputs {
+        for path in files {
             outcomes.push(save(path).with_context(|| format!("cannot write {path:?}")));
         }
         outcomes.extend(self.plots.as_ref().map(|folder| self.save_plots(document, folder)));
@@ -149,66 +189,4 @@ fn format_of(path: &Path) -> Result<Format> {
         other => (other.parse().ok().filter(|format| *format != Format::Table))
             .context("its extension names no format\n  use .json, .csv, .html, .md, .tex or .txt"),
     }
-}
-
-fn check_file(path: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    ensure!(!path.is_dir() && !names_folder, "it is a directory; name a file in it");
-    format_of(path)?;
-    check_not_input(path, inputs)?;
-    if path.is_file() {
-        File::options().write(true).open(path)?;
-    }
-    if is_replaceable(path)? {
-        temporary_beside(path)?;
-    } else {
-        path.metadata().context("it is a link to nothing")?;
-    }
-    Ok(())
-}
-
-fn check_not_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
-    // Only regular files are compared, since opening a pipe would wait for its other end.
-    let is_same = |input: &PathBuf| {
-        path.is_file() && input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
-    };
-    ensure!(!inputs.iter().any(is_same), "it is one of the inputs; choose another name");
-    Ok(())
-}
-
-/// The folder need not exist yet, if it can be made.
-fn check_folder(folder: &Path) -> Result<()> {
-    let folder = std::path::absolute(folder)?;
-    let nearest =
-        folder.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(&folder);
-    ensure!(nearest.is_dir(), "{nearest:?} is not a directory");
-    temporary_beside(&nearest.join("plot"))?;
-    Ok(())
-}
-
-/// A link, a pipe or a device is written through, since renaming would put a file in its place.
-fn is_replaceable(path: &Path) -> io::Result<bool> {
-    match path.symlink_metadata() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(true),
-        found => Ok(found?.is_file()),
-    }
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    if !is_replaceable(path)? {
-        return Ok(fs::write(path, bytes)?);
-    }
-    let mut file = temporary_beside(path)?;
-    if let Ok(old) = path.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
-}
-
-/// Made as any new file is, since a temporary file's usual permissions are private.
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    tempfile::Builder::new().prefix(".cipherbench").make_in(folder, |path| File::create_new(path))
 }

@@ -79,7 +79,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         }
     };
     let recommendation = Recommendation::new(&need, &results);
-    args.output.emit(&::report::of_advice(&recommendation, args.speeds.unit), Some(&results))?;
+    let describe = |results: &Results| {
+        ::report::of_advice(&Recommendation::new(&need, results), args.speeds.unit)
+    };
+    args.output.emit_run(&results, describe)?;
     match ::report::advice_refusal(&recommendation) {
         Some(why) if !measure::interrupted() => {
             exit::tell(&format!("error: {why}"));

@@ -91,14 +91,17 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let measured = args.measuring.measure(&args.selections(), question, &args.output)?;
     let Some(results) = measured else { return Ok(Exit::Done) };
-    let mut document = ::report::of_results(std::slice::from_ref(&results), args.speeds.unit);
+    args.output.emit_run(&results, |results| {
+        let mut document = ::report::of_results(std::slice::from_ref(results), args.speeds.unit);
+        if let Some(margin) = margin {
+            let section = ::report::race_section(&Comparison::race(results, margin));
+            // A page is read from the top, and a terminal from the bottom.
+            document.sections.insert(0, section.clone().shown(Shown::OnPages));
+            document.sections.push(section.shown(Shown::InTerminal));
+        }
+        document
+    })?;
     let race = margin.map(|margin| Comparison::race(&results, margin));
-    if let Some(section) = race.as_ref().map(::report::race_section) {
-        // A page is read from the top, and a terminal from the bottom.
-        document.sections.insert(0, section.clone().shown(Shown::OnPages));
-        document.sections.push(section.shown(Shown::InTerminal));
-    }
-    args.output.emit(&document, Some(&results))?;
     Ok(match (measuring::ending(&results), race) {
         (Exit::Done, Some(race)) => args.gate.ending(&race, &args.output),
         (exit, _) => exit,

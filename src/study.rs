@@ -53,16 +53,17 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let StudyFile { study, parts, time } = find(&args.study)?;
     let files = parts.iter().flat_map(|(_, part)| &part.files).chain(&args.file);
     args.output.check(&files.chain([&args.study]).unique().cloned().collect_vec())?;
-    let results = match args.published {
-        true => Some(unmeasured(study)?),
-        false => replay(study, parts, &args.measuring.with_default_time(time), args)?,
-    };
-    let Some(results) = results else { return Ok(Exit::Done) };
-    args.output.emit(
-        &::report::of_results(std::slice::from_ref(&results), args.speeds.unit),
-        Some(&results),
-    )?;
-    Ok(if args.published { Exit::Done } else { measuring::ending(&results) })
+    let report_on =
+        |results: &Results| ::report::of_results(std::slice::from_ref(results), args.speeds.unit);
+    if args.published {
+        let results = unmeasured(study, args.output.command_line())?;
+        args.output.emit(&report_on(&results), Some(&results))?;
+        return Ok(Exit::Done);
+    }
+    let flags = args.measuring.with_default_time(time);
+    let Some(results) = replay(study, parts, &flags, args)? else { return Ok(Exit::Done) };
+    args.output.emit_run(&results, report_on)?;
+    Ok(measuring::ending(&results))
 }
 
 pub(crate) fn list() -> Result<Document> {
@@ -97,11 +98,11 @@ fn find(path: &Path) -> Result<StudyFile> {
     StudyFile::read(path)
 }
 
-fn unmeasured(study: Study) -> Result<Results> {
+fn unmeasured(study: Study, command: Vec<String>) -> Result<Results> {
     if study.published.is_empty() {
         bail!("this study has no published figures\n  leave out --published to measure it");
     }
-    let settings = Settings { command: measuring::command_line(), ..Settings::default() };
+    let settings = Settings { command, ..Settings::default() };
     let mut results = Results::new(Default::default(), settings);
     results.study = Some(study);
     Ok(results)

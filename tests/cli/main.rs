@@ -6,6 +6,7 @@ mod compatibility;
 mod doc_tables;
 mod fairness;
 mod faults;
+mod finding_backends;
 mod frozen_figures;
 mod harness;
 mod history;

@@ -81,3 +81,37 @@ fn a_link_is_written_through_and_stays_a_link() {
     assert!(sandbox.out("report a.json -o link.csv").starts_with("machine,"));
     assert!(sandbox.path("link.csv").is_symlink());
 }
+
+#[test]
+fn a_run_that_measures_nothing_replaces_no_file() {
+    let sandbox = sandbox();
+    let good = sandbox.read("a.json");
+    for command in ["run sha256", "modes", "recommend hash"] {
+        let ran = sandbox.run(&format!("{command} --backend python:./typo -o a.json -o new.csv"));
+        assert!(ran.code == Some(1) && ran.stderr.contains("left as it was"), "{}", ran.stderr);
+        assert_eq!(sandbox.read("a.json"), good);
+        fs::remove_file(sandbox.path("new.csv")).unwrap();
+    }
+}
+
+#[test]
+fn paths_are_whole_on_the_terminal_and_short_in_files_and_other_text_is_left_alone() {
+    let sandbox = sandbox();
+    fs::create_dir(sandbox.path("Jo Smith")).unwrap();
+    let folder = sandbox.path("Jo Smith").display().to_string();
+    let ran = sandbox.run(&format!(
+        "run sha256 --size 1 --label linux/amd64 --backend \"python:'{folder}/python'\" \
+         '-o{folder}/r.json' '--output=Jo Smith/r.html'"
+    ));
+    assert!(ran.stdout.contains("Smith/python"), "{}", ran.stdout);
+    assert!(ran.stderr.lines().last().unwrap().contains(&format!("{folder}/python")));
+    for file in ["Jo Smith/r.json", "Jo Smith/r.html"] {
+        assert!(!sandbox.read(file).contains("Smith"), "{file}");
+    }
+    let stored = results::Results::read(&sandbox.path("Jo Smith/r.json")).unwrap();
+    assert_eq!(
+        stored.settings.command[4..].join(" "),
+        "--label linux/amd64 --backend python:python -or.json --output=r.html"
+    );
+    assert!(stored.cases[0].outcome.reason().unwrap().starts_with("`python` was not found"));
+}

@@ -6,9 +6,9 @@
 
 mod cache;
 mod cpu_quota;
-mod memory_limit;
 mod energy;
 mod machine;
+mod memory_limit;
 mod probe;
 mod quiet_level;
 

@@ -22,10 +22,10 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// The reason as it may be stored and shown: one line, short, and without folders.
+    /// The reason as one short line.
     pub fn reason(&self) -> String {
         let line = self.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-        results::without_folders(&line).chars().take(MAX_REASON_CHARS).collect()
+        line.chars().take(MAX_REASON_CHARS).collect()
     }
 
     /// Says what was being tried, where that is not simply the case itself.

@@ -1,5 +1,6 @@
 //! A backend as the user names it, and as a results file records it.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -7,6 +8,8 @@ use catalogue::{BackendEntry, WorkerKind};
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::privacy::{last_part, without_folders};
 
 /// `[LABEL=]NAME[+noaes][:WHAT]`. The name may also be `all`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,11 +51,43 @@ impl BackendSpec {
         specs.iter().map(|spec| spec.parse()).collect()
     }
 
+    /// `WHAT` as a program and its arguments. A library, or any file that exists, is one word.
+    pub fn words(&self) -> Option<Vec<String>> {
+        let what = self.what.as_deref()?;
+        match shlex::split(what) {
+            _ if self.what_is_file() => Some(vec![what.into()]),
+            Some(words) if words == [what] => Some(words),
+            // Without a folder, it would be looked for on the PATH.
+            _ if Path::new(what).is_file() => {
+                Some(vec![Path::new(".").join(what).display().to_string()])
+            }
+            words => words.filter(|words| !words.is_empty()),
+        }
+    }
+
+    /// `WHAT` as it may be stored.
     pub fn what_without_folders(&self) -> String {
-        let what = self.what.as_deref().unwrap_or_default();
-        let words = shlex::split(what).filter(|_| !self.what_is_file());
-        let words = words.unwrap_or_else(|| vec![what.into()]);
-        words.iter().filter_map(|word| word.rsplit(['/', '\\']).next()).join(" ")
+        let shorten = |(place, word): (usize, String)| {
+            let path = Path::new(&word);
+            let is_path =
+                place == 0 || path.is_absolute() || path.parent().is_some_and(Path::is_dir);
+            let short = if is_path { last_part(path) } else { without_folders(&word) };
+            match shlex::try_quote(&short) {
+                Ok(quoted) if place > 0 && short.contains(char::is_whitespace) => {
+                    quoted.into_owned()
+                }
+                _ => short.clone(),
+            }
+        };
+        self.words().unwrap_or_default().into_iter().enumerate().map(shorten).join(" ")
+    }
+
+    /// The label that tells it from another of the same name. Stored runs are matched by it, so
+    /// its rule must not change.
+    pub fn long_label(&self) -> String {
+        let words = self.words().unwrap_or_default();
+        let what = words.iter().filter_map(|word| word.rsplit(['/', '\\']).next()).join(" ");
+        format!("{}:{what}", self.short_label())
     }
 
     /// The label it has unless another backend would have the same.
@@ -92,9 +127,8 @@ impl FromStr for BackendSpec {
             name != Self::ALL || (label, what) == (None, None),
             "`all` takes no label or command"
         );
-        if let Some(command) = what.filter(|_| !spec.what_is_file()) {
-            shlex::split(command)
-                .filter(|words| !words.is_empty())
+        if let Some(command) = what {
+            spec.words()
                 .with_context(|| format!("{command:?} is not a command; check its quotes"))?;
         }
         Ok(spec)
@@ -115,17 +149,4 @@ pub struct Backend {
     pub version: String,
     pub provider: String,
     pub runtime: String,
-}
-
-/// Cuts every path in the text to its last part, since folders tell who and where a user is.
-pub fn without_folders(text: &str) -> String {
-    let ends_word = |c: char| c.is_whitespace() || "=:\"'`(".contains(c);
-    text.split_inclusive(ends_word)
-        .map(|word| {
-            // `AES/GCM/NoPadding` and `10Gbit/s` are no paths.
-            let is_path = !word.starts_with(|c: char| c.is_uppercase() || c.is_numeric());
-            let last = word.rsplit(['/', '\\']).next().unwrap_or(word);
-            if is_path { last } else { word }
-        })
-        .collect()
 }

@@ -137,6 +137,15 @@ impl<T> Outcome<T> {
         }
     }
 
+    pub(crate) fn reason_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Measured(_) => None,
+            Self::Unsupported { reason } | Self::Wrong { reason } | Self::Failed { reason } => {
+                Some(reason)
+            }
+        }
+    }
+
     /// Whether it makes the program exit with status 1.
     pub fn is_fault(&self) -> bool {
         matches!(self, Self::Wrong { .. } | Self::Failed { .. })

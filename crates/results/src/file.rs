@@ -8,6 +8,8 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 
+use crate::case::Outcome;
+use crate::privacy::without_folders;
 use crate::{Backend, METHOD, ModeExperiment, Record, Sample, read_text};
 
 const FORMAT: &str = "cipherbench-results";
@@ -156,6 +158,31 @@ impl Results {
     pub fn schema() -> String {
         let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
         format!("{:#}\n", generator.into_root_schema_for::<Self>().as_value())
+    }
+
+    /// A copy to be stored, without this machine's folders in what workers and runtimes said.
+    pub fn without_folders(&self) -> Self {
+        let mut copy = self.clone();
+        let mut texts: Vec<_> = copy.warnings.iter_mut().collect();
+        for row in &mut copy.cases {
+            match &mut row.outcome {
+                Outcome::Measured(measured) => texts.push(&mut measured.api),
+                other => texts.extend(other.reason_mut()),
+            }
+        }
+        texts.extend(copy.modes.iter_mut().filter_map(|row| row.outcome.reason_mut()));
+        for Backend { library, version, provider, runtime, .. } in &mut copy.backends {
+            texts.extend([library, version, provider, runtime]);
+        }
+        texts.extend(copy.study.iter_mut().flat_map(|study| &mut study.stand_ins));
+        texts.into_iter().for_each(|text| *text = without_folders(text));
+        copy
+    }
+
+    /// Whether any case has a figure, or any experiment an outcome.
+    pub fn has_findings(&self) -> bool {
+        self.cases.iter().any(|row| row.measurement().is_some())
+            || self.modes.iter().any(|row| row.effects().is_some())
     }
 
     /// Whether any case or experiment was wrong or failed.

@@ -68,14 +68,23 @@ fn paths_lose_their_folders() {
     let what = |text: &str| text.parse::<BackendSpec>().unwrap().what_without_folders();
     assert_eq!(what("openssl:/home/Jo Smith/libcrypto.so"), "libcrypto.so");
     assert_eq!(what("java:'/home/Jo Smith/java' -Xmx1g"), "java -Xmx1g");
-    assert_eq!(
-        without_folders("python:/home/me/.venv/bin/python -X a=b/c"),
-        "python:python -X a=c"
-    );
-    assert_eq!(
-        without_folders("no AES/OCB/NoPadding at 10Gbit/s"),
-        "no AES/OCB/NoPadding at 10Gbit/s"
-    );
+    let words = shlex::split(&what(r#"exec:sh -c 'printf "ok\r"' -Da=b/c"#)).unwrap();
+    assert_eq!(words, ["sh", "-c", r#"printf "ok\r""#, "-Da=b/c"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn only_folders_that_exist_are_cut_out_of_text() {
+    let root = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("Jo Smith");
+    std::fs::create_dir_all(root.join("my env")).unwrap();
+    let (root, home) = (root.display(), std::env::home_dir().unwrap());
+    let text = format!("File \"{root}/my env/a.py\", -Dx={root}/b and {}.", home.display());
+    assert_eq!(without_folders(&text), "File \"a.py\", -Dx=b and ~.");
+    for text in
+        ["AES/OCB/NoPadding at 10Gbit/s", "linux/amd64", "https://a.example/faq", r"ok\r / é"]
+    {
+        assert_eq!(without_folders(text), text);
+    }
 }
 
 proptest! {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use catalogue::NativeNames;
 use protocol::{Greeting, Task};
-use results::{BackendSpec, without_folders};
+use results::BackendSpec;
 
 use super::launching::launch;
 use crate::Fault;
@@ -54,10 +54,10 @@ impl Backend {
             name: self.spec.name.clone(),
             no_aes: self.spec.no_aes,
             what: self.spec.what_without_folders(),
-            library: without_folders(&greeting.library),
-            version: without_folders(&greeting.version),
-            provider: without_folders(&greeting.provider),
-            runtime: without_folders(&greeting.runtime),
+            library: greeting.library,
+            version: greeting.version,
+            provider: greeting.provider,
+            runtime: greeting.runtime,
         }
     }
 

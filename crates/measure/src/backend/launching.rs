@@ -9,13 +9,19 @@ use crate::worker::Launch;
 /// How to start this backend, or one line on why it cannot be.
 pub(super) fn launch(spec: &BackendSpec) -> Result<Launch, String> {
     let entry = spec.entry().expect("`all` is spelled out before a backend is looked for");
-    let words = spec.what.as_deref().and_then(shlex::split);
+    let words = spec.words();
     let launch = match entry.worker {
         WorkerKind::Runtime => return runtimes::launch(&spec.name, words.as_deref(), spec.no_aes),
         WorkerKind::Users => Launch::new(words.unwrap_or_default()),
         WorkerKind::BuiltIn => {
             let program = std::env::current_exe().map_err(|error| error.to_string())?;
-            let words = ["worker", "--", &spec.name].into_iter().chain(spec.what.as_deref());
+            let what = match words {
+                Some(words) if !entry.what_is_file => {
+                    shlex::try_join(words.iter().map(String::as_str)).ok()
+                }
+                _ => spec.what.clone(),
+            };
+            let words = ["worker", "--", &spec.name].into_iter().chain(what.as_deref());
             Launch::new([program.into_os_string()].into_iter().chain(words.map(Into::into)))
         }
     };

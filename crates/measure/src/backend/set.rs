@@ -95,7 +95,7 @@ fn labels(specs: &[BackendSpec], asked_for: usize) -> Vec<String> {
             specs[..asked_for].iter().filter(|other| other.short_label() == short).count() > 1;
         let base = match &spec.what {
             _ if spec.label.is_some() => return short,
-            Some(_) if is_shared => format!("{short}:{}", spec.what_without_folders()),
+            Some(_) if is_shared => spec.long_label(),
             None if index >= asked_for && taken.contains(&short) => format!("default {short}"),
             _ => short,
         };

@@ -155,7 +155,12 @@ fn drain(mut log: ChildStderr) -> Receiver<String> {
             tail.extend(&piece[..length]);
             tail.drain(..tail.len().saturating_sub(QUOTED_LOG_BYTES));
         }
-        sender.send(String::from_utf8_lossy(&tail).into_owned())
+        // A word that is cut could be the end of a path, and no longer known for one.
+        let cut = tail
+            .iter()
+            .position(u8::is_ascii_whitespace)
+            .filter(|_| tail.len() == QUOTED_LOG_BYTES);
+        sender.send(String::from_utf8_lossy(&tail[cut.unwrap_or(0)..]).into_owned())
     });
     receiver
 }
