@@ -44,6 +44,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         What::Backends => backends(args.backends.specs())?,
         What::Studies => crate::study::list()?,
     };
+    if measure::interrupted() {
+        return Ok(Exit::Interrupted);
+    }
     args.output.emit(&document, None)?;
     Ok(Exit::Done)
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use analysis::open;
 use anyhow::{Context, Result};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use measure::{OpenCases, Options, Plan};
+use measure::{BackendSet, DEFAULT_TIMEOUT, OpenCases, Options, Plan};
 use results::units::{parse_duration, parse_size};
-use results::{Results, Selection};
+use results::{BackendSpec, Results, Selection};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Timeout, parse_percent};
@@ -73,6 +73,10 @@ impl Measuring {
     /// The same flags, with this budget unless `--time` gave one.
     pub(crate) fn with_default_time(&self, time: Option<Duration>) -> Self {
         Self { time: self.time.or(time), ..self.clone() }
+    }
+
+    pub(crate) fn backends(&self, specs: &[BackendSpec]) -> Result<BackendSet> {
+        BackendSet::within(specs, self.wait.timeout.unwrap_or(DEFAULT_TIMEOUT), self.time)
     }
 
     /// The results, or `None` after a dry run has printed its plan.

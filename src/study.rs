@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use catalogue::Algorithm;
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
-use measure::{BackendSet, DEFAULT_TIMEOUT, Fault};
+use measure::{BackendSet, Fault};
 use results::study::{Study, StudyFile, cases_of};
 use results::{BackendSpec, Case, Results, Selection, Settings};
 
@@ -116,7 +116,7 @@ fn replay(
     args: &Args,
 ) -> Result<Option<Results>> {
     parts.iter_mut().for_each(|(_, part)| args.overrule(part));
-    let wanted = assign_backends(&mut study, &mut parts)?;
+    let wanted = assign_backends(&mut study, &mut parts, measuring)?;
     study.stand_ins.iter().for_each(|text| exit::tell(&format!("warning: {text}")));
     let selections = parts.into_iter().map(|(_, part)| part).collect_vec();
     let placed = |results: &Results| {
@@ -165,10 +165,11 @@ fn algorithm(part: &Selection) -> &'static Algorithm {
 fn assign_backends(
     study: &mut Study,
     parts: &mut [(usize, Selection)],
+    flags: &Measuring,
 ) -> Result<HashSet<(usize, Case)>> {
     measuring::stop_gently_on_signals()?;
     let specs = parts.iter().flat_map(|(_, part)| part.backends.clone()).collect_vec();
-    let backends = BackendSet::new(&specs, DEFAULT_TIMEOUT)?;
+    let backends = flags.backends(&specs)?;
     let labels = |specs: &[BackendSpec]| {
         backends.chosen(specs).iter().map(|b| b.label.clone()).collect_vec()
     };

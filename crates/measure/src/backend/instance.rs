@@ -10,15 +10,21 @@ use protocol::{Greeting, Task};
 use results::BackendSpec;
 
 use super::launching::launch;
-use crate::Fault;
+use super::runtimes::Search;
 use crate::scratch::Scratch;
 use crate::worker::{Launch, Output, Process, Worker};
+use crate::{Fault, stop};
+
+/// A compiler needs far longer than a reply does.
+const TIMEOUTS_PER_BUILD: u32 = 10;
 
 pub struct Backend {
     pub label: String,
     pub(crate) spec: BackendSpec,
     scratch: Arc<Scratch>,
     timeout: Duration,
+    /// The whole run's, which no step of finding a backend may exceed.
+    budget: Duration,
     found: OnceCell<Result<Found, Fault>>,
     /// The worker that answers questions. Nothing is ever timed in it.
     answerer: RefCell<Option<Worker>>,
@@ -37,9 +43,10 @@ impl Backend {
         spec: BackendSpec,
         scratch: Arc<Scratch>,
         timeout: Duration,
+        budget: Duration,
     ) -> Self {
         let (found, answerer, known_answers) = Default::default();
-        Self { label, spec, scratch, timeout, found, answerer, known_answers }
+        Self { label, spec, scratch, timeout, budget, found, answerer, known_answers }
     }
 
     /// Why it cannot be used, if it cannot. The first look may compile its worker.
@@ -97,9 +104,20 @@ impl Backend {
 
     pub(crate) fn found(&self) -> Result<&Found, Fault> {
         let find = || {
-            let launch = launch(&self.spec).map_err(Fault::Unsupported)?;
+            let words = self.spec.words();
+            let search = Search {
+                command: words.as_deref(),
+                answer_time: self.timeout.min(self.budget),
+                build_time: (TIMEOUTS_PER_BUILD * self.timeout).min(self.budget),
+                scratch: &self.scratch,
+            };
+            let missing =
+                |why| if stop::stopped() { Fault::Stopped } else { Fault::Unsupported(why) };
+            let launch = launch(&self.spec, &search).map_err(missing)?;
             let mut worker = self.spawn_from(&launch, None)?;
+            worker.process.timeout = search.answer_time;
             let greeting = worker.hello()?;
+            worker.process.timeout = self.timeout;
             let native_names = worker.native_names();
             self.answerer.replace(Some(worker));
             Ok(Found { launch, greeting, native_names })

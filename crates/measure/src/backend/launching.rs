@@ -3,19 +3,19 @@
 use catalogue::WorkerKind;
 use results::BackendSpec;
 
-use super::{no_aes, runtimes};
+use super::no_aes;
+use super::runtimes::{self, Search};
 use crate::worker::Launch;
 
 /// How to start this backend, or one line on why it cannot be.
-pub(super) fn launch(spec: &BackendSpec) -> Result<Launch, String> {
+pub(super) fn launch(spec: &BackendSpec, search: &Search) -> Result<Launch, String> {
     let entry = spec.entry().expect("`all` is spelled out before a backend is looked for");
-    let words = spec.words();
     let launch = match entry.worker {
-        WorkerKind::Runtime => return runtimes::launch(&spec.name, words.as_deref(), spec.no_aes),
-        WorkerKind::Users => Launch::new(words.unwrap_or_default()),
+        WorkerKind::Runtime => return runtimes::launch(&spec.name, search, spec.no_aes),
+        WorkerKind::Users => Launch::new(search.command.unwrap_or_default()),
         WorkerKind::BuiltIn => {
             let program = std::env::current_exe().map_err(|error| error.to_string())?;
-            let what = match words {
+            let what = match search.command {
                 Some(words) if !entry.what_is_file => {
                     shlex::try_join(words.iter().map(String::as_str)).ok()
                 }

@@ -23,6 +23,16 @@ pub struct BackendSet {
 impl BackendSet {
     /// Starts nothing yet: each backend is looked for when it is first needed.
     pub fn new(specs: &[BackendSpec], timeout: Duration) -> Result<Self> {
+        Self::within(specs, timeout, None)
+    }
+
+    /// As `new`, for a run with a time budget.
+    pub fn within(
+        specs: &[BackendSpec],
+        timeout: Duration,
+        budget: Option<Duration>,
+    ) -> Result<Self> {
+        let budget = budget.unwrap_or(Duration::MAX);
         host::allow_many_pipes();
         let scratch = Scratch::new().context("cannot make a temporary folder; set TMPDIR")?;
         let scratch = Arc::new(scratch);
@@ -35,7 +45,7 @@ impl BackendSet {
                 specs.push(default);
             }
         }
-        let new = |(label, spec)| Backend::new(label, spec, scratch.clone(), timeout);
+        let new = |(label, spec)| Backend::new(label, spec, scratch.clone(), timeout, budget);
         Ok(Self {
             backends: labels(&specs, asked_for).into_iter().zip(specs).map(new).collect(),
             scratch,

@@ -69,7 +69,8 @@ impl Plan {
             named => named.to_vec(),
         };
         let all_specs = selections.iter().flat_map(specs).collect_vec();
-        let all_backends = BackendSet::new(&all_specs, options.timeout.unwrap_or(patient))?;
+        let all_backends =
+            BackendSet::within(&all_specs, options.timeout.unwrap_or(patient), options.time)?;
 
         // Looking for a backend can mean building its worker, so limits are checked before it.
         let memory_bytes = options.memory_bytes.unwrap_or_else(|| host::available_memory() / 2);

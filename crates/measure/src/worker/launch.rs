@@ -1,10 +1,7 @@
 //! The command that starts a worker, and what the worker needs.
 
 use std::ffi::OsString;
-use std::rc::Rc;
 use std::time::Duration;
-
-use tempfile::TempDir;
 
 /// ASCII's record separator, which no log message holds.
 pub(super) const REPLY_MARK: u8 = 0x1e;
@@ -21,9 +18,6 @@ pub(crate) struct Launch {
     pub footprint: Footprint,
     /// The calls after which its JIT is done, if it greets as having one.
     pub warmup_calls: u32,
-    /// Keeps a worker that was built for this run alone from being removed.
-    #[expect(dead_code, reason = "it acts when it is dropped")]
-    pub temporary: Option<Rc<TempDir>>,
 }
 
 /// Roughly what a worker holds, for keeping to `--memory`.
@@ -49,7 +43,6 @@ impl Launch {
             start: Duration::from_millis(4),
             footprint: Footprint::LEAST,
             warmup_calls: 200_000,
-            temporary: None,
         }
     }
 

@@ -26,7 +26,8 @@ pub(crate) struct Process {
     marks_replies: bool,
     log: Receiver<String>,
     child: Watched,
-    timeout: Duration,
+    /// For each reply.
+    pub timeout: Duration,
 }
 
 impl Process {

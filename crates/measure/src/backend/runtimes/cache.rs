@@ -1,19 +1,32 @@
 //! Builds each worker once, from the source that is embedded here, into the user's cache.
 
+use std::fs::{self, File, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::{fs, io};
+use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use tempfile::TempDir;
 
-static WORKERS: Dir = include_dir!("$OUT_DIR/workers");
+use super::checksums;
+use super::search::{Search, wait_for};
 
-pub(super) struct Built {
-    pub folder: PathBuf,
-    /// What holds `folder` for this run, where the user has no cache that can be written.
-    pub temporary: Option<Rc<TempDir>>,
+static WORKERS: Dir = include_dir!("$OUT_DIR/workers");
+/// A build that fails on a disk with less room than this is taken to have failed for want of it.
+const ROOM_BYTES: usize = 16 << 20;
+
+#[derive(Debug)]
+enum Failure {
+    /// Another folder may do.
+    Folder(io::Error),
+    Build(String),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Folder(error)
+    }
 }
 
 /// The folders of one build. Only `output` is kept.
@@ -24,13 +37,21 @@ pub(super) struct Work {
     pub output: PathBuf,
     /// For whatever a compiler would leave in the home or temporary folder.
     pub spare: PathBuf,
+    /// False where the worker is built for this run alone.
+    pub is_cached: bool,
 }
 
 impl Work {
-    fn new(root: &Path, worker: &Dir) -> io::Result<Self> {
+    fn new(root: &Path, worker: &Dir, is_cached: bool) -> io::Result<Self> {
         let source = root.join(worker.path());
         let sources = worker.files().map(|file| root.join(file.path())).collect();
-        let work = Self { source, sources, output: root.join("output"), spare: root.join("spare") };
+        let work = Self {
+            source,
+            sources,
+            output: root.join("output"),
+            spare: root.join("spare"),
+            is_cached,
+        };
         [&work.source, &work.output, &work.spare].into_iter().try_for_each(fs::create_dir)?;
         worker.extract(root)?;
         Ok(work)
@@ -40,76 +61,96 @@ impl Work {
     pub(super) fn copy_sources(&self) -> Result<(), String> {
         for file in &self.sources {
             let name = file.file_name().expect("a file has a name");
-            fs::copy(file, self.output.join(name)).map_err(cannot_write)?;
+            fs::copy(file, self.output.join(name)).map_err(|error| error.to_string())?;
         }
         Ok(())
     }
 }
 
-/// Finds the worker for this version of its runtime, or has `build` make it. A build is complete
-/// if it has the file `entry`.
+/// The folder of the worker for this version of its runtime, which `build` makes if need be. A
+/// build must leave the file `entry`.
 pub(super) fn built(
+    search: &Search,
     name: &str,
     version: &str,
     entry: &str,
-    build: impl FnOnce(&Work) -> Result<(), String>,
-) -> Result<Built, String> {
-    let (cache, temporary) = match host::cache_dir() {
-        Some(cache) => (cache, None),
-        None => {
-            let temporary = host::private_folder("cipherbench-worker-").map_err(cannot_write)?;
-            (temporary.path().to_owned(), Some(Rc::new(temporary)))
-        }
-    };
-    Ok(Built { folder: built_in(&cache, name, version, entry, build)?, temporary })
-}
-
-fn built_in(
-    cache: &Path,
-    name: &str,
-    version: &str,
-    entry: &str,
-    build: impl FnOnce(&Work) -> Result<(), String>,
+    build: impl Fn(&Work) -> Result<(), String>,
 ) -> Result<PathBuf, String> {
-    let worker = WORKERS.get_dir(name).expect("build.rs gathers every runtime's worker");
-    let mut key = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, version).hash(&mut key);
-    worker.files().for_each(|file| (file.path(), file.contents()).hash(&mut key));
-    let folder = cache.join(format!("{name}-{:016x}", key.finish()));
-    if folder.join(entry).is_file() {
-        return Ok(folder);
-    }
-
-    // A run that starts at the same time waits here, and then finds the worker built.
-    let lock = fs::File::create(cache.join(format!("{name}.lock"))).map_err(cannot_write)?;
-    lock.lock().map_err(cannot_write)?;
-    if folder.join(entry).is_file() {
-        return Ok(folder);
-    }
-    // With the lock held, any such folder is that of a build that was killed.
-    let unfinished = format!("{name}.unfinished-");
-    for old in fs::read_dir(cache).map_err(cannot_write)?.flatten() {
-        if old.file_name().to_string_lossy().starts_with(&unfinished) {
-            let _left_for_the_next_build = fs::remove_dir_all(old.path());
-        }
-    }
-    let root = TempDir::with_prefix_in(unfinished, cache).map_err(cannot_write)?;
-    let work = Work::new(root.path(), worker).map_err(cannot_write)?;
-    // The folder is gone by the time that anyone reads the reason.
-    let prefix = format!("{}{}", work.source.display(), std::path::MAIN_SEPARATOR);
-    build(&work).map_err(|reason| reason.replace(&prefix, ""))?;
-    if !work.output.join(entry).is_file() {
-        return Err(format!("building the {name} worker left no {entry}"));
-    }
-    if folder.exists() {
-        fs::remove_dir_all(&folder).map_err(cannot_write)?;
-    }
-    fs::rename(&work.output, &folder).map_err(cannot_write)?;
-    Ok(folder)
+    let order = Order { name, version, entry, build: &build, patience: search.build_time };
+    let built = match host::cache_dir().map(|cache| order.built_in(&cache, true)) {
+        None | Some(Err(Failure::Folder(_))) => order.built_in(search.scratch.path(), false),
+        Some(built) => built,
+    };
+    built.map_err(|failure| match failure {
+        Failure::Build(reason) => reason,
+        Failure::Folder(error) => format!(
+            "cannot write the worker to the cache or the temporary folder: {error}; \
+             XDG_CACHE_HOME and TMPDIR choose them"
+        ),
+    })
 }
 
-fn cannot_write(error: io::Error) -> String {
-    format!("cannot write the worker to the cache: {error}; XDG_CACHE_HOME chooses another folder")
+struct Order<'o> {
+    name: &'o str,
+    version: &'o str,
+    entry: &'o str,
+    build: &'o dyn Fn(&Work) -> Result<(), String>,
+    /// For another run that is building the same worker.
+    patience: Duration,
+}
+
+impl Order<'_> {
+    fn built_in(&self, store: &Path, is_cache: bool) -> Result<PathBuf, Failure> {
+        let Self { name, version, entry, .. } = self;
+        let worker = WORKERS.get_dir(name).expect("build.rs gathers every runtime's worker");
+        let mut key = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, version).hash(&mut key);
+        worker.files().for_each(|file| (file.path(), file.contents()).hash(&mut key));
+        let folder = store.join(format!("{name}-{:016x}", key.finish()));
+        if checksums::hold(&folder) {
+            return Ok(folder);
+        }
+
+        // A run that starts at the same time waits here, and then finds the worker built.
+        let _lock = self.lock(store)?;
+        if checksums::hold(&folder) {
+            return Ok(folder);
+        }
+        // With the lock held, any such folder is that of a build that was killed.
+        let unfinished = format!("{name}.unfinished-");
+        for old in fs::read_dir(store)?.flatten() {
+            if old.file_name().to_string_lossy().starts_with(&unfinished) {
+                let _left_for_the_next_build = fs::remove_dir_all(old.path());
+            }
+        }
+        let root = TempDir::with_prefix_in(unfinished, store)?;
+        let work = Work::new(root.path(), worker, is_cache)?;
+        if let Err(reason) = (self.build)(&work) {
+            fs::write(work.spare.join("room"), vec![1; ROOM_BYTES])?;
+            // The folder is gone by the time that anyone reads the reason.
+            let prefix = format!("{}{}", work.source.display(), std::path::MAIN_SEPARATOR);
+            return Err(Failure::Build(reason.replace(&prefix, "")));
+        }
+        if !work.output.join(entry).is_file() {
+            return Err(Failure::Build(format!("building the {name} worker left no {entry}")));
+        }
+        checksums::record(&work.output)?;
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fs::rename(&work.output, &folder)?;
+        Ok(folder)
+    }
+
+    fn lock(&self, store: &Path) -> io::Result<File> {
+        let lock = File::create(store.join(format!("{}.lock", self.name)))?;
+        let taken = wait_for(self.patience, || match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => None,
+            taken => Some(taken),
+        });
+        taken.ok_or(io::ErrorKind::TimedOut)??;
+        Ok(lock)
+    }
 }
 
 #[cfg(test)]
@@ -120,12 +161,21 @@ mod tests {
 
     const ENTRY: &str = "worker.cjs";
 
+    fn built_in(
+        cache: &Path,
+        version: &str,
+        build: &dyn Fn(&Work) -> Result<(), String>,
+    ) -> Result<PathBuf, Failure> {
+        let order = Order { name: "node", version, entry: ENTRY, build, patience: Duration::MAX };
+        order.built_in(cache, true)
+    }
+
     fn unpack(cache: &Path, version: &str, builds: &AtomicU32) -> PathBuf {
         let build = |work: &Work| {
             builds.fetch_add(1, Ordering::Relaxed);
             work.copy_sources()
         };
-        built_in(cache, "node", version, ENTRY, build).unwrap()
+        built_in(cache, version, &build).unwrap()
     }
 
     #[test]
@@ -146,10 +196,19 @@ mod tests {
     }
 
     #[test]
-    fn a_build_that_has_lost_its_entry_is_made_again() {
+    fn a_build_that_has_lost_a_file_or_part_of_one_is_made_again() {
         let (cache, builds) = (tempfile::tempdir().unwrap(), AtomicU32::new(0));
-        fs::remove_file(unpack(cache.path(), "20", &builds).join(ENTRY)).unwrap();
-        assert!(unpack(cache.path(), "20", &builds).join(ENTRY).is_file());
+        let folder = unpack(cache.path(), "20", &builds);
+        let whole = fs::read(folder.join(ENTRY)).unwrap();
+        let remade = || fs::read(unpack(cache.path(), "20", &builds).join(ENTRY)).unwrap() == whole;
+        fs::remove_file(folder.join(ENTRY)).unwrap();
+        assert!(remade());
+        fs::write(folder.join(ENTRY), &whole[..10]).unwrap();
+        assert!(remade());
+        for file in fs::read_dir(&folder).unwrap() {
+            fs::write(file.unwrap().path(), "").unwrap();
+        }
+        assert!(remade());
     }
 
     #[test]
@@ -165,7 +224,9 @@ mod tests {
     fn a_failed_build_leaves_no_folder() {
         let cache = tempfile::tempdir().unwrap();
         let fail = |work: &Work| work.copy_sources().and(Err("no".into()));
-        assert_eq!(built_in(cache.path(), "node", "20", ENTRY, fail), Err("no".into()));
+        assert!(
+            matches!(built_in(cache.path(), "20", &fail), Err(Failure::Build(why)) if why == "no")
+        );
         assert!(fs::read_dir(&cache).unwrap().all(|entry| entry.unwrap().path().is_file()));
     }
 }

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::cache;
 use super::program::{Program, Wanted};
+use super::search::Search;
 use crate::backend::no_aes::{no_switch, on_openssl};
 use crate::worker::{Footprint, Launch};
 
-pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
+pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let wanted = Wanted {
         title: "the .NET SDK",
         program: "dotnet",
@@ -17,12 +18,12 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
     if no_aes && !cfg!(target_os = "linux") {
         return Err(no_switch("dotnet"));
     }
-    let dotnet = Program::new(wanted, command);
+    let dotnet = Program::new(wanted, search);
     // Unlike `--version`, this does not start the SDK. The newest, which builds, comes last.
     let report = dotnet.ask(&mut dotnet.command(["--list-sdks"]))?;
     let version = dotnet.accept(report.lines().rfind(|line| line.ends_with(']')))?;
 
-    let built = cache::built("dotnet", version, "Worker.dll", |work| {
+    let built = cache::built(search, "dotnet", version, "Worker.dll", |work| {
         let mut build = dotnet.command(["build", "-c", "Release", "--disable-build-servers"]);
         // Settings in the folders above the cache are not meant for the worker.
         build.args(["-noAutoResponse", "-p:ImportDirectoryBuildProps=false"]);
@@ -48,8 +49,7 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         start: Duration::from_millis(100),
         // The one-shot decryptions remove padding in a buffer of their own.
         footprint: Footprint { idle_bytes: 80 << 20, buffers: 3 },
-        temporary: built.temporary,
-        ..Launch::new(dotnet.words().chain([built.folder.join("Worker.dll").into()]))
+        ..Launch::new(dotnet.words().chain([built.join("Worker.dll").into()]))
     };
     on_openssl(launch.marking_replies(), "dotnet", no_aes)
 }

@@ -4,11 +4,12 @@ use std::env;
 use std::path::Path;
 
 use super::program::{Program, Wanted};
+use super::search::Search;
 use super::{cache, go_vendor};
 use crate::backend::no_aes::on_openssl;
 use crate::worker::Launch;
 
-pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
+pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let wanted = Wanted {
         title: "Go",
         program: "go",
@@ -23,7 +24,7 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         ("GOOS", ""),
         ("GOARCH", ""),
     ];
-    let go = Program::new(wanted, command);
+    let go = Program::new(wanted, search);
     // The settings that choose the library's code belong to the build as its version does.
     let settings =
         ["env", "GOVERSION", "GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140", "GOFLAGS"];
@@ -36,12 +37,12 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
     let cgo = if links_c { "1" } else { "0" };
 
     let file = format!("worker{}", env::consts::EXE_SUFFIX);
-    let built = cache::built("go", &report, &file, |work| {
+    let built = cache::built(search, "go", &report, &file, |work| {
         let build = |flags: &[&str]| {
             let mut build = go.command(["build", "-C"]);
             build.arg(&work.source).args(flags);
             build.args(["-buildvcs=false", "-o"]).arg(work.output.join(&file));
-            if host::cache_dir().is_none() {
+            if !work.is_cached {
                 build.env("GOCACHE", &work.spare);
             }
             go.build(build.envs(LOCAL).env("CGO_ENABLED", cgo))
@@ -54,7 +55,7 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         // A toolchain whose copy does not build here still gets a worker, without ChaCha20-Poly1305.
         build(&["-mod=vendor", "-tags=xcrypto"]).or_else(|_| build(&["-mod=vendor"]))
     })?;
-    let launch = Launch { temporary: built.temporary, ..Launch::new([built.folder.join(file)]) };
+    let launch = Launch::new([built.join(file)]);
     if !no_aes {
         return Ok(launch);
     }

@@ -1,25 +1,29 @@
 //! Finds Java, and builds its worker.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::time::Duration;
 
 use super::cache;
 use super::program::{Program, Wanted};
+use super::search::Search;
 use crate::worker::{Footprint, Launch};
 
-pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
+pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let wanted = Wanted {
         title: "Java",
         program: "java",
         oldest: &[17],
         install: "`apt install default-jdk-headless` or `brew install openjdk`",
     };
-    let java = Program::new(wanted, command);
-    let report = java.ask(&mut java.command(["-version"]))?;
+    let mut java = Program::new(wanted, search);
+    let report = java.ask(&mut java.command(["-XshowSettings:properties", "-version"]))?;
     let version = report.lines().find_map(|line| Some(line.split_once(" version \"")?.1));
     let version = java.accept(version)?;
+    let home = report.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+    java.bypass_shim(home.map(|home| Path::new(home).join("bin/java")));
 
-    let built = cache::built("java", version, "Worker.class", |work| {
+    let built = cache::built(search, "java", version, "Worker.class", |work| {
         // The compiler inside this very `java`, with a heap of its own whatever the user's flags.
         let mut javac = java.command(["-Xms32m", "-Xmx512m", "-XX:TieredStopAtLevel=1"]);
         javac.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-proc:none"]);
@@ -34,13 +38,12 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
     if no_aes {
         flags.extend(["-XX:+UnlockDiagnosticVMOptions", "-XX:-UseAES", "-XX:-UseGHASHIntrinsics"]);
     }
-    let class = ["-cp".into(), built.folder.into_os_string(), "Worker".into()];
+    let class = ["-cp".into(), built.into_os_string(), "Worker".into()];
     Ok(Launch {
         start: Duration::from_millis(150),
         // GCM decryption gathers the pieces of a message in a buffer that doubles.
         footprint: Footprint { idle_bytes: 250 << 20, buffers: 4 },
         warmup_calls: 300_000,
-        temporary: built.temporary,
         ..Launch::new(java.words().chain(flags.into_iter().map(OsString::from)).chain(class))
             .marking_replies()
     })

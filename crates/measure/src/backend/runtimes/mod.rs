@@ -1,6 +1,7 @@
 //! The language runtimes. Each file finds one, builds its worker, and says how to start that.
 
 mod cache;
+mod checksums;
 mod dotnet;
 mod go;
 mod go_vendor;
@@ -8,16 +9,14 @@ mod java;
 mod node;
 mod program;
 mod python;
+mod search;
+
+pub(super) use search::Search;
 
 use crate::worker::Launch;
 
-/// How to start a runtime's worker, or one line on why it cannot be. `command` is the user's
-/// choice of the words that start the runtime.
-pub(super) fn launch(
-    name: &str,
-    command: Option<&[String]>,
-    no_aes: bool,
-) -> Result<Launch, String> {
+/// How to start a runtime's worker, or one line on why it cannot be.
+pub(super) fn launch(name: &str, search: &Search, no_aes: bool) -> Result<Launch, String> {
     let launch = match name {
         "java" => java::launch,
         "python" => python::launch,
@@ -26,5 +25,5 @@ pub(super) fn launch(
         "node" => node::launch,
         _ => return Err(format!("the runtime {name} has no worker")),
     };
-    launch(command, no_aes)
+    launch(search, no_aes)
 }

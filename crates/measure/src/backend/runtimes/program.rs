@@ -2,9 +2,13 @@
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use itertools::Itertools;
+
+use super::search::Search;
 
 const LONGEST_QUOTE: usize = 200;
 
@@ -18,19 +22,28 @@ pub(super) struct Wanted {
     pub install: &'static str,
 }
 
-pub(super) struct Program {
+pub(super) struct Program<'s> {
     wanted: Wanted,
+    search: &'s Search<'s>,
     /// Never empty.
     words: Vec<String>,
 }
 
-impl Program {
-    pub(super) fn new(wanted: Wanted, command: Option<&[String]>) -> Self {
-        let words = match command {
+impl<'s> Program<'s> {
+    pub(super) fn new(wanted: Wanted, search: &'s Search) -> Self {
+        let words = match search.command {
             None | Some([]) => vec![wanted.program.to_owned()],
             Some(words) => words.to_vec(),
         };
-        Self { wanted, words }
+        Self { wanted, search, words }
+    }
+
+    /// From now on, starts the file that the runtime named as its own, unless the user chose a
+    /// command. A version manager's shim can take longer to start than the runtime does.
+    pub(super) fn bypass_shim(&mut self, real: Option<PathBuf>) {
+        if let Some(real) = real.filter(|real| self.search.command.is_none() && real.is_file()) {
+            self.words = vec![real.display().to_string()];
+        }
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = OsString> {
@@ -40,16 +53,17 @@ impl Program {
     pub(super) fn command<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Command {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).args(arguments).stdin(Stdio::null());
+        command.env("TMPDIR", self.search.scratch.path());
         command
     }
 
     /// What the program prints when it is asked for its version.
     pub(super) fn ask(&self, command: &mut Command) -> Result<String, String> {
-        self.run(command, "does not start")
+        self.run(command, self.search.answer_time, "does not start")
     }
 
     pub(super) fn build(&self, command: &mut Command) -> Result<(), String> {
-        self.run(command, "does not compile the worker").map(drop)
+        self.run(command, self.search.build_time, "does not compile the worker").map(drop)
     }
 
     /// Checks a text that starts with the version's numbers, and returns it.
@@ -72,19 +86,21 @@ impl Program {
         self.words.join(" ")
     }
 
-    fn run(&self, command: &mut Command, failure: &str) -> Result<String, String> {
+    fn run(&self, command: &mut Command, limit: Duration, failure: &str) -> Result<String, String> {
         let Wanted { title, install, .. } = self.wanted;
         let program = &self.words[0];
-        let output = command.output().map_err(|error| match error.kind() {
+        let ended = self.search.run(command, limit).map_err(|error| match error.kind() {
             ErrorKind::NotFound => format!("`{program}` was not found; get {title} with {install}"),
             _ => format!("cannot start `{program}`: {error}"),
         })?;
-        let printed =
-            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        if output.status.success() {
+        let Some((status, printed)) = ended else {
+            let (name, limit) = (self.name(), humantime::format_duration(limit));
+            return Err(format!("`{name}` {failure} within {limit} (see --timeout and --time)"));
+        };
+        if status.success() {
             return Ok(printed);
         }
-        let cause = cause(&printed).unwrap_or_else(|| output.status.to_string());
+        let cause = cause(&printed).unwrap_or_else(|| status.to_string());
         Err(format!("`{}` {failure}: {cause}", self.name()))
     }
 }
@@ -102,25 +118,28 @@ fn cause(printed: &str) -> Option<String> {
 mod tests {
     use super::*;
 
-    fn go() -> Program {
-        let wanted = Wanted { title: "Go", program: "go", oldest: &[1, 22], install: "`get go`" };
-        Program::new(wanted, None)
+    const GO: Wanted = Wanted { title: "Go", program: "go", oldest: &[1, 22], install: "`get go`" };
+
+    fn accept(version: Option<&str>) -> Result<&str, String> {
+        let (scratch, time) = (&crate::scratch::Scratch::new().unwrap(), Duration::ZERO);
+        let search = Search { command: None, answer_time: time, build_time: time, scratch };
+        Program::new(GO, &search).accept(version)
     }
 
     #[test]
     fn versions_are_compared_by_number_not_by_text() {
         for version in ["1.22", "1.22.0", "1.100.3", "1.26rc1", "2"] {
-            assert_eq!(go().accept(Some(version)), Ok(version));
+            assert_eq!(accept(Some(version)), Ok(version));
         }
         let refusal = "`go` is version 1.9.7; the worker needs Go 1.22 or later";
-        assert_eq!(go().accept(Some("1.9.7 linux")), Err(refusal.into()));
+        assert_eq!(accept(Some("1.9.7 linux")), Err(refusal.into()));
     }
 
     #[test]
     fn a_program_that_names_no_version_is_refused_with_the_way_to_get_one() {
         let refusal = "`go` names no version of Go; get it with `get go`";
-        assert_eq!(go().accept(Some("hello")), Err(refusal.into()));
-        assert_eq!(go().accept(None), Err(refusal.into()));
+        assert_eq!(accept(Some("hello")), Err(refusal.into()));
+        assert_eq!(accept(None), Err(refusal.into()));
     }
 
     #[test]

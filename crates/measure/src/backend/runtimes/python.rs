@@ -4,28 +4,26 @@ use std::time::Duration;
 
 use super::cache;
 use super::program::{Program, Wanted};
+use super::search::Search;
 use crate::backend::no_aes::on_openssl;
 use crate::worker::{Footprint, Launch};
 
-pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch, String> {
+pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let wanted = Wanted {
         title: "Python",
         program: "python3",
         oldest: &[3, 9],
         install: "`apt install python3-cryptography` or `brew install python cryptography`",
     };
-    let mut python = Program::new(wanted, command);
+    let mut python = Program::new(wanted, search);
     let script = "import sys; print('version %d.%d.%d\\npath %s' \
                   % (sys.version_info[:3] + (sys.executable,)))";
     let report = python.ask(&mut python.command(["-c", script]))?;
     let said = |label| report.lines().find_map(|line| line.strip_prefix(label));
     let version = python.accept(said("version "))?;
-    // A version manager's shim can take longer to start than Python does.
-    if let (None, Some(path)) = (command, said("path ")) {
-        python = Program::new(wanted, Some(&[path.to_owned()]));
-    }
+    python.bypass_shim(said("path ").map(Into::into));
 
-    let built = cache::built("python", version, "__main__.py", |work| {
+    let built = cache::built(search, "python", version, "__main__.py", |work| {
         work.copy_sources()?;
         // Or every start, and so every `process` call, would compile the worker.
         python.build(python.command(["-m", "compileall", "-q"]).arg(&work.output))
@@ -34,8 +32,7 @@ pub(super) fn launch(command: Option<&[String]>, no_aes: bool) -> Result<Launch,
         start: Duration::from_millis(70),
         // Before `encrypt_into`, the last output lives until the next one is made.
         footprint: Footprint { idle_bytes: 35 << 20, buffers: 3 },
-        temporary: built.temporary,
-        ..Launch::new(python.words().chain([built.folder.into()]))
+        ..Launch::new(python.words().chain([built.into()]))
     };
     on_openssl(launch.marking_replies(), "python", no_aes)
 }
