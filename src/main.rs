@@ -56,6 +56,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    host::survive_file_size_limit();
     let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
         Command::Study(args) => study::run(&args),

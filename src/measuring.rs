@@ -150,7 +150,7 @@ pub(crate) fn stop_gently_on_signals() -> Result<()> {
         return Ok(());
     }
     host::respecting_nohup(|| ctrlc::set_handler(measure::interrupt))
-        .context("cannot watch for Ctrl-C")
+        .context("cannot start the thread that watches for Ctrl-C; see `ulimit -u`")
 }
 
 /// The exit code of a run.

@@ -10,6 +10,7 @@ mod finding_backends;
 mod frozen_figures;
 mod harness;
 mod history;
+mod limits;
 mod modes;
 mod recommend;
 mod report;

@@ -25,8 +25,8 @@ pub use quiet_level::QuietLevel;
 pub use system::{
     CycleCounter, allow_many_pipes, bind_to_parent, cpu_clock, current_core, fastest_cores,
     has_thread, is_readable, is_writable, kill_with_children, link, memory, pin, private_folder,
-    respecting_nohup, sleeps, threads_waiting_for_core, time_waiting_for_core, wait_for_exit,
-    wait_with_usage,
+    respecting_nohup, sleeps, survive_file_size_limit, threads_waiting_for_core,
+    time_waiting_for_core, wait_for_exit, wait_with_usage,
 };
 
 /// `PIPE_BUF` on Linux.

@@ -141,6 +141,12 @@ pub fn allow_many_pipes() {
     }
 }
 
+/// Makes a write past `ulimit -f` an error like any other, where it would kill the process.
+pub fn survive_file_size_limit() {
+    // SAFETY: ignoring a signal runs no code of ours.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
 /// Sets signal handlers, but leaves a hang-up ignored if it was, as under `nohup`.
 pub fn respecting_nohup<T>(set_handlers: impl FnOnce() -> T) -> T {
     // SAFETY: ignoring a signal runs no code of ours.

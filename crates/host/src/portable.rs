@@ -61,6 +61,8 @@ pub fn is_writable(_pipe: &ChildStdin, _within: Duration) -> bool {
 
 pub fn allow_many_pipes() {}
 
+pub fn survive_file_size_limit() {}
+
 pub fn respecting_nohup<T>(set_handlers: impl FnOnce() -> T) -> T {
     set_handlers()
 }

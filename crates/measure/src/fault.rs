@@ -28,6 +28,10 @@ impl Fault {
         line.chars().take(MAX_REASON_CHARS).collect()
     }
 
+    pub(crate) fn no_thread(error: std::io::Error) -> Self {
+        Self::Failed(format!("cannot start a thread: {error}; see `ulimit -u` and `ulimit -v`"))
+    }
+
     /// Says what was being tried, where that is not simply the case itself.
     pub(crate) fn during(self, what: &str) -> Self {
         match self {

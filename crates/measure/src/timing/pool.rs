@@ -72,15 +72,16 @@ fn warm_all(
             let worker = states[cases[0]].backend.spawn();
             cases.iter().for_each(|&index| step(states[index]));
             let plans = cases.iter().map(|&index| WarmupPlan::of(states[index])).collect();
-            let release = release.clone();
-            scope.spawn(move || {
+            let done = release.clone();
+            let thread = thread::Builder::new().spawn_scoped(scope, move || {
                 let warmed = worker.and_then(|worker| warm(worker, plans));
-                _ = release.send(());
+                _ = done.send(());
                 warmed
-            })
+            });
+            thread.inspect_err(|_| _ = release.send(())).map_err(Fault::no_thread)
         };
         let begun = processes.iter().map(begin).collect_vec();
-        begun.into_iter().map(|thread| thread.join().expect("it does not panic")).collect()
+        begun.into_iter().map(|thread| thread?.join().expect("it does not panic")).collect()
     })
 }
 

@@ -1,8 +1,8 @@
 //! A worker's process: its pipes, and what to say when it breaks.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, PipeReader, Read};
 use std::path::Path;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use host::ProcessUsage;
 use protocol::{Fields, Frame, FrameError};
 
 use super::launch::{Launch, REPLY_MARK};
-use super::watchdog::{Pipe, Watched};
+use super::watchdog::{self, Pipe, Watched};
 use crate::{Fault, stop};
 
 const QUOTED_LOG_BYTES: usize = 300;
@@ -32,22 +32,27 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn spawn(launch: &Launch, tmp: &Path, timeout: Duration) -> Result<Self, Fault> {
+        // Both threads come first, so that no child is left over if one cannot start.
+        watchdog::start().map_err(Fault::no_thread)?;
+        let (from_log, to_log) =
+            io::pipe().map_err(|error| Fault::Failed(format!("cannot make a pipe: {error}")))?;
+        let log = drain(from_log).map_err(Fault::no_thread)?;
         let mut command = Command::new(&launch.command[0]);
         command.args(&launch.command[1..]).envs(launch.env.iter().cloned()).env("TMPDIR", tmp);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(to_log);
         host::bind_to_parent(&mut command);
         let mut child = command.spawn().map_err(|error| {
             Fault::Failed(format!("cannot start {:?}: {error}", launch.command[0]))
         })?;
-        let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((requests, replies), log) = streams.expect("all three streams are piped");
+        let streams = child.stdin.take().zip(child.stdout.take());
+        let (requests, replies) = streams.expect("both streams are piped");
         let (id, child) = (child.id(), Watched::new(child));
         Ok(Self {
             id,
             requests: Some(child.pipe(requests)),
             replies: BufReader::new(child.pipe(replies)),
             marks_replies: launch.marks_replies,
-            log: drain(log),
+            log,
             child,
             timeout,
         })
@@ -148,9 +153,9 @@ fn describe(ended: Option<(ExitStatus, Option<ProcessUsage>)>) -> String {
 }
 
 /// Reads the log as it comes, so that the worker never blocks on it, and keeps its end.
-fn drain(mut log: ChildStderr) -> Receiver<String> {
+fn drain(mut log: PipeReader) -> io::Result<Receiver<String>> {
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
+    thread::Builder::new().spawn(move || {
         let (mut tail, mut piece) = (Vec::new(), [0; 16 << 10]);
         while let Ok(length @ 1..) = log.read(&mut piece) {
             tail.extend(&piece[..length]);
@@ -162,6 +167,6 @@ fn drain(mut log: ChildStderr) -> Receiver<String> {
             .position(u8::is_ascii_whitespace)
             .filter(|_| tail.len() == QUOTED_LOG_BYTES);
         sender.send(String::from_utf8_lossy(&tail[cut.unwrap_or(0)..]).into_owned())
-    });
-    receiver
+    })?;
+    Ok(receiver)
 }

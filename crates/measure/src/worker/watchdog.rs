@@ -3,7 +3,7 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -46,10 +46,19 @@ fn charge(passed: Duration, ran: Duration, waited: Duration) -> Duration {
     passed.saturating_sub(waited).max(ran).min(passed).min(2 * TICK)
 }
 
+/// Must have succeeded before a child is watched.
+pub(super) fn start() -> io::Result<()> {
+    static IS_RUNNING: Mutex<bool> = Mutex::new(false);
+    let mut is_running = lock(&IS_RUNNING);
+    if !*is_running {
+        thread::Builder::new().spawn(patrol)?;
+        *is_running = true;
+    }
+    Ok(())
+}
+
 impl Watched {
     pub(crate) fn new(child: Child) -> Self {
-        static START: Once = Once::new();
-        START.call_once(|| drop(thread::spawn(patrol)));
         let state = Arc::new(Mutex::new(State { child: Some(child), left: None, usage: None }));
         lock(&WATCHED).push(Arc::downgrade(&state));
         Self(state)
