@@ -35,3 +35,31 @@ fn whichever_thread_cannot_start_is_an_error_and_no_panic() {
     });
     assert!(refused.count() >= 4);
 }
+
+#[test]
+fn a_study_of_too_many_cases_is_refused_at_the_table_that_passes_the_limit() {
+    let sizes: Vec<_> = (1..600).collect();
+    let table = |number| {
+        format!(
+            "[[experiment]]\nname = 'e{number}'\nalgorithms = ['sha256']\nbackends = ['ring']\nsizes = {sizes:?}\n"
+        )
+    };
+    let sandbox = Sandbox::new();
+    fs::write(
+        sandbox.path("s.toml"),
+        "title = 'a'\n".to_owned() + &(0..170).map(table).collect::<String>(),
+    )
+    .unwrap();
+    // The 167th table, since 167 times 599 is the first past it.
+    sandbox.run("study s.toml").assert_refused("line 832: that is more than the limit of 100,000");
+}
+
+#[test]
+fn the_file_of_the_largest_run_is_within_what_is_read() {
+    let sandbox = Sandbox::new();
+    sandbox.out("run sha256 --size 64 --backend ring -o r.json");
+    let stored: serde_json::Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
+    assert!(stored["cases"][0].to_string().len() * results::MAX_CASES < 2 << 30);
+    fs::File::create(sandbox.path("huge.json")).unwrap().set_len((2 << 30) + 1).unwrap();
+    sandbox.run("report huge.json").assert_refused("limit of 2 GiB");
+}

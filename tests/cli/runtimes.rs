@@ -109,33 +109,27 @@ fn running_out_of_memory_fails_that_row_alone() {
 
 #[test]
 fn two_gibibytes_are_unsupported_where_a_runtime_counts_in_32_bits() {
-    use results::Operation::{Decrypt, Encrypt, Hash};
-    let sandbox = Sandbox::new();
-    std::fs::File::create(sandbox.path("sparse")).unwrap().set_len(1 << 31).unwrap();
-    for (backend, id, operation, streamed, reason) in [
-        ("python", "chacha20-poly1305", Encrypt, false, "at most 2147483647 bytes"),
-        ("java", "aes-128-gcm", Encrypt, true, "2 GiB for it, even in chunks"),
-        ("java", "chacha20-poly1305", Decrypt, true, "2 GiB for it, even in chunks"),
-        ("java", "sha256", Hash, false, "2 GiB; try chunks at `file` scope"),
-        ("dotnet", "aes-128-gcm", Encrypt, false, "less than 2 GiB"),
-        ("node", "aes-128-gcm", Encrypt, false, "2 GiB; try chunks at `file` scope"),
+    let streamed = "--scope file --chunk 64KiB";
+    for (backend, case, flags, reason) in [
+        ("python", "chacha20-poly1305 --op encrypt", "", "at most 2147483647 bytes"),
+        ("python", "aes-128-gcm --op decrypt", "", "at most 2147483647 bytes"),
+        ("python", "aes-128-gcm --op encrypt", streamed, ""),
+        ("java", "aes-128-gcm --op encrypt", streamed, "2 GiB for it, even in chunks"),
+        ("java", "chacha20-poly1305 --op decrypt", streamed, "2 GiB for it, even in chunks"),
+        ("java", "sha256", "", "2 GiB; try chunks at `file` scope"),
+        ("dotnet", "aes-128-gcm --op encrypt", "", "less than 2 GiB"),
+        ("node", "aes-128-gcm --op encrypt", "", "2 GiB; try chunks at `file` scope"),
     ] {
-        if !have_backend(backend) {
-            continue;
+        if have_backend(backend) {
+            let line = format!(
+                "run {case} --size 2GiB {flags} --memory 1TB --backend {backend} --dry-run"
+            );
+            let said = &Sandbox::new().csv(&line).rows(0)[0]["reason"];
+            assert!(
+                said.ends_with(reason) && said.is_empty() == reason.is_empty(),
+                "{line}: {said}"
+            );
         }
-        let task = protocol::Task {
-            input: protocol::Input::Path(sandbox.path("sparse")),
-            scope: if streamed { protocol::Scope::File } else { protocol::Scope::Call },
-            chunk_bytes: std::num::NonZeroUsize::new(1 << 16).filter(|_| streamed),
-            ..measure::test_task(catalogue::find(id).unwrap(), operation, 0)
-        };
-        let spec = [results::BackendSpec::named(backend)];
-        let lab = measure::BackendSet::new(&spec, measure::DEFAULT_TIMEOUT).unwrap();
-        let refusal = lab.chosen(&spec)[0].call(&task).unwrap_err();
-        assert!(
-            matches!(&refusal, measure::Fault::Unsupported(why) if why.ends_with(reason)),
-            "{id} on {backend}: {refusal}"
-        );
     }
 }
 

@@ -60,6 +60,13 @@ impl Scratch {
         Ok(Blob::File(path))
     }
 
+    /// A file of zeros, which on most systems takes neither room nor time.
+    pub(crate) fn sparse(&self, bytes: u64) -> io::Result<Blob> {
+        let path = self.new_path()?;
+        File::create(&path)?.set_len(bytes)?;
+        Ok(Blob::File(path))
+    }
+
     /// A user's file under a plain name of ours, which every runtime can open in any locale.
     pub(crate) fn adopt(&self, file: &Path) -> io::Result<Blob> {
         let path = self.new_path()?;

@@ -14,7 +14,10 @@ use crate::{Backend, METHOD, ModeExperiment, Record, Sample, read_text};
 
 const FORMAT: &str = "cipherbench-results";
 const VERSION: u32 = 1;
-const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The most cases in a run.
+pub const MAX_CASES: usize = 100_000;
+/// Over 20 KB for each, so that whatever a run may write can be read.
+const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// All that a run found. Every report can be rebuilt from it. Readers ignore unknown keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -24,7 +24,7 @@ pub use backend::{Backend, BackendSpec};
 pub use baselines::winner;
 pub use case::{Case, Outcome, Record};
 pub use estimate::{Estimate, LONG_CALL, MIN_PASSES, MIN_QUIET_BATCHES};
-pub use file::{Cache, Machine, Missing, Results, Settings, Tool};
+pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Tool};
 pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample, Work};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
 pub use privacy::{last_part, without_folders};

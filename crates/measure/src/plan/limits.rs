@@ -2,12 +2,11 @@
 
 use anyhow::{Result, ensure};
 use catalogue::{Algorithm, Kind};
-use results::{Case, Scope, Selection, units};
+use results::{Case, MAX_CASES, Scope, Selection, units};
 
 use crate::inputs::{Message, Source};
 use crate::worker::Footprint;
 
-const MAX_CASES: usize = 100_000;
 const MAX_MESSAGE_BYTES: u64 = 4 << 30;
 const MAX_GENERATED_BYTES: u64 = 64 << 30;
 const MAX_AAD_BYTES: u64 = 16 << 20;

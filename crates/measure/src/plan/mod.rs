@@ -2,6 +2,7 @@
 
 mod cost;
 mod expand;
+mod huge;
 mod limits;
 mod waves;
 
@@ -86,11 +87,12 @@ impl Plan {
         let cases =
             |outline: &Outline| outline.cases(&all_backends.chosen(&outline.selection.backends));
         let planned = outlines.iter().flat_map(cases);
-        let planned = planned.unique_by(|plan| plan.case.clone()).collect_vec();
+        let mut planned = planned.unique_by(|plan| plan.case.clone()).collect_vec();
         if let Some(typed) = &options.baseline {
             let cases = planned.iter().map(|plan| &plan.case);
             options.baseline = Some(Results::resolve_baseline(typed, cases)?);
         }
+        huge::refuse(&mut planned, &all_backends, memory_bytes);
         let costs = cost::costs(&all_backends, &planned);
         let waves = arrange(&all_backends, &planned, &costs, memory_bytes)?;
         let mut warnings = all_backends.wanted(&all_specs).filter_map(left_out).collect_vec();

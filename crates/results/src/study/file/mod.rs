@@ -19,12 +19,12 @@ use toml::Spanned;
 
 use super::words::{Algorithms, Time, Typed, ids};
 use super::{Experiment, Layout, Study};
+use crate::file::MAX_CASES;
 use crate::{Case, Selection, read_text};
 use lines::Lines;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_TABLES: usize = 200;
-const MAX_CASES: usize = 100_000;
 
 /// A study that is still to be run.
 #[derive(Clone, Debug)]
@@ -98,6 +98,7 @@ impl StudyFile {
         for table in &keys.experiment {
             file.add(table.as_ref(), folder, &mut cases).with_context(|| lines.of(table))?;
         }
+        let cases = cases.into_iter().unique().collect_vec();
         let measured = file.parts.iter().flat_map(|(_, part)| part.algorithms.clone());
         file.study.algorithms = measured.chain(ids(&keys.describe)).unique().collect();
         file.study.published = published::figures(&keys.published, &cases, lines)?;
@@ -135,7 +136,6 @@ impl StudyFile {
             }
             self.parts.push((place, part));
         }
-        *cases = cases.drain(..).unique().collect();
         Ok(())
     }
 }
