@@ -74,3 +74,40 @@ fn a_cache_that_cannot_be_written_costs_no_backend_and_leaves_nothing_behind() {
         }
     }
 }
+
+#[test]
+fn a_variable_that_changes_speed_is_warned_of_stored_and_compared() {
+    let (sandbox, line) = (Sandbox::new(), "run sha256 --size 1 --backend aws-lc,ring");
+    let plain = sandbox.run_after("unset OPENSSL_ia32cap", &format!("{line} -o a.json"));
+    let set = sandbox
+        .run_after("export OPENSSL_ia32cap='~0x2:~0' UNRELATED=1", &format!("{line} -o b.json"));
+    let warning = "OPENSSL_ia32cap=~0x2:~0 is set, which can change the speed of aws-lc.";
+    assert!(set.stderr.contains(warning) && !plain.stderr.contains("ia32cap"), "{}", set.stderr);
+    assert!(
+        sandbox.read("b.json").contains(warning) && !sandbox.read("b.json").contains("UNRELATED")
+    );
+    let changes = sandbox.csv("compare a.json b.json --table changes").rows(0);
+    let changed: Vec<_> =
+        changes.iter().filter(|row| row["after"].contains("ia32cap=~0x2")).collect();
+    assert!(changed.len() == 1 && changed[0]["what"] == "backend aws-lc", "{changes:?}");
+}
+
+#[test]
+fn a_shim_on_the_path_is_passed_by_or_else_warned_of() {
+    for (backend, program, is_passed) in [
+        ("python", "python3", true),
+        ("java", "java", true),
+        ("node", "node", true),
+        ("openssl-cli", "openssl", false),
+    ] {
+        if have_backend(backend) {
+            let sandbox = Sandbox::new();
+            let shim = format!("echo >>started; PATH=${{PATH#*:}} exec {program} \"$@\"");
+            sandbox.script(&format!("shims/{program}"), &shim);
+            let line = format!("run sha256 --size 1 --scope process --backend {backend} --dry-run");
+            let ran = sandbox.run_after("PATH=$PWD/shims:$PATH", &line);
+            assert_eq!(sandbox.read("started") == "\n", is_passed, "{backend}");
+            assert_eq!(ran.stderr.contains("is a script"), !is_passed, "{}", ran.stderr);
+        }
+    }
+}

@@ -20,6 +20,22 @@ pub struct BackendEntry {
     /// What the greetings of other backends call this library when they wrap it. Wrappers of one
     /// library do not check each other.
     pub wrapped_as: Option<String>,
+    /// The program that a built-in worker starts for each call, unless `WHAT` names another.
+    pub starts: Option<String>,
+    /// Globs for the environment variables that are known to change its speed.
+    #[serde(default)]
+    speed_variables: Vec<String>,
+}
+
+/// These replace or tune the allocator and `memcpy` of any program.
+const EVERYONES_SPEED_VARIABLES: [&str; 3] = ["LD_PRELOAD", "GLIBC_TUNABLES", "MALLOC_*"];
+
+impl BackendEntry {
+    pub fn speed_depends_on(&self, variable: &str) -> bool {
+        let mut globs =
+            self.speed_variables.iter().map(String::as_str).chain(EVERYONES_SPEED_VARIABLES);
+        globs.any(|glob| wildmatch::WildMatch::new(glob).matches(variable))
+    }
 }
 
 /// Where a backend's worker comes from.

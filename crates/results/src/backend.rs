@@ -1,5 +1,6 @@
 //! A backend as the user names it, and as a results file records it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -149,4 +150,7 @@ pub struct Backend {
     pub version: String,
     pub provider: String,
     pub runtime: String,
+    /// The inherited variables that are known to change its speed, with `…` for paths and secrets.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment: BTreeMap<String, String>,
 }

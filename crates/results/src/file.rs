@@ -9,14 +9,14 @@ use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Outcome;
-use crate::privacy::without_folders;
+use crate::privacy::{without_folders, without_secrets};
 use crate::{Backend, METHOD, ModeExperiment, Record, Sample, read_text};
 
 const FORMAT: &str = "cipherbench-results";
 const VERSION: u32 = 1;
 /// The most cases in a run.
 pub const MAX_CASES: usize = 100_000;
-/// Over 20 KB for each, so that whatever a run may write can be read.
+/// Over 20 KB for each, which is several times what the usual passes of a case take.
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// All that a run found. Every report can be rebuilt from it. Readers ignore unknown keys.
@@ -51,6 +51,9 @@ pub struct Tool {
     pub version: String,
     /// `release`, or `debug`, in which the built-in backends are far too slow.
     pub profile: String,
+    /// The `RUSTFLAGS` and `CFLAGS` of the build, with `…` for paths and secrets.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub build_flags: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -113,11 +116,16 @@ impl Results {
     /// A complete run that has no cases yet.
     pub fn new(machine: Machine, settings: Settings) -> Self {
         let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
+        let build_flags = without_secrets(env!("BUILD_FLAGS"));
         Self {
             format: FORMAT.into(),
             version: VERSION,
             method: METHOD,
-            tool: Tool { version: env!("CARGO_PKG_VERSION").into(), profile: profile.into() },
+            tool: Tool {
+                version: env!("CARGO_PKG_VERSION").into(),
+                profile: profile.into(),
+                build_flags,
+            },
             complete: true,
             warnings: Vec::new(),
             machine,

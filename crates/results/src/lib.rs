@@ -27,7 +27,7 @@ pub use estimate::{Estimate, LONG_CALL, MIN_PASSES, MIN_QUIET_BATCHES};
 pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Tool};
 pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample, Work};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
-pub use privacy::{last_part, without_folders};
+pub use privacy::{last_part, without_folders, without_secrets};
 pub use protocol::{Operation, Scope};
 pub use ratio::{MAX_LOOKS, Ratio, Rule};
 pub use selection::{Data, Selection};

@@ -41,3 +41,26 @@ fn after_folders(text: &str) -> &str {
     let deepest = existing.filter(|folder| Path::new(folder).parent().is_some()).last();
     &text[deepest.map_or(0, str::len)..]
 }
+
+/// The value of a setting such as `JAVA_TOOL_OPTIONS`, with `…` for whatever could be a path or a
+/// secret. What is kept is a lone word, the names of flags, and the values of flags that tune.
+pub fn without_secrets(value: &str) -> String {
+    const TUNING: [&str; 4] = ["-XX:", "-C", "-m", "--max-"];
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-+~:,=".contains(c);
+    let words = shlex::split(value).filter(|_| !value.contains('\\')).unwrap_or(vec!["/".into()]);
+    let shown = |word: &String| {
+        let is_tuning = TUNING.iter().any(|start| word.starts_with(start));
+        let is_safe = match word.starts_with('-') {
+            true => is_tuning || !word.contains('='),
+            false => words.len() == 1 || word.contains('='),
+        };
+        match word.find(|c| c == '=' || !is_plain(c)) {
+            _ if is_safe && word.chars().all(is_plain) => word.clone(),
+            Some(end) if word.starts_with('-') => {
+                format!("{}{}…", &word[..end], if word[end..].starts_with('=') { "=" } else { "" })
+            }
+            _ => "…".into(),
+        }
+    };
+    words.iter().map(shown).collect::<Vec<_>>().join(" ")
+}

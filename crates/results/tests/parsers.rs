@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use results::units::{parse_duration, parse_size, size, split_list};
-use results::{BACKEND_NAMES, BackendSpec, without_folders};
+use results::{BackendSpec, without_folders, without_secrets};
 
 #[test]
 fn sizes_mean_what_the_manual_says() {
@@ -87,6 +87,28 @@ fn only_folders_that_exist_are_cut_out_of_text() {
     }
 }
 
+#[test]
+fn a_setting_keeps_what_tunes_and_loses_paths_and_secrets() {
+    for kept in [
+        "~0x200000200000000:~0",
+        "cpu.aes=off,fips140=on",
+        "v3",
+        "-Xint -XX:TieredStopAtLevel=1",
+        "-C target-cpu=native",
+    ] {
+        assert_eq!(without_secrets(kept), kept);
+    }
+    for (value, shown) in [
+        ("-Xmx1g -Dpin=1234 '-Dpass=a b=c'", "-Xmx1g -Dpin=… -Dpass=…"),
+        ("-javaagent:/home/jo/a.jar=key -XX:Log=/home/jo", "-javaagent:… -XX:Log=…"),
+        ("--require jo --title=jo", "--require … --title=…"),
+        ("/home/Jo Smith/openssl.cnf", "… …"),
+        (r"C:\jo\openssl.cnf", "…"),
+    ] {
+        assert_eq!(without_secrets(value), shown);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -98,7 +120,7 @@ proptest! {
     #[test]
     fn a_backend_reads_as_it_was_written(
         label in prop::option::of("[a-zé<>.-]{1,8}"),
-        name in prop::sample::select(&BACKEND_NAMES[..]),
+        name in prop::sample::select(Vec::from_iter(catalogue::backends().iter().map(|row| &*row.name))),
         no_aes: bool,
         what in "[a-z/=:,+]{1,12}",
     ) {

@@ -9,6 +9,7 @@ use catalogue::NativeNames;
 use protocol::{Greeting, Task};
 use results::BackendSpec;
 
+use super::inherited;
 use super::launching::launch;
 use super::runtimes::Search;
 use crate::scratch::Scratch;
@@ -65,7 +66,16 @@ impl Backend {
             version: greeting.version,
             provider: greeting.provider,
             runtime: greeting.runtime,
+            environment: (self
+                .found()
+                .map(|found| inherited::variables(&self.spec, &found.launch)))
+            .unwrap_or_default(),
         }
+    }
+
+    /// The script that starts its program, and so is on the clock at `process` scope.
+    pub(crate) fn wrapper(&self) -> Option<String> {
+        inherited::wrapper(&self.spec, &self.found().ok()?.launch)
     }
 
     /// One untimed call, with the nonce as it is given.

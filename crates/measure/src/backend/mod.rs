@@ -1,5 +1,6 @@
 //! Finds the backends of a run, builds their workers, and starts them.
 
+mod inherited;
 mod instance;
 mod launching;
 mod no_aes;

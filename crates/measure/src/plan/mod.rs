@@ -4,6 +4,7 @@ mod cost;
 mod expand;
 mod huge;
 mod limits;
+mod surroundings;
 mod waves;
 
 use std::time::{Duration, Instant};
@@ -55,6 +56,8 @@ pub struct Plan {
     pub(crate) options: Options,
     pub(crate) memory_bytes: u64,
     pub(crate) made: Instant,
+    /// The warnings about the user's shell, which are kept with the figures.
+    pub(crate) caveats: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -96,9 +99,21 @@ impl Plan {
         let costs = cost::costs(&all_backends, &planned);
         let waves = arrange(&all_backends, &planned, &costs, memory_bytes)?;
         let mut warnings = all_backends.wanted(&all_specs).filter_map(left_out).collect_vec();
+        let caveats = surroundings::warnings(&planned, &all_backends);
+        warnings.extend(caveats.clone());
         warnings.extend(crowding(&planned));
         warnings.extend(quota_warning(host::cpu_quota_cores()));
-        Ok(Self { all_backends, planned, costs, waves, options, memory_bytes, made, warnings })
+        Ok(Self {
+            all_backends,
+            planned,
+            costs,
+            waves,
+            options,
+            memory_bytes,
+            made,
+            caveats,
+            warnings,
+        })
     }
 
     /// Each case, with the reason if it will get no number. This tries the known answers.

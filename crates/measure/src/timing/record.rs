@@ -93,7 +93,7 @@ pub(super) fn finish(
         because(thin, "had too few passes, which leaves wide intervals or none"),
         because(cut, "went unmeasured"),
     ];
-    results.warnings.extend(warnings.into_iter().flatten());
+    results.warnings.extend(warnings.into_iter().flatten().chain(plan.caveats.clone()));
     results.complete = cut == 0 && !stop::interrupted();
     results.settings.elapsed_ms = plan.made.elapsed().as_millis() as u64;
     results

@@ -24,6 +24,7 @@ pub(crate) fn facts(results: &Results) -> Vec<(&'static str, String)> {
         ("CPU quota", machine.cpu_quota_cores.map(|it| format!("{it} cores")).unwrap_or_default()),
         ("busy share", Cell::number(machine.busy_share, Unit::Share).text),
         ("cipherbench", format!("{} ({} build)", results.tool.version, results.tool.profile)),
+        ("build flags", results.tool.build_flags.clone()),
     ]
 }
 
@@ -39,7 +40,9 @@ fn binary_size(bytes: u64) -> String {
 pub(crate) fn version(backend: &Backend) -> String {
     let switch = if backend.no_aes { "AES instructions off" } else { "" };
     let library = joined([&backend.library, &backend.version], " ");
-    joined([&library, &backend.provider, &backend.runtime, &backend.what, switch], ", ")
+    let settings =
+        joined(backend.environment.iter().map(|(name, value)| format!("{name}={value}")), ", ");
+    joined([&library, &backend.provider, &backend.runtime, &backend.what, switch, &settings], ", ")
 }
 
 /// A few lines for the top of the terminal.

@@ -8,6 +8,8 @@ use crate::scratch::Scratch;
 use crate::stop;
 
 const POLL: Duration = Duration::from_millis(2);
+/// A poll that takes longer means that we were paused, as by Ctrl-Z, which is not held against it.
+const LONGEST_POLL: Duration = Duration::from_millis(100);
 const MAX_PRINTED_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Search<'s> {
@@ -46,11 +48,13 @@ impl Search<'_> {
 
 /// Asks until there is an answer, `limit` passes or the run is stopped.
 pub(super) fn wait_for<T>(limit: Duration, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
-    let started = Instant::now();
+    let mut waited = Duration::ZERO;
     loop {
+        let asked = Instant::now();
         match answer() {
-            None if started.elapsed() < limit && !stop::stopped() => thread::sleep(POLL),
+            None if waited < limit && !stop::stopped() => thread::sleep(POLL),
             last => return last,
         }
+        waited += asked.elapsed().min(LONGEST_POLL);
     }
 }
