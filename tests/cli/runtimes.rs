@@ -2,15 +2,28 @@
 
 use crate::harness::*;
 
+/// What a backend lacks is skipped, so each has a floor: about three quarters of what the weakest
+/// of its group passes on Debian 12. RustCrypto has every algorithm, so it is allowed no loss.
 fn conforms(backend: &str) {
+    let floors = match backend.split(':').next().unwrap() {
+        "ring" => [29, 30, 80, 24, 33],
+        "go" | "dotnet" | "java" => [78, 39, 430, 39, 90],
+        "aws-lc" | "openssl" | "python" | "node" => [130, 54, 800, 48, 168],
+        "rustcrypto" => [285, 106, 1984, 98, 240],
+        other => panic!("{other} has no floors"),
+    };
+    let sources =
+        ["known answers", "tampering", "ragged messages", "public keys", "scopes and chunks"];
     if have_backend(backend) {
         let rows = Sandbox::new().csv(&format!("check --backend '{backend}'")).rows(0);
-        let passed =
-            |source: &str| rows.iter().any(|row| row["source"] == source && row["passed"] != "0");
-        assert!(
-            ["known answers", "tampering", "ragged messages", "protocol"].into_iter().all(passed)
-        );
+        for (source, floor) in sources.into_iter().zip(floors).chain([("protocol", 6)]) {
+            assert!(passed(&rows, source) >= floor, "{backend}, {source}: {rows:?}");
+        }
     }
+}
+
+fn passed(rows: &[Row], source: &str) -> u32 {
+    rows.iter().filter(|row| row["source"] == source).map(|row| number(row, "passed") as u32).sum()
 }
 
 #[test]
@@ -69,7 +82,8 @@ fn the_example_worker_conforms_and_is_measured() {
         "--backend 'exec:python3 {}'",
         project("workers/example/sha256_worker.py").display()
     );
-    Sandbox::new().csv(&format!("check {backend}")).rows(0);
+    let rows = Sandbox::new().csv(&format!("check {backend}")).rows(0);
+    assert!(passed(&rows, "known answers") >= 2 && passed(&rows, "ragged messages") >= 10);
     assert_all_measured(&Sandbox::new().csv(&format!("run sha256 --size 64 {backend}")).rows(0));
 }
 
