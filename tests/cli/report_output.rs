@@ -13,7 +13,7 @@ fn each_file_takes_its_format_from_its_extension() {
     let sandbox = sandbox();
     sandbox.out("report a.json -o r.JSON -o r.csv -o r.md -o r.tex -o r.html");
     assert_eq!(sandbox.read("r.JSON"), sandbox.read("a.json"));
-    for (name, start) in [("csv", "machine,"), ("md", "# "), ("tex", r"\doc"), ("html", "<!doc")] {
+    for (name, start) in [("csv", "machine,"), ("md", "# "), ("tex", r"\doc"), ("html", "<!DOC")] {
         assert!(sandbox.read(&format!("r.{name}")).starts_with(start), "{name}");
     }
     let files =

@@ -1,104 +1,156 @@
-//! A document as one page that needs no network. The template escapes all text but prose,
-//! which is escaped here.
+//! A document as one page that needs no network. `html!` escapes all text that is not `PreEscaped`.
 
-use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
-use minijinja::{Environment, Value, context};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::text::{harmless, with_code};
-use crate::{Block, Cell, Document, Section, Shown, Table};
+use crate::{Block, Cell, Document, Plot, Section, Shown, Table, Value};
 
-/// A cell with more characters than this is prose. The template lets those wrap.
+/// A cell with more characters than this is prose, and may wrap.
 const LONGEST_NAME: usize = 32;
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-pub(super) fn render(document: &Document) -> Result<String> {
-    let page = context! {
-        title => harmless(&document.title),
-        sections => document.sections_for(Shown::OnPages).map(section).collect_vec(),
-        style => Value::from_safe_string(include_str!("page.css").into()),
-        script => Value::from_safe_string(include_str!("page.js").into()),
+pub(super) fn render(document: &Document) -> String {
+    let title = harmless(&document.title);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                link rel="icon" href="data:,";
+                title { (title) }
+                style { "\n" (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { (title) } "\n"
+                @for part in document.sections_for(Shown::OnPages) { (section(part)) "\n" }
+                script { "\n" (PreEscaped(include_str!("page.js"))) }
+            }
+        }
+        "\n"
     };
-    Ok(Environment::new().render_named_str("page.html", include_str!("page.html"), page)? + "\n")
+    page.into_string()
 }
 
-fn section(section: &Section) -> Value {
-    let blocks = section.blocks.iter().map(block).collect_vec();
-    context! { heading => harmless(&section.heading), is_detail => section.is_detail && !section.heading.is_empty(), blocks }
-}
-
-fn block(block: &Block) -> Value {
-    match block {
-        Block::Paragraph(text) => context! { kind => "paragraph", text => prose(text) },
-        Block::Note(text) => context! { kind => "note", text => prose(text) },
-        Block::Warning(text) => context! { kind => "warning", text => prose(text) },
-        Block::List(items) => {
-            context! { kind => "list", items => items.iter().map(|i| prose(i)).collect_vec() }
-        }
-        Block::Verbatim(text) => {
-            context! { kind => "verbatim", text => text.lines().map(harmless).join("\n") }
-        }
-        Block::Table(rows) => table(rows),
-        Block::Plot(plot) => context! {
-            kind => "plot",
-            title => harmless(&plot.title),
-            caption => harmless(plot.caption.trim()),
-            svg => Value::from_safe_string(plot.inline_svg()),
-        },
-        Block::Finding { claim, text, plot } => context! {
-            kind => "finding",
-            title => harmless(claim),
-            text => prose(text),
-            caption => plot.as_ref().map(|plot| harmless(&plot.caption)),
-            svg => plot.as_ref().map(|plot| Value::from_safe_string(plot.inline_svg())),
-        },
-        Block::Pictures(pictures) => {
-            let pictures = pictures.iter().map(|picture| {
-                let png = Value::from_safe_string(BASE64_STANDARD.encode(&picture.png));
-                context! { caption => harmless(&picture.caption), png }
-            });
-            context! { kind => "pictures", pictures => pictures.collect_vec() }
+fn section(section: &Section) -> Markup {
+    let heading = html! { h2 { (harmless(&section.heading)) } };
+    let blocks = html! { @for part in &section.blocks { "\n" (block(part)) } };
+    html! {
+        @if section.heading.is_empty() {
+            section { (blocks) }
+        } @else if section.is_detail {
+            details { summary { (heading) } section { (blocks) } }
+        } @else {
+            section { (heading) (blocks) }
         }
     }
 }
 
+fn block(block: &Block) -> Markup {
+    match block {
+        Block::Paragraph(text) => html! { p.paragraph { (prose(text)) } },
+        Block::Note(text) => html! { p.note { (prose(text)) } },
+        Block::Warning(text) => html! { p.warning { strong { "Warning:" } " " (prose(text)) } },
+        Block::List(items) => html! { ul { @for item in items { li { (prose(item)) } } } },
+        Block::Verbatim(text) => html! { pre { (text.lines().map(harmless).join("\n")) } },
+        Block::Table(rows) => table(rows),
+        Block::Plot(plot) => html! {
+            figure.plot { h3 { (harmless(&plot.title)) } (drawing(plot, &plot.title)) }
+        },
+        Block::Finding { claim, text, plot } => html! {
+            figure.plot.finding {
+                h3 { (harmless(claim)) }
+                p { (prose(text)) }
+                @if let Some(plot) = plot { (drawing(plot, "Leads")) }
+            }
+        },
+        Block::Pictures(pictures) => html! {
+            div.pictures {
+                @for picture in pictures {
+                    @let caption = harmless(&picture.caption);
+                    @let png = BASE64_STANDARD.encode(&picture.png);
+                    figure {
+                        img alt=(caption) src={ "data:image/png;base64," (png) };
+                        figcaption { (caption) }
+                    }
+                }
+            }
+        },
+    }
+}
+
+fn drawing(plot: &Plot, label: &str) -> Markup {
+    let caption = harmless(plot.caption.trim());
+    html! {
+        div role="img" aria-label=(harmless(label)) { (PreEscaped(plot.inline_svg())) }
+        @if !caption.is_empty() { figcaption { (caption) } }
+    }
+}
+
 /// With what stands between backticks set as code.
-fn prose(text: &str) -> Value {
-    Value::from_safe_string(with_code(&harmless(text), escape, |code| {
-        format!("<code>{}</code>", escape(code))
-    }))
+fn prose(text: &str) -> Markup {
+    let plain = |text: &str| html! { (text) }.into_string();
+    PreEscaped(with_code(&harmless(text), plain, |text| html! { code { (text) } }.into_string()))
 }
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+struct Column {
+    is_numeric: bool,
+    /// The style that gives every note beside a number the same room, if there are any.
+    note_style: Option<String>,
 }
 
-fn table(table: &Table) -> Value {
-    let column = |(at, name): (usize, &String)| {
-        let notes = table.column(at).map(|cell| cell.note.chars().count()).max().unwrap_or(0);
-        context! { name => harmless(name), is_numeric => table.is_numeric(at), notes }
+fn table(table: &Table) -> Markup {
+    let column = |at| {
+        let is_numeric = table.is_numeric(at);
+        let longest = table.column(at).map(|cell| cell.note.chars().count()).max();
+        let longest = longest.filter(|&length| is_numeric && length > 0);
+        Column { is_numeric, note_style: longest.map(|length| format!("width:{}ch", length + 1)) }
     };
-    // A list for each cell, since a map would take several times the memory.
-    let cell = |cell: &Cell| {
-        let order = match cell.value {
-            crate::Value::Count(count) => count.to_string(),
-            crate::Value::Number(number) => format!("{number:.5e}"),
-            _ => String::new(),
-        };
-        let is_prose = cell.text.chars().count() > LONGEST_NAME;
-        let text = if is_prose { prose(&cell.text) } else { harmless(&cell.text).into() };
-        Value::from(vec![
-            text,
-            harmless(&cell.note).into(),
-            cell.tone.to_string().into(),
-            order.into(),
-        ])
+    let columns = (0..table.columns.len()).map(column).collect_vec();
+    html! {
+        div.table tabindex="0" { table {
+            @if !table.title.is_empty() { caption { (harmless(&table.title)) } }
+            thead { tr {
+                @for (name, column) in table.columns.iter().zip(&columns) {
+                    th scope="col" class=[column.is_numeric.then_some("number")] {
+                        @if !name.is_empty() { button { (harmless(name)) } }
+                        @if let Some(style) = &column.note_style { small style=(style) {} }
+                    }
+                }
+            } }
+            tbody {
+                @for row in &table.rows {
+                    "\n" tr { @for (own, column) in row.iter().zip(&columns) { (cell(own, column)) } }
+                }
+            }
+        } }
+    }
+}
+
+fn cell(cell: &Cell, column: &Column) -> Markup {
+    let order = match cell.value {
+        Value::Count(count) => Some(count.to_string()),
+        Value::Number(number) => Some(format!("{number:.5e}")),
+        _ => None,
     };
-    let rows = table.rows.iter().map(|row| Value::from(row.iter().map(cell).collect_vec()));
-    context! {
-        kind => "table",
-        title => harmless(&table.title),
-        columns => table.columns.iter().enumerate().map(column).collect_vec(),
-        rows => rows.collect_vec(),
+    let is_prose = cell.text.chars().count() > LONGEST_NAME;
+    let kind = match (column.is_numeric, is_prose) {
+        (true, _) => " number",
+        (false, true) => " long",
+        (false, false) => "",
+    };
+    html! {
+        td class={ (cell.tone) (kind) } data-order=[order] {
+            @if is_prose { (prose(&cell.text)) } @else { (harmless(&cell.text)) }
+            @if let Some(style) = &column.note_style {
+                small style=(style) { " " (harmless(&cell.note)) }
+            } @else if !cell.note.is_empty() {
+                " " (harmless(&cell.note))
+            }
+        }
     }
 }

@@ -32,17 +32,17 @@ impl Document {
         table: Option<&str>,
         terminal: Terminal,
     ) -> Result<String> {
-        let for_people = |render: &dyn Fn(&Self) -> Result<String>| match table {
-            Some(name) => render(&self.only(name)?),
-            None => render(self),
+        let for_people = |render: &dyn Fn(&Self) -> String| match table {
+            Some(name) => Ok(render(&self.only(name)?)),
+            None => Ok(render(self)),
         };
         match format {
             Format::Csv => data::csv(self.table(table)?),
             Format::Json => data::json(self.table(table)?),
-            Format::Md => for_people(&|document| Ok(markdown::render(document))),
-            Format::Tex => for_people(&|document| Ok(latex::render(document))),
+            Format::Md => for_people(&markdown::render),
+            Format::Tex => for_people(&latex::render),
             Format::Html => for_people(&html::render),
-            Format::Table => for_people(&|document| Ok(terminal::render(document, terminal))),
+            Format::Table => for_people(&|document| terminal::render(document, terminal)),
         }
     }
 }
