@@ -218,7 +218,7 @@ mod signals {
         assert_eq!(child.wait().unwrap().code(), Some(130));
         sandbox.assert_tidy();
         let results = results::Results::read(&sandbox.path("r.json")).unwrap();
-        assert!(!results.complete && !results.has_faults());
+        assert!(!results.complete && !results.has_faults(), "{:?}", results.cases);
         assert!(results.cases[0].measurement().is_some());
     }
 

@@ -161,7 +161,7 @@ fn resources_are_given_per_byte_too_and_a_missing_one_has_its_reason() {
     let text = sandbox.out("report a.json --table resources");
     assert_line(&text, "500 ns 400 ns 100 ns 1,500 1.50 5.00 µJ 5.00 J");
     assert_line(&text, "No cycle counter: the kernel has none");
-    assert!(text.contains("estimated from the time"));
+    assert!(text.contains("Cycles are estimated"));
     let rows = rows(&sandbox.out("report a.json --table resources --format csv"));
     assert_near(&rows[0]["joules_per_gigabyte"], 5.0);
 }

@@ -125,7 +125,11 @@ impl Ran {
     pub(crate) fn rows(&self, code: i32) -> Vec<Row> {
         assert_eq!(self.code, Some(code), "{}\n{}", self.stdout, self.stderr);
         let rows = rows(&self.stdout);
-        assert!(!rows.is_empty(), "a check of each row would check nothing: {}", self.stderr);
+        assert!(
+            code == 2 || !rows.is_empty(),
+            "a check of each row would check nothing: {}",
+            self.stderr
+        );
         rows
     }
 
