@@ -9,7 +9,7 @@ const WORKERS: &str = "../../workers";
 const SOURCES: [(&str, &[&str]); 5] = [
     ("java", &["java"]),
     ("python", &["py"]),
-    ("dotnet", &["cs", "csproj", "config"]),
+    ("dotnet", &["cs", "csproj", "config", "json"]),
     ("go", &["go", "mod"]),
     ("node", &["cjs"]),
 ];

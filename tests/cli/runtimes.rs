@@ -169,6 +169,22 @@ fn a_runtime_that_prints_does_not_break_the_protocol() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_worker_is_built_whatever_the_current_folder_pins_and_the_cache_is_called() {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("global.json"), r#"{"sdk": {"version": "6.0.100"}}"#).unwrap();
+    for (backend, cache) in [("dotnet", "a;b"), ("java", "a:b")] {
+        if have_backend(backend) {
+            let mut command =
+                sandbox.command(&format!("list backends --backend {backend} --format csv"));
+            let ran =
+                Ran::from(command.env("XDG_CACHE_HOME", sandbox.path(cache)).output().unwrap());
+            assert_eq!(ran.rows(0)[0]["reason"], "", "{backend}");
+        }
+    }
+}
+
+#[test]
 fn a_missing_runtime_is_one_line_and_the_others_run() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("run sha256 --size 64 --backend go,ring --format csv");

@@ -31,7 +31,7 @@ func findCipher(t *task) (algorithm, error) {
 		}
 	case t.primitive == "chacha20":
 		if t.mode == "poly1305" && newChaCha20Poly1305 != nil {
-			return aeadAlgorithm(t, "x/crypto's ", newChaCha), nil
+			return aeadAlgorithm(t, "chacha20poly1305 ", newChaCha), nil
 		}
 	case t.mode == "gcm":
 		return aeadAlgorithm(t, "", newGCM), nil

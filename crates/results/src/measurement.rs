@@ -10,7 +10,7 @@ pub struct Measurement {
     /// The library call that was timed, in the worker's words.
     #[serde(default)]
     pub api: String,
-    /// What the API makes each call pay for: `copies`, `allocates`, `rekeys`.
+    /// What the API makes each call pay for: `copies`, `allocates`, `rekeys`, `parses`.
     #[serde(default)]
     pub notes: Vec<String>,
     /// Absent in files of the first release, whose figures are `quiet` or `observed`.

@@ -77,7 +77,7 @@ pub(super) fn built(
     build: impl Fn(&Work) -> Result<(), String>,
 ) -> Result<PathBuf, String> {
     let order = Order { name, version, entry, build: &build, patience: search.build_time };
-    let built = match host::cache_dir().map(|cache| order.built_in(&cache, true)) {
+    let built = match cache_for(name).map(|cache| order.built_in(&cache, true)) {
         None | Some(Err(Failure::Folder(_))) => order.built_in(search.scratch.path(), false),
         Some(built) => built,
     };
@@ -88,6 +88,18 @@ pub(super) fn built(
              XDG_CACHE_HOME and TMPDIR choose them"
         ),
     })
+}
+
+/// The user's cache, unless this runtime would misread its path.
+fn cache_for(name: &str) -> Option<PathBuf> {
+    // The JVM and .NET hold their search paths as one list, and MSBuild has a syntax of its own.
+    const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
+    let misread: &[char] = match name {
+        "java" => &[SEPARATOR],
+        "dotnet" => &[SEPARATOR, ';', ',', '%'],
+        _ => &[],
+    };
+    host::cache_dir().filter(|cache| !cache.to_string_lossy().contains(misread))
 }
 
 struct Order<'o> {

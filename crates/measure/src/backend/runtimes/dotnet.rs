@@ -1,5 +1,6 @@
 //! Finds .NET, and builds its worker.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::cache;
@@ -24,8 +25,16 @@ pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let version = dotnet.accept(report.lines().rfind(|line| line.ends_with(']')))?;
 
     let built = cache::built(search, "dotnet", version, "Worker.dll", |work| {
-        let mut build = dotnet.command(["build", "-c", "Release", "--disable-build-servers"]);
-        // Settings in the folders above the cache are not meant for the worker.
+        let mut build = dotnet.command([]);
+        // Plain `dotnet build` would take the SDK that a `global.json` in the current folder pins.
+        build.args(sdk_program(version)).args([
+            "build",
+            "-c",
+            "Release",
+            "--disable-build-servers",
+        ]);
+        // Settings in the folders above the cache are not meant for the worker. Its own empty
+        // `global.json` hides theirs.
         build.args(["-noAutoResponse", "-p:ImportDirectoryBuildProps=false"]);
         build.args([
             "-p:ImportDirectoryBuildTargets=false",
@@ -52,4 +61,10 @@ pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
         ..Launch::new(dotnet.words().chain([built.join("Worker.dll").into()]))
     };
     on_openssl(launch.marking_replies(), "dotnet", no_aes)
+}
+
+/// The command line of the SDK that `--list-sdks` gives as `8.0.100 [/usr/lib/dotnet/sdk]`.
+fn sdk_program(listed: &str) -> Option<PathBuf> {
+    let (version, folder) = listed.strip_suffix(']')?.split_once(" [")?;
+    Some(Path::new(folder).join(version).join("dotnet.dll"))
 }
