@@ -53,7 +53,9 @@ fn the_frozen_command_lines_keep_their_exit_codes_and_columns() {
         else {
             panic!("{line}")
         };
-        let rows = sandbox.csv(arguments).rows(code.parse().unwrap());
+        let ran = sandbox.csv(arguments);
+        assert_eq!(ran.code, code.parse().ok(), "`{arguments}`: {}", ran.stderr);
+        let rows = rows(&ran.stdout);
         for column in columns.split_whitespace() {
             assert!(rows[0].contains_key(column), "`{arguments}` has no `{column}`");
         }
