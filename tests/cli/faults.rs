@@ -152,7 +152,7 @@ fn each_measured_call_has_its_own_nonce_and_each_pass_a_new_process() {
         );
     }
     let ended_on_last_call = next.iter().filter(|(_, next)| **next == 1 << 32);
-    // Its trial, and ten passes.
+    // Its first call, and ten passes.
     assert_eq!(ended_on_last_call.count(), 11);
 }
 
