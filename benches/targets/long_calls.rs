@@ -1,7 +1,7 @@
 //! How well the figures for large messages, files and new processes repeat.
 
 use itertools::Itertools;
-use results::{Basis, Ratio, Results, Rule, Verdict};
+use results::{Basis, Ratio, Record, Results, Rule, Verdict};
 
 use crate::rig::{Rig, measured, percentile, row, share, spread};
 
@@ -88,10 +88,12 @@ fn intervals(series: &[Vec<Ratio>]) {
 }
 
 pub(crate) fn new_processes(rig: &Rig) {
+    let launches =
+        |row: &Record| measured(row).samples.iter().map(|it| it.observed_ns.len()).sum::<usize>();
     for (scope, backend) in [("cold", "openssl"), ("process", "openssl-cli")] {
         let flags = format!("--size 1MB --scope {scope} --backend {backend}");
         let (runs, _) = repeated(rig, REPEATS, &format!("aes-128-cbc aes-256-cbc {flags}"));
-        assert!(runs.iter().flat_map(|run| &run.cases).all(|it| measured(it).samples.len() <= 20));
+        assert!(runs.iter().flat_map(|run| &run.cases).all(|it| launches(it) <= 20));
         let spread = spread_of(&ratios(&runs, 1));
         let what = format!(
             "AES-256 against AES-128 on 1MB, `{scope}` scope, `{backend}`, 20 launches a side"

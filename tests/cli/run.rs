@@ -215,7 +215,7 @@ fn a_precision_that_cannot_be_reached_takes_more_passes_and_is_owned_up_to() {
     sandbox.out("run sha256 --size 64 --backend ring --scope cold --precision 0% -o r.json");
     let results = Results::read(&sandbox.path("r.json")).unwrap();
     let measured = results.cases[0].measurement().unwrap();
-    assert!(measured.samples.len() > 20 && measured.looks > 1);
+    assert!(measured.samples.len() > 10 && measured.looks > 1);
     assert!(results.warnings.concat().contains("--precision"));
 }
 

@@ -50,7 +50,7 @@ pub enum Basis {
     Quiet,
     /// The least disturbed batch, where the probe could not vouch for any.
     Fastest,
-    /// The median of many new processes.
+    /// The median over passes, for calls in new processes.
     Typical,
     /// What it cost here and now, with neighbours, stalls and garbage collection.
     Observed,

@@ -14,6 +14,8 @@ use crate::{Backend, BackendSet};
 
 /// A longer call rarely fits into a spell of quiet.
 pub(crate) const LONGEST_QUIET_CALL: Duration = Duration::from_millis(60);
+/// A longer launch moves between the cores anyway.
+pub(crate) const LONGEST_REPEATED_LAUNCH: Duration = Duration::from_millis(500);
 /// From this size on, an algorithm's speed decides a case's cost. It is tried on a short message.
 const LARGE_BYTES: u64 = 128 << 10;
 const TRIED_BYTES: usize = 16 << 10;
@@ -31,8 +33,6 @@ pub(crate) struct Cost {
     pub once: Duration,
     /// What a pass takes besides the calls.
     overhead: Duration,
-    /// The calls that a pass takes when they are long.
-    calls_in_pass: u32,
     kind: Kind,
 }
 
@@ -48,11 +48,14 @@ enum Kind {
 
 impl Cost {
     pub(crate) fn pass(&self) -> Duration {
-        let seeks_quiet = self.call <= LONGEST_QUIET_CALL && self.kind != Kind::NewProcess;
+        if self.kind == Kind::NewProcess {
+            let launch = self.overhead + self.call;
+            return launch * if launch <= LONGEST_REPEATED_LAUNCH { 2 } else { 1 };
+        }
         let calls = match self.call {
             call if call <= LONG_CALL => 16,
-            _ if seeks_quiet => self.calls_in_pass + 4,
-            _ => self.calls_in_pass,
+            call if call <= LONGEST_QUIET_CALL => 6,
+            _ => 2,
         };
         self.overhead + self.call * calls
     }
@@ -61,7 +64,6 @@ impl Cost {
     pub(crate) fn passes_wanted(&self) -> usize {
         let pass = self.pass().as_secs_f64();
         match self.kind {
-            Kind::NewProcess if pass < 0.15 => 4 * MIN_PASSES,
             Kind::NewProcess | Kind::Random if pass < 1.0 => 2 * MIN_PASSES,
             Kind::Warm if pass < 0.5 => 2 * MIN_PASSES,
             _ => MIN_PASSES,
@@ -110,16 +112,16 @@ fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
         call += Duration::from_secs_f64(RANDOM_KEY_SECONDS * length.powi(3));
     }
     let ms = Duration::from_millis;
-    let (kind, overhead, calls_in_pass) = match case.scope {
-        Scope::Cold | Scope::Process => (Kind::NewProcess, start * 3, 1),
-        _ if found.greeting.jit => (Kind::Jit, ms(400), 2),
-        _ if is_random => (Kind::Random, ms(30), 2),
-        _ if case.jobs > 1 => (Kind::Warm, ms(150), 2),
-        _ => (Kind::Warm, ms(4) + start / 8, 2),
+    let (kind, overhead) = match case.scope {
+        Scope::Cold | Scope::Process => (Kind::NewProcess, start * 2),
+        _ if found.greeting.jit => (Kind::Jit, ms(400)),
+        _ if is_random => (Kind::Random, ms(30)),
+        _ if case.jobs > 1 => (Kind::Warm, ms(150)),
+        _ => (Kind::Warm, ms(4) + start / 8),
     };
     let long_batch = if case.scope >= Scope::Read || case.bytes >= LARGE_BYTES { 150 } else { 25 };
     let once = start * 2 + ms(long_batch) + (call + handling) * 3;
-    Cost { call, once, overhead: overhead + handling, calls_in_pass, kind }
+    Cost { call, once, overhead: overhead + handling, kind }
 }
 
 /// A user's worker is asked nothing before the run, since it may hang.

@@ -13,7 +13,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use results::{Case, Results, Selection};
 
-pub(crate) use cost::{Cost, LONGEST_QUIET_CALL};
+pub(crate) use cost::{Cost, LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH};
 pub(crate) use expand::Planned;
 pub(crate) use waves::processes_for;
 

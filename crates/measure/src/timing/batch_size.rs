@@ -5,7 +5,7 @@ use std::time::Duration;
 use results::{Case, Scope};
 
 use crate::Fault;
-use crate::plan::LONGEST_QUIET_CALL;
+use crate::plan::{LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH};
 use crate::worker::Timing;
 
 /// Longer batches straddle changes in the machine's state, and shorter ones measure the clock.
@@ -34,6 +34,9 @@ pub(crate) struct BatchSize {
     pub timed: u32,
     /// The batches of each pass that count whatever the machine is doing.
     pub rounds: u32,
+    /// Whether its turn has two batches. The system gives new processes to the cores in turn, so of
+    /// two launches in a row one is likely to escape a busy core.
+    pub runs_twice: bool,
     pub seeks_quiet: bool,
 }
 
@@ -53,7 +56,7 @@ impl BatchSize {
         let most_calls = if is_fresh || makes_file { 1 } else { MAX_CALLS };
         let timed = fits(batch, call).clamp(1, most_calls.into()) as u32;
         let most = match jit || makes_file {
-            // Each launch is a pass of its own, so that neighbouring launches can be paired.
+            // Launches get one turn in a pass, so that those close in time can be paired.
             _ if is_fresh => 1,
             true => MANY_ROUNDS,
             false => ROUNDS,
@@ -68,6 +71,7 @@ impl BatchSize {
             untimed_in_extra: if must_settle { untimed.max(SETTLING_CALLS) } else { untimed },
             timed,
             rounds: fits(ROUNDS_TIME, call * timed).clamp(1, most.into()) as u32,
+            runs_twice: is_fresh && call <= LONGEST_REPEATED_LAUNCH,
             seeks_quiet: batch == QUIET_BATCH && call <= LONGEST_QUIET_CALL && !is_fresh,
         }
     }

@@ -87,6 +87,9 @@ pub(super) fn run(
     pass.round(&mut cases, |pass, case| {
         pass.check_times(case)?;
         pass.time_memcpy(case)?;
+        if case.size.runs_twice {
+            pass.batch(case, Round::Fixed)?;
+        }
         pass.batch(case, Round::Last)
     });
     pass.instruments.core_watch.release();

@@ -88,10 +88,17 @@ impl CaseSamples {
         self.facts.looks += u8::from(seen < self.passes.len());
     }
 
+    /// The highest clock rate at which its calls ran, bar a few readings that came too late to tell.
+    fn own_highest_khz(&self, core_watch: &CoreWatch) -> Option<u64> {
+        let quiet = self.passes.iter().flat_map(|pass| pass.quiet_batches(core_watch));
+        let all = self.passes.iter().flat_map(|pass| &pass.batches).filter_map(|it| it.probes);
+        let just_after = quantile(0.95, all.map(|ProbePair([_, after])| after.clock_khz()));
+        Some(quantile(0.75, quiet.map(|(_, probes)| probes.clock_khz()))?.max(just_after?))
+    }
+
     pub(super) fn measurement(&self, core_watch: &CoreWatch) -> Measurement {
         let shared = self.passes.iter().filter_map(|pass| pass.clocks.quiet_khz);
-        let own = self.passes.iter().flat_map(|pass| pass.quiet_batches(core_watch));
-        let limits = quantile(0.9, shared).zip(own.map(|(_, probes)| probes.clock_khz()).max());
+        let limits = quantile(0.9, shared).zip(self.own_highest_khz(core_watch));
         let sample = |pass: &PassSamples| {
             let clock = |(usual, highest)| quiet_clock(pass.clocks.quiet_khz, usual, highest);
             pass.sample(core_watch, limits.map(clock))
