@@ -10,9 +10,10 @@ use crate::Fault;
 
 /// A neighbour and a garbage collector together do not slow a long batch by this much.
 const MOST_BETWEEN_BATCHES: u32 = 8;
-/// A stall can slow one long batch by any amount, but not all of these.
-const LONG_BATCHES: usize = 4;
-const LONG_BATCH: Duration = Duration::from_millis(20);
+/// The lengths of the batches that clear a worker, and how many of each are tried. On a crowded
+/// machine only brief ones escape a stall, and only longer ones dwarf a high cost of asking.
+const TRIES: [(Duration, usize); 2] =
+    [(Duration::from_millis(1), 20), (Duration::from_millis(20), 4)];
 /// Any processor's first cache is faster than this.
 const SURELY_POSSIBLE_BYTES_PER_SECOND: f64 = 30e9;
 
@@ -25,11 +26,10 @@ pub(super) fn check_short_batches(
 ) -> Result<(), Fault> {
     // A nanosecond is all that a `Duration` can tell.
     let short = short_call + Duration::from_nanos(1);
-    let calls = LONG_BATCH.div_duration_f64(short).ceil() as u32;
     let is_near = |long: Duration| long <= short * MOST_BETWEEN_BATCHES;
-    for _ in 0..LONG_BATCHES {
+    for length in TRIES.into_iter().flat_map(|(length, count)| std::iter::repeat_n(length, count)) {
         if !is_near(last_long_call) {
-            last_long_call = long_call(calls)?;
+            last_long_call = long_call(length.div_duration_f64(short).ceil() as u32)?;
         }
     }
     if is_near(last_long_call) {
