@@ -98,9 +98,12 @@ fn series<'a>(rows: &[&'a Row<'a>]) -> Vec<Series<'a>> {
     all.filter(|series| series.times.iter().any(|time| time.0 > 0)).collect()
 }
 
+/// Sizes in bytes, each with its time.
+type Times = Vec<(u64, f64)>;
+
 /// What `total` gives each series among those that differ from it only in machine, algorithm and
 /// backend.
-fn among_peers<T>(all: &[Series], total: fn(&[Vec<(u64, f64)>]) -> Vec<T>) -> Vec<T> {
+fn among_peers<T>(all: &[Series], total: fn(&[Times]) -> Vec<T>) -> Vec<T> {
     let groups = group_by(0..all.len(), |&at| all[at].rows[0].case.series().contest());
     let totals = groups.into_iter().flat_map(|places| {
         let totals = total(&places.iter().map(|&at| all[at].times.clone()).collect_vec());

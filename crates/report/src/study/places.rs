@@ -75,7 +75,8 @@ pub(super) fn describe(some: &[&Place], all: &[Place]) -> String {
     if some.len() == all.len() {
         return String::new();
     }
-    let facets: [(&str, fn(&Place) -> String); 3] = [
+    type Describe = fn(&Place) -> String;
+    let facets: [(&str, Describe); 3] = [
         ("for", |place| place.setting.clone()),
         ("for", |place| place.pair.join(" against ")),
         ("in", |place| place.operation.clone()),
