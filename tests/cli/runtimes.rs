@@ -104,7 +104,7 @@ fn a_jvms_first_call_is_a_figure_of_its_own() {
         let rows =
             Sandbox::new().csv("run sha256 --size 64 --scope cold,process --backend java").rows(0);
         assert_all_measured(&rows);
-        assert!(rows.iter().all(|row| row["basis"] == "observed"));
+        assert!(rows.iter().all(|row| row["basis"] == "typical"));
     }
 }
 
