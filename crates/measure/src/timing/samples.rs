@@ -88,17 +88,21 @@ impl CaseSamples {
         self.facts.looks += u8::from(seen < self.passes.len());
     }
 
-    /// The highest clock rate at which its calls ran, bar a few readings that came too late to tell.
-    fn own_highest_khz(&self, core_watch: &CoreWatch) -> Option<u64> {
+    /// The highest clock rate at which its calls ran, where the cases of its passes had `usual_khz`.
+    fn own_highest_khz(&self, core_watch: &CoreWatch, usual_khz: u64) -> Option<u64> {
         let quiet = self.passes.iter().flat_map(|pass| pass.quiet_batches(core_watch));
+        let own = quantile(0.75, quiet.map(|(_, probes)| probes.clock_khz()))?;
         let all = self.passes.iter().flat_map(|pass| &pass.batches).filter_map(|it| it.probes);
-        let just_after = quantile(0.95, all.map(|ProbePair([_, after])| after.clock_khz()));
-        Some(quantile(0.75, quiet.map(|(_, probes)| probes.clock_khz()))?.max(just_after?))
+        let just_after = all.map(|ProbePair([_, after])| after.clock_khz());
+        // If it lowers the clock, a reading that is not lowered came too late to tell.
+        let tells = |&khz: &u64| is_lowered(khz, usual_khz) || !is_lowered(own, usual_khz);
+        just_after.filter(tells).chain([own]).max()
     }
 
     pub(super) fn measurement(&self, core_watch: &CoreWatch) -> Measurement {
         let shared = self.passes.iter().filter_map(|pass| pass.clocks.quiet_khz);
-        let limits = quantile(0.9, shared).zip(self.own_highest_khz(core_watch));
+        let usual = quantile(0.9, shared);
+        let limits = usual.zip(usual.and_then(|usual| self.own_highest_khz(core_watch, usual)));
         let sample = |pass: &PassSamples| {
             let clock = |(usual, highest)| quiet_clock(pass.clocks.quiet_khz, usual, highest);
             pass.sample(core_watch, limits.map(clock))
@@ -171,9 +175,12 @@ impl PassSamples {
 /// of its passes if a neighbour slowed this one. But code that lowers the clock for itself, as with
 /// AVX-512, gets the highest rate at which it ever ran.
 fn quiet_clock(shared_khz: Option<u64>, usual_khz: u64, own_highest_khz: u64) -> u64 {
-    let is_lowered = |khz: u64, from: u64| (khz as f64) < from as f64 * (1.0 - CLOCK_WANDER);
     let shared = shared_khz.filter(|&khz| !is_lowered(khz, usual_khz)).unwrap_or(usual_khz);
     if is_lowered(own_highest_khz, shared) { own_highest_khz } else { shared }
+}
+
+fn is_lowered(khz: u64, from_khz: u64) -> bool {
+    (khz as f64) < from_khz as f64 * (1.0 - CLOCK_WANDER)
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
