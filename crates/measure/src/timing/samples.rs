@@ -88,24 +88,11 @@ impl CaseSamples {
         self.facts.looks += u8::from(seen < self.passes.len());
     }
 
-    /// The highest clock rate at which its calls ran, where the cases of its passes had `usual_khz`.
-    fn own_highest_khz(&self, core_watch: &CoreWatch, usual_khz: u64) -> Option<u64> {
-        let quiet = self.passes.iter().flat_map(|pass| pass.quiet_batches(core_watch));
-        let own = quantile(0.75, quiet.map(|(_, probes)| probes.clock_khz()))?;
-        let all = self.passes.iter().flat_map(|pass| &pass.batches).filter_map(|it| it.probes);
-        let just_after = all.map(|ProbePair([_, after])| after.clock_khz());
-        // If it lowers the clock, a reading that is not lowered came too late to tell.
-        let tells = |&khz: &u64| is_lowered(khz, usual_khz) || !is_lowered(own, usual_khz);
-        just_after.filter(tells).chain([own]).max()
-    }
-
     pub(super) fn measurement(&self, core_watch: &CoreWatch) -> Measurement {
         let shared = self.passes.iter().filter_map(|pass| pass.clocks.quiet_khz);
         let usual = quantile(0.9, shared);
-        let limits = usual.zip(usual.and_then(|usual| self.own_highest_khz(core_watch, usual)));
         let sample = |pass: &PassSamples| {
-            let clock = |(usual, highest)| quiet_clock(pass.clocks.quiet_khz, usual, highest);
-            pass.sample(core_watch, limits.map(clock))
+            pass.sample(core_watch, usual.map(|usual| quiet_clock(pass.clocks.quiet_khz, usual)))
         };
         let samples = self.passes.iter().map(sample).collect();
         Measurement { samples, ..self.facts.clone() }
@@ -172,15 +159,10 @@ impl PassSamples {
 }
 
 /// The rate at which a case's quiet cycles are timed: the one that its pass shares, or the usual one
-/// of its passes if a neighbour slowed this one. But code that lowers the clock for itself, as with
-/// AVX-512, gets the highest rate at which it ever ran.
-fn quiet_clock(shared_khz: Option<u64>, usual_khz: u64, own_highest_khz: u64) -> u64 {
-    let shared = shared_khz.filter(|&khz| !is_lowered(khz, usual_khz)).unwrap_or(usual_khz);
-    if is_lowered(own_highest_khz, shared) { own_highest_khz } else { shared }
-}
-
-fn is_lowered(khz: u64, from_khz: u64) -> bool {
-    (khz as f64) < from_khz as f64 * (1.0 - CLOCK_WANDER)
+/// of its passes if a neighbour slowed this one.
+fn quiet_clock(shared_khz: Option<u64>, usual_khz: u64) -> u64 {
+    let lowest = usual_khz as f64 * (1.0 - CLOCK_WANDER);
+    shared_khz.filter(|&khz| khz as f64 >= lowest).unwrap_or(usual_khz)
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -193,9 +175,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_case_is_timed_at_the_clock_of_its_pass_unless_either_was_lowered() {
-        assert_eq!(quiet_clock(Some(3450), 3520, 3700), 3450, "the clock wanders");
-        assert_eq!(quiet_clock(Some(1788), 2382, 2385), 2382, "a neighbour slows it");
-        assert_eq!(quiet_clock(Some(2382), 2382, 2186), 2186, "AVX-512 slows it");
+    fn a_case_is_timed_at_the_clock_of_its_pass_unless_that_was_lowered() {
+        assert_eq!(quiet_clock(Some(3450), 3520), 3450, "the clock wanders");
+        assert_eq!(quiet_clock(Some(1788), 2382), 2382, "a neighbour slows it");
     }
 }
