@@ -10,6 +10,7 @@ mod calls;
 mod case;
 mod command;
 mod der_keys;
+mod derivation;
 mod engine;
 mod evp;
 mod files;

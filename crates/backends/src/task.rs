@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use protocol::{Operation, Refusal, Task};
 
+use crate::derivation::{self, Derivation};
 use crate::refusal::{Result, unsupported};
 use crate::scheme::Scheme;
 
@@ -13,6 +14,7 @@ pub(crate) enum Family {
     Aead,
     Hash,
     Mac,
+    Derivation(Derivation),
     PublicKey(Scheme),
 }
 
@@ -37,6 +39,7 @@ impl ValidatedTask {
         use Operation::*;
         let family = match (Scheme::of(&task), task.operation, task.mode.as_str()) {
             (Some(scheme), operation, _) if scheme.has(operation) => Family::PublicKey(scheme),
+            (None, Derive, _) => Family::Derivation(Derivation::of(&task)?),
             (None, Hash, "") => Family::Hash,
             (None, Mac, "hmac") => Family::Mac,
             (None, Encrypt | Decrypt, "gcm" | "ccm" | "ocb" | "gcm-siv" | "poly1305") => {
@@ -55,6 +58,9 @@ impl ValidatedTask {
     fn refuse_what_the_mode_cannot_take(&self) -> Result<()> {
         if self.family != Family::Aead && !self.aad.is_empty() {
             return unsupported(format!("{} takes no associated data", name(self)));
+        }
+        if !matches!(self.family, Family::Derivation(_)) && derivation::has_their_fields(self) {
+            return unsupported(format!("{} takes no salt, cost or output size", name(self)));
         }
         if self.family == Family::Aead && !(1..=16).contains(&self.tag_bytes()) {
             return unsupported("a tag has 1 to 16 bytes");
@@ -99,7 +105,7 @@ impl ValidatedTask {
             Family::Cipher | Family::Aead => {
                 format!("{library} has no {name} with a {}-bit key", 8 * self.key.len())
             }
-            Family::Hash | Family::Mac | Family::PublicKey(_) => format!("{library} has no {name}"),
+            _ => format!("{library} has no {name}"),
         })
     }
 

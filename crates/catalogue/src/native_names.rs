@@ -41,7 +41,9 @@ impl NativeNames {
     /// public-key algorithm.
     pub fn of(&self, task: &Task) -> String {
         let name = match (task.operation, task.mode.as_str()) {
-            (Operation::Hash, "") => hash_name(&self.hash, &task.primitive),
+            (Operation::Hash, "") | (Operation::Derive, "pbkdf2" | "hkdf") => {
+                hash_name(&self.hash, &task.primitive)
+            }
             (Operation::Mac, "hmac") => {
                 hash_name(self.hmac.as_ref().unwrap_or(&self.hash), &task.primitive)
             }

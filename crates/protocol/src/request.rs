@@ -1,9 +1,13 @@
 //! What the coordinator asks.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::{Fields, Frame, Operation, Refusal, Scope, VERSION};
+
+/// The fields that set the cost of a password hash.
+const PARAMETERS: [&str; 7] = ["memory_kib", "iterations", "lanes", "n", "r", "p", "cost"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
@@ -29,6 +33,12 @@ pub struct Task {
     pub public_key: Vec<u8>,
     pub peer_key: Vec<u8>,
     pub signature: Vec<u8>,
+    pub salt: Vec<u8>,
+    pub info: Vec<u8>,
+    /// How many bytes to derive.
+    pub output_bytes: Option<usize>,
+    /// The cost of a password hash. Each travels as a field of its own.
+    pub parameters: BTreeMap<String, u64>,
     pub input: Input,
     pub scope: Scope,
     pub output_path: Option<PathBuf>,
@@ -131,7 +141,10 @@ impl Task {
             Input::Bytes(bytes) => Fields::default().with_bytes("input", bytes),
             Input::Path(path) => Fields::default().with("input_path", path.display()),
         };
-        fields
+        let with_parameter = |fields: Fields, (name, value): (&String, _)| fields.with(name, value);
+        self.parameters
+            .iter()
+            .fold(fields, with_parameter)
             .with("primitive", self.primitive)
             .with("mode", self.mode)
             .with("native_name", self.native_name)
@@ -144,6 +157,9 @@ impl Task {
             .with_bytes("public_key", self.public_key)
             .with_bytes("peer_key", self.peer_key)
             .with_bytes("signature", self.signature)
+            .with_bytes("salt", self.salt)
+            .with_bytes("info", self.info)
+            .with_some("output_bytes", self.output_bytes)
             .with_some("scope", (self.scope != Scope::Call).then_some(self.scope))
             .with_some("output_path", self.output_path.as_ref().map(|path| path.display()))
             .with_some("tag_bytes", self.tag_bytes)
@@ -153,6 +169,10 @@ impl Task {
     }
 
     fn take_from(fields: &mut Fields) -> Result<Self, Refusal> {
+        let mut parameters = BTreeMap::new();
+        for name in PARAMETERS {
+            parameters.extend(fields.optional::<u64>(name)?.map(|value| (name.to_owned(), value)));
+        }
         Ok(Self {
             primitive: fields.required("primitive")?,
             mode: fields.text("mode"),
@@ -166,6 +186,10 @@ impl Task {
             public_key: fields.bytes("public_key"),
             peer_key: fields.bytes("peer_key"),
             signature: fields.bytes("signature"),
+            salt: fields.bytes("salt"),
+            info: fields.bytes("info"),
+            output_bytes: fields.optional("output_bytes")?,
+            parameters,
             input: match fields.optional("input_path")? {
                 Some(path) => Input::Path(path),
                 None => Input::Bytes(fields.bytes("input")),

@@ -1,6 +1,6 @@
 use std::num::NonZeroUsize;
 
-use proptest::collection::vec;
+use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use protocol::{Batch, Frame, Input, Operation, Refusal, Request, Scope, Task};
@@ -46,14 +46,16 @@ prop_compose! {
         names in ("[a-z0-9-]{1,12}", "[a-z0-9-]{0,12}"),
         operation in prop::sample::select(Operation::VARIANTS),
         scope in prop::sample::select(Scope::VARIANTS),
-        bytes in vec(vec(any::<u8>(), 0..40), 4),
+        bytes in vec(vec(any::<u8>(), 0..40), 6),
         path in prop::option::of("\\PC{1,20}"),
         (no_padding, chunk, tag_bytes) in (any::<bool>(), 0..9_usize, prop::option::of(0..17_usize)),
+        parameters in btree_map("memory_kib|iterations|lanes|n|r|p|cost", any::<u64>(), 0..4),
     ) -> Task {
-        let [key, iv, aad, input] = bytes.try_into().unwrap();
+        let [key, iv, aad, input, salt, info] = bytes.try_into().unwrap();
         Task {
             primitive: names.0, mode: names.1, operation, scope, key, iv, aad, no_padding, tag_bytes,
             input: path.map_or(Input::Bytes(input), |path| Input::Path(path.into())),
+            salt, info, parameters, output_bytes: tag_bytes,
             chunk_bytes: NonZeroUsize::new(chunk),
             ..Task::default()
         }

@@ -56,6 +56,7 @@ pub(crate) fn prepare(program: &Program, task: Task) -> Result<(Box<dyn Prepared
         Family::Cipher => symmetric::cipher(&workspace, &task)?,
         Family::Aead => return unsupported("`openssl enc` refuses ciphers that make a tag"),
         Family::Hash | Family::Mac => symmetric::digest(&workspace, &task)?,
+        Family::Derivation(_) => return unsupported("keys are derived on the `openssl` backend"),
         Family::PublicKey(scheme) => public_key::script(&workspace, scheme, &task)?,
     };
     let reply = Fields::default().with("api", &script.api);

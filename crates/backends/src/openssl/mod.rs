@@ -57,6 +57,7 @@ impl Library for OpenSsl {
             Family::Cipher | Family::Aead => evp::cipher(libcrypto, task),
             Family::Hash => Digest::of(libcrypto, task)?.into_engine(),
             Family::Mac => mac::Hmac::new(libcrypto, task)?.into_engine(),
+            Family::Derivation(_) => Err(task.missing_from("OpenSSL")),
             Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, task),
         }
     }

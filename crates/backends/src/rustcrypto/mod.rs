@@ -36,6 +36,7 @@ impl Library for RustCrypto {
             Family::Cipher => ciphers::engine(task),
             Family::Aead => aead::engine(task),
             Family::Hash | Family::Mac => hashes::engine(task),
+            Family::Derivation(_) => Err(task.missing_from(NAME)),
             Family::PublicKey(scheme) => public_key(scheme, task),
         }
     }
