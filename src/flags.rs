@@ -42,7 +42,7 @@ impl Backends {
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct Timeout {
-    /// The longest wait for one reply of a worker [default: 60s, and more for large messages]
+    /// The longest wait for one reply of a worker [default: 60s, and more for large messages and costs]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub timeout: Option<Duration>,
 }

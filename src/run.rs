@@ -8,7 +8,7 @@ use analysis::open;
 use anyhow::Result;
 use itertools::Itertools;
 use results::units::parse_size;
-use results::{Data, Operation, Results, Scope, Selection};
+use results::{Data, Operation, ParameterChoice, Results, Scope, Selection};
 
 use crate::exit::Exit;
 use crate::flags::{Backends, Numbers, one_of};
@@ -25,6 +25,7 @@ use crate::output::{Output, Speeds};
   cipherbench run aes-128-gcm --backend java --scope call,setup,cold,process
   cipherbench run aes-128-ctr --size 256MiB --threads 1,2
   cipherbench run x25519 ml-kem-768 --format csv
+  cipherbench run argon2id --param memory=19MiB,64MiB,256MiB --param iterations=2,3
   cipherbench run aead --backend old=openssl,new=aws-lc --baseline old --fail-if-slower 5%")]
 #[command(mut_arg("fail_if_slower", |flag| flag.requires("baseline")))]
 pub(crate) struct Args {
@@ -62,6 +63,12 @@ pub(crate) struct Args {
     /// Run this many processes at once, each on its own messages
     #[arg(long, value_name = "N", value_parser = Numbers::counts)]
     jobs: Vec<Numbers<u32>>,
+    /// Costs of the password hashes that have this parameter [repeatable] [default: OWASP's minimums]
+    ///
+    /// argon2id has memory (a size) or memory_kib, iterations and lanes; scrypt has n, r and p; bcrypt
+    /// has cost; and PBKDF2 has iterations. Every combination is a case.
+    #[arg(long, value_name = "NAME=V1,V2")]
+    param: Vec<ParameterChoice>,
     #[command(flatten)]
     backends: Backends,
     /// A backend's label, or an algorithm, to set the others against [default: the fastest]
@@ -121,6 +128,7 @@ impl Args {
             scopes: self.scope.clone(),
             threads: Numbers::joined(&self.threads),
             jobs: Numbers::joined(&self.jobs),
+            parameters: self.param.clone(),
             backends: self.backends.specs(),
         };
         if self.algorithms.is_empty() { tour(&asked) } else { vec![asked] }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ::report::{Block, Cell, Document, Section, Table};
 use anyhow::{Result, bail};
-use catalogue::Algorithm;
+use catalogue::{Algorithm, Headline};
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use measure::{BackendSet, Fault};
@@ -147,7 +147,7 @@ fn replay(
 impl Args {
     fn overrule(&self, part: &mut Selection) {
         let has_messages = !self.size.is_empty() || !self.file.is_empty();
-        if has_messages && !algorithm(part).kind.has_key_pair() {
+        if has_messages && algorithm(part).kind.headline() == Headline::Throughput {
             (part.sizes, part.files) = (Numbers::joined(&self.size), self.file.clone());
         }
         let backends = self.backends.specs();

@@ -80,7 +80,8 @@ fn the_protocol_lists_every_primitive_and_mode_of_the_catalogue() {
                 all.filter(|operation| !matches!(operation, Operation::Keygen | Operation::Export)),
             )
         };
-        let rows = measurable().filter(|row| row.kind.has_key_pair() == has_key_pair);
+        let rows = measurable()
+            .filter(|row| row.kind.has_key_pair() == has_key_pair && !row.kind.derives_keys());
         let modes = grouped(rows.map(|row| ((&row.primitive, own_operations(row)), &row.mode)));
         let primitives = grouped(
             modes
@@ -93,6 +94,20 @@ fn the_protocol_lists_every_primitive_and_mode_of_the_catalogue() {
             .map(|([modes, operations], all)| vec![code(all), modes, operations]);
         Table { page: "docs/protocol.md", start }
             .assert_is([header.map(Into::into).collect()].into_iter().chain(rows));
+    }
+}
+
+#[test]
+fn the_protocol_names_every_key_derivation_with_its_parameters() {
+    let start = "| `primitive` | `mode` | parameters |";
+    let text = Table { page: "docs/protocol.md", start }.text();
+    for row in measurable().filter(|row| row.kind.derives_keys()) {
+        let rest = [code([&row.mode]), code(row.parameters.iter().map(|own| &own.name))];
+        let is_its = |line: &str| {
+            let cells = line.split('|').map(str::trim).collect_vec();
+            cells[1].contains(&code([&row.primitive])) && cells[2..4] == rest
+        };
+        assert!(text.lines().any(is_its), "{}", row.id);
     }
 }
 

@@ -12,6 +12,7 @@ mod harness;
 mod history;
 mod limits;
 mod modes;
+mod parameters;
 mod recommend;
 mod report;
 mod report_formats;

@@ -96,6 +96,9 @@ def run(fields):
     if FAULT in ("logs", "jit"):
         with open(os.environ["FAKE_LOG"], "a") as log:
             print(os.getpid(), int(case), first, count, sizes[case], file=log)
+    if FAULT == "has-threads":
+        with open(os.environ["FAKE_LOG"], "a") as log:
+            print(os.sched_getaffinity(0), file=log)
     if FAULT == "pauses" and is_late:
         pause_in_second_pass()
     if FAULT == "hangs-large" and sizes[case] > 8192:
@@ -142,6 +145,9 @@ def answer(verb, fields):
         sizes.pop(case, None)
         if fields["primitive"].decode() == VICTIM:
             sizes[case], runs[case] = size_of(fields), 0
+        if FAULT == "has-threads":
+            verb, reply = forward(verb, fields)
+            return verb, reply | {"notes": b"threads"}
     elif verb in ("run", "finish") and case in sizes:
         return run(fields) if verb == "run" else finish(fields)
     return forward(verb, fields)

@@ -65,6 +65,10 @@ impl Row<'_> {
         self.kind().is_some_and(Kind::has_key_pair)
     }
 
+    pub fn derives_keys(&self) -> bool {
+        self.kind().is_some_and(Kind::derives_keys)
+    }
+
     pub fn is_measured(&self) -> bool {
         self.summary.is_some()
     }

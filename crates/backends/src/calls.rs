@@ -1,9 +1,10 @@
-//! Makes an engine of a closure, for public-key operations, which are each one call.
+//! Makes an engine of a closure, for public-key operations and key derivation, each one call.
 
 use protocol::{Fields, Reply};
 
 use crate::engine::{About, Built, Engine, put};
 use crate::refusal::{Result, bad};
+use crate::task::ValidatedTask;
 
 type Call<T> = Box<dyn FnMut(&[u8], &mut [u8]) -> Result<(usize, T)> + Send>;
 
@@ -53,6 +54,16 @@ pub(crate) fn allocating(
 ) -> Built {
     let about = About::one_shot(api).noting("allocates");
     plain(about, Box::new(move |input, output| Ok((put(&call(input)?, output), ()))))
+}
+
+/// A call that is given a password or a secret, and fills a key of the size that the task asks for.
+pub(crate) fn deriving(
+    about: About,
+    task: &ValidatedTask,
+    mut call: impl FnMut(&[u8], &mut [u8]) -> Result<()> + Send + 'static,
+) -> Built {
+    let bytes = task.output_bytes.unwrap_or(0);
+    plain(about, Box::new(move |input, output| Ok((bytes, call(input, &mut output[..bytes])?))))
 }
 
 /// A call that says whether a signature is good for the message.

@@ -1,4 +1,4 @@
-//! One row of `catalogue/algorithms.toml`.
+//! One row of `catalogue/algorithms.toml` or `key-derivation.toml`.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use protocol::{Operation, Task};
 use serde::Deserialize;
 use strum::Display;
 
-use crate::Kind;
+use crate::{Cost, Kind, Parameter};
 
 /// Sizes are in bytes, and 0 where an algorithm has no such thing.
 #[derive(Debug, Deserialize)]
@@ -30,6 +30,11 @@ pub struct Algorithm {
     pub iv_bytes: usize,
     #[serde(default)]
     pub tag_bytes: usize,
+    /// The salt and the `info` of a timed key derivation.
+    #[serde(default)]
+    pub salt_bytes: usize,
+    #[serde(default)]
+    pub info_bytes: usize,
     /// A digest, signature or ciphertext of fixed size; the longest, where DER makes it vary.
     #[serde(default)]
     pub output_bytes: usize,
@@ -62,6 +67,9 @@ pub struct Algorithm {
     pub source: Option<String>,
     /// Why no backend can have it.
     pub unmeasurable: Option<String>,
+    #[serde(default, rename = "parameter")]
+    pub parameters: Vec<Parameter>,
+    pub cost: Option<Cost>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Deserialize)]
@@ -99,9 +107,14 @@ pub fn algorithms() -> &'static [Algorithm] {
     struct File {
         algorithm: Vec<Algorithm>,
     }
-    static FILE: LazyLock<File> =
-        LazyLock::new(|| crate::parse(include_str!("../../../catalogue/algorithms.toml")));
-    &FILE.algorithm
+    const FILES: [&str; 2] = [
+        include_str!("../../../catalogue/algorithms.toml"),
+        include_str!("../../../catalogue/key-derivation.toml"),
+    ];
+    static ROWS: LazyLock<Vec<Algorithm>> = LazyLock::new(|| {
+        FILES.iter().flat_map(|text| crate::parse::<File>(text).algorithm).collect()
+    });
+    &ROWS
 }
 
 /// The algorithm with exactly this id.

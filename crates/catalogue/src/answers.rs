@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use crate::Algorithm;
+use crate::{Algorithm, Parameters};
 
 static ANSWER_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../catalogue/answers");
 
@@ -22,6 +22,11 @@ pub struct Answer {
     pub iv: Vec<u8>,
     #[serde(with = "hex")]
     pub aad: Vec<u8>,
+    #[serde(with = "hex")]
+    pub salt: Vec<u8>,
+    #[serde(with = "hex")]
+    pub info: Vec<u8>,
+    pub parameters: Parameters,
     #[serde(with = "hex")]
     pub input: Vec<u8>,
     #[serde(with = "hex")]

@@ -17,6 +17,8 @@ pub enum Kind {
     Agreement,
     Kem,
     Encryption,
+    Password,
+    Kdf,
 }
 
 /// How a backend's output is shown to be right.
@@ -34,7 +36,7 @@ pub enum Proof {
 pub enum Headline {
     /// Bytes per second, where the cost grows with the message.
     Throughput,
-    /// The time of one call, where the key sets the cost and the message hardly matters.
+    /// The time of one call, where the key or parameters set the cost and the message hardly matters.
     Time,
 }
 
@@ -49,12 +51,14 @@ impl Kind {
             Self::Agreement => &[Keygen, Export, Derive, Exchange],
             Self::Kem => &[Keygen, Export, Encapsulate, Decapsulate],
             Self::Encryption => &[Keygen, Export, Encrypt, Decrypt],
+            Self::Password | Self::Kdf => &[Derive],
         }
     }
 
     pub fn proof(self) -> Proof {
         match self {
             Self::Cipher | Self::Aead | Self::Hash | Self::Mac => Proof::SameOutput,
+            Self::Password | Self::Kdf => Proof::SameOutput,
             Self::Signature | Self::Agreement | Self::Kem | Self::Encryption => Proof::Counterpart,
         }
     }
@@ -63,6 +67,7 @@ impl Kind {
         match self {
             Self::Cipher | Self::Aead | Self::Hash | Self::Mac => Headline::Throughput,
             Self::Signature | Self::Agreement | Self::Kem | Self::Encryption => Headline::Time,
+            Self::Password | Self::Kdf => Headline::Time,
         }
     }
 
@@ -83,6 +88,11 @@ impl Kind {
     /// Whether it authenticates associated data beside the message.
     pub fn takes_aad(self) -> bool {
         self == Self::Aead
+    }
+
+    /// Whether it turns a password or a secret, and a salt, into a key.
+    pub fn derives_keys(self) -> bool {
+        matches!(self, Self::Password | Self::Kdf)
     }
 
     /// Whether it works with a private and a public key, such as those in `test-keys.toml`.

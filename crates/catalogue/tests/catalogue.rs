@@ -99,3 +99,28 @@ fn native_names_are_spelled_as_each_library_has_them() {
         assert_eq!(NativeNames::find(table).unwrap().of(&task), name, "{id}");
     }
 }
+
+/// The figures are those of RFC 9106 and RFC 7914, and the prefixes those of stored hashes.
+#[test]
+fn the_minimums_have_their_known_memory_and_prefix() {
+    for (id, memory, prefix) in [
+        ("argon2id", 19 << 20, "$argon2id$v=19$m=19456,t=2,p=1$"),
+        ("scrypt", (128 << 20) + 1024, "$scrypt$ln=17,r=8,p=1$"),
+        ("bcrypt", 0, "$2b$10$"),
+        ("pbkdf2-hmac-sha256", 0, "$pbkdf2-sha256$i=600000,l=32$"),
+    ] {
+        let row = catalogue::find(id).unwrap();
+        let minimum = row.default_parameters();
+        assert_eq!(row.memory_bytes(&minimum), memory, "{id}");
+        assert_eq!(minimum.put_in(&row.cost.as_ref().unwrap().prefix), prefix);
+    }
+}
+
+#[test]
+fn defaults_and_trial_values_are_within_their_limits() {
+    for row in algorithms() {
+        row.check_parameters(&row.default_parameters()).unwrap();
+        row.check_parameters(&row.trial_parameters()).unwrap();
+        assert_eq!(row.trials_in(&row.default_parameters()) > 10.0, row.kind == Kind::Password);
+    }
+}

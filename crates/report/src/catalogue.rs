@@ -15,7 +15,8 @@ pub fn of_catalogue() -> Document {
     let key = "Key, block and strength are in bits. Strength is against classical attacks, and for \
         a hash against collisions; it is empty where none is left or known. Quantum: whether it is \
         thought to resist a quantum computer.";
-    sections.extend([Section::new("", [Block::Note(key.into())]), origins(all), reasons(all)]);
+    let key = Section::new("", [Block::Note(key.into())]);
+    sections.extend([key, parameters(all), origins(all), reasons(all)]);
     let pointer = "`--format csv` has every fact in each row, and `cipherbench run` the speeds.";
     sections.push(Section::new("", [Block::Note(pointer.into())]).shown(Shown::InTerminal));
     Document { title: "Algorithms".into(), sections, data: vec![("list", data(all))] }
@@ -26,7 +27,8 @@ fn family(kind: Kind) -> (u8, &'static str) {
         Kind::Aead => (0, "Authenticated encryption"),
         Kind::Cipher => (1, "Ciphers without integrity"),
         Kind::Hash | Kind::Mac => (2, "Hashes and MACs"),
-        _ => (3, "Public keys"),
+        Kind::Password | Kind::Kdf => (3, "Password hashes and key derivation"),
+        _ => (4, "Public keys"),
     }
 }
 
@@ -71,6 +73,25 @@ fn table(heading: &str, rows: &[&Algorithm]) -> Section {
     Section::new(heading, [Block::Table(table.without_empty_columns())])
 }
 
+fn parameters(all: &[Algorithm]) -> Section {
+    let mut table = Table::new(["algorithm", "parameter", "default", "least", "most"]).keyed(2);
+    for row in all {
+        for own in &row.parameters {
+            let name =
+                Cell::text(&own.name).noted(if own.power_of_two { "(a power of 2)" } else { "" });
+            table.push([
+                Cell::text(&row.id),
+                name,
+                own.default.into(),
+                own.min.into(),
+                own.max.into(),
+            ]);
+        }
+    }
+    let key = "`--param` sets them. The defaults are OWASP's minimums.";
+    Section::keyed("Parameters", [Block::Table(table)], key)
+}
+
 fn origins(all: &[Algorithm]) -> Section {
     let row = |rows: Vec<&Algorithm>| {
         let names = rows.iter().map(|row| if rows.len() == 1 { &row.id } else { &row.primitive });
@@ -94,7 +115,7 @@ fn reasons(all: &[Algorithm]) -> Section {
 fn data(all: &[Algorithm]) -> Table {
     let columns = "id kind status key_bits block_bits iv_bytes tag_bytes output_bytes \
         public_key_bytes rounds strength_bits quantum_resistant measurable standards origin reason \
-        source";
+        source parameters";
     let row = |row: &Algorithm| {
         [
             Cell::text(&row.id),
@@ -114,6 +135,7 @@ fn data(all: &[Algorithm]) -> Table {
             Cell::text(&row.origin),
             Cell::text(&row.reason),
             source(row).map(Source::to_string).into(),
+            row.default_parameters().to_string().into(),
         ]
     };
     Table::new(columns.split(' ')).with_rows(all.iter().map(row))

@@ -5,7 +5,7 @@ use analysis::{Row, Run};
 use itertools::Itertools;
 use results::{Basis, Estimate, Verdict};
 
-use crate::run::cases::{CASE_COLUMNS, case_cells, with_columns};
+use crate::run::cases::of_cases;
 use crate::run::facets::{self, Facet, Facets, describe};
 use crate::run::{findings, gallery, machine, marks, trust};
 use crate::text::{counted, joined};
@@ -206,15 +206,14 @@ fn ratio_data(comparison: &Comparison) -> Table {
         let ratios = [Some(ratio.value), low, high].map(|ratio| Cell::number(ratio, Unit::Ratio));
         let gate = comparison.margin.map(|_| fails_gate).into();
         let verdict = [Cell::text(ratio.verdict), Cell::text(ratio.basis), gate];
-        case_cells(comparison.after.rows[after].case).into_iter().chain(ratios).chain(verdict)
+        (comparison.after.rows[after].case, ratios.into_iter().chain(verdict))
     };
-    with_columns(&[CASE_COLUMNS, "ratio ratio_low ratio_high verdict basis fails_gate"])
-        .with_rows(comparison.pairs.iter().map(cells))
+    let columns = "ratio ratio_low ratio_high verdict basis fails_gate";
+    of_cases(columns, comparison.pairs.iter().map(cells))
 }
 
 fn unmatched_data(comparison: &Comparison) -> Table {
-    let rows = unmatched(comparison).map(|(row, own)| case_cells(row.case).into_iter().chain(own));
-    with_columns(&[CASE_COLUMNS, "before after reason"]).with_rows(rows)
+    of_cases("before after reason", unmatched(comparison).map(|(row, own)| (row.case, own)))
 }
 
 fn changes(before: &Run, after: &Run) -> Table {

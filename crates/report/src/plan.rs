@@ -2,7 +2,7 @@
 
 use results::Case;
 
-use crate::run::cases::{CASE_COLUMNS, case_cells, with_columns};
+use crate::run::cases::of_cases;
 use crate::{Block, Document, Section};
 
 /// Each case comes with the reason why it will get no number, if it will not.
@@ -10,8 +10,7 @@ pub fn of_plan<'a>(
     cases: impl Iterator<Item = (&'a Case, Option<String>)>,
     outlook: String,
 ) -> Document {
-    let rows = cases.map(|(case, reason)| case_cells(case).into_iter().chain([reason.into()]));
-    let table = with_columns(&[CASE_COLUMNS, "reason"]).with_rows(rows);
+    let table = of_cases("reason", cases.map(|(case, reason)| (case, [reason.into()])));
     let blocks = [Block::Table(table.clone().without_empty_columns()), Block::Paragraph(outlook)];
     Document {
         title: "cipherbench plan".into(),

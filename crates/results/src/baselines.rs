@@ -125,9 +125,10 @@ impl Results {
 
 impl Case {
     /// Equal for cases that are ranked together: those of one kind that differ only in
-    /// algorithm and backend.
+    /// algorithm and backend. A password hash is slow on purpose, so only its backends compete.
     pub fn contest(&self) -> Self {
-        let kind = catalogue::find(&self.algorithm).map(|row| row.kind.to_string());
+        let row = catalogue::find(&self.algorithm).filter(|row| row.cost.is_none());
+        let kind = row.map(|row| row.kind.to_string());
         let algorithm = kind.unwrap_or_else(|| self.algorithm.clone());
         Self { algorithm, backend: String::new(), ..self.clone() }
     }

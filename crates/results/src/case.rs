@@ -1,5 +1,6 @@
 //! One thing to measure, and what came of it.
 
+use catalogue::Parameters;
 use protocol::{Operation, Scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,8 @@ pub struct Case {
     pub scope: Scope,
     pub threads: u32,
     pub jobs: u32,
+    #[serde(default, skip_serializing_if = "Parameters::is_empty")]
+    pub parameters: Parameters,
 }
 
 impl Case {
@@ -53,6 +56,7 @@ impl Case {
             scope: Scope::Call,
             threads: 1,
             jobs: 1,
+            parameters: Parameters::default(),
         }
     }
 }
@@ -62,6 +66,9 @@ impl std::fmt::Display for Case {
         write!(out, "{} {}", self.algorithm, self.operation)?;
         if self.operation.takes_message() {
             write!(out, " {}", units::size(self.bytes))?;
+        }
+        if !self.parameters.is_empty() {
+            write!(out, " {}", self.parameters)?;
         }
         write!(out, " on {}", self.backend)
     }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use crate::BackendSpec;
+use crate::{BackendSpec, ParameterChoice};
 
 /// Every combination of these is a case. An empty list stands for the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,8 @@ pub struct Selection {
     pub scopes: Vec<Scope>,
     pub threads: Vec<u32>,
     pub jobs: Vec<u32>,
+    /// Each applies to the algorithms that have its parameter. Default: the published minimums.
+    pub parameters: Vec<ParameterChoice>,
     /// Default: the built-in ones, and the system's OpenSSL if there is one.
     pub backends: Vec<BackendSpec>,
 }

@@ -6,6 +6,7 @@
 
 mod aead;
 mod algorithms;
+mod derivation;
 mod dialect;
 mod mac;
 
@@ -45,7 +46,7 @@ impl Library for AwsLc {
             Family::Cipher | Family::Aead => evp::cipher(EVP, task),
             Family::Hash => Digest::of(EVP, task)?.into_engine(),
             Family::Mac => mac::Hmac::new(task)?.into_engine(),
-            Family::Derivation(_) => Err(task.missing_from(EVP.name())),
+            Family::Derivation(function) => derivation::engine(function, task),
             Family::PublicKey(scheme) => evp::public_key(EVP, scheme, task),
         }
     }

@@ -62,6 +62,13 @@ table!(Own {
     EVP_MAC_update(Pointer, *const u8, usize) -> c_int;
     EVP_MAC_final(Pointer, *mut u8, *mut usize, usize) -> c_int;
 
+    EVP_KDF_fetch(Pointer, *const c_char, *const c_char) -> Pointer;
+    EVP_KDF_free(Pointer);
+    EVP_KDF_CTX_new(Pointer) -> Pointer;
+    EVP_KDF_CTX_free(Pointer);
+    EVP_KDF_CTX_set_params(Pointer, *const Parameter) -> c_int;
+    EVP_KDF_derive(Pointer, *mut u8, usize, *const Parameter) -> c_int;
+
     EVP_PKEY_CTX_new_from_name(Pointer, *const c_char, *const c_char) -> Pointer;
     EVP_PKEY_new_raw_private_key_ex(
         Pointer, *const c_char, *const c_char, *const u8, usize
@@ -84,14 +91,20 @@ pub(crate) struct Parameter {
 }
 
 impl Parameter {
+    /// Ends a list.
+    pub(super) const END: Self =
+        Self { key: null(), data_type: 0, data: null(), data_size: 0, return_size: 0 };
+
+    /// The data must outlive it.
+    pub(super) fn new(key: &'static CStr, data_type: c_uint, data: &[u8]) -> Self {
+        let (data, data_size) = (data.as_ptr(), data.len());
+        Self { key: key.as_ptr(), data_type, data, data_size, return_size: !0 }
+    }
+
     /// A list that holds one text, which must outlive it.
     pub(super) fn text(key: &'static CStr, value: &CStr) -> [Self; 2] {
         const UTF8_STRING: c_uint = 4;
-        let (data, data_size) = (value.as_ptr().cast(), value.count_bytes());
-        [
-            Self { key: key.as_ptr(), data_type: UTF8_STRING, data, data_size, return_size: !0 },
-            Self { key: null(), data_type: 0, data: null(), data_size: 0, return_size: 0 },
-        ]
+        [Self::new(key, UTF8_STRING, value.to_bytes()), Self::END]
     }
 }
 

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+mod derivation;
 mod libcrypto;
 mod mac;
 
@@ -57,7 +58,7 @@ impl Library for OpenSsl {
             Family::Cipher | Family::Aead => evp::cipher(libcrypto, task),
             Family::Hash => Digest::of(libcrypto, task)?.into_engine(),
             Family::Mac => mac::Hmac::new(libcrypto, task)?.into_engine(),
-            Family::Derivation(_) => Err(task.missing_from("OpenSSL")),
+            Family::Derivation(function) => derivation::engine(libcrypto, function, task),
             Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, task),
         }
     }

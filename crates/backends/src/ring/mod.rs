@@ -1,5 +1,6 @@
-//! ring: three AEADs, SHA-1, SHA-2 and HMAC.
+//! ring: three AEADs, SHA-1, SHA-2, HMAC, PBKDF2 and HKDF.
 
+mod derivation;
 mod public_key;
 
 use protocol::Greeting;
@@ -34,6 +35,7 @@ impl Library for Ring {
             (Family::Hash, "sha512-256", ..) => hash(&digest::SHA512_256),
             (Family::Mac, "sha256", ..) => mac(hmac::Key::new(hmac::HMAC_SHA256, &task.key)),
             (Family::Mac, "sha384", ..) => mac(hmac::Key::new(hmac::HMAC_SHA384, &task.key)),
+            (Family::Derivation(function), ..) => derivation::engine(function, task),
             (Family::PublicKey(scheme), ..) => public_key::engine(scheme, task),
             _ => Err(task.missing_from(NAME)),
         }

@@ -4,6 +4,7 @@ mod aead;
 mod ciphers;
 mod curves;
 mod dalek;
+mod derivation;
 mod hashes;
 mod icbc;
 mod keys;
@@ -36,7 +37,7 @@ impl Library for RustCrypto {
             Family::Cipher => ciphers::engine(task),
             Family::Aead => aead::engine(task),
             Family::Hash | Family::Mac => hashes::engine(task),
-            Family::Derivation(_) => Err(task.missing_from(NAME)),
+            Family::Derivation(function) => derivation::engine(function, task),
             Family::PublicKey(scheme) => public_key(scheme, task),
         }
     }

@@ -114,7 +114,7 @@ pub(crate) fn rustcrypto() -> Backend {
 
 pub(crate) fn symmetric_algorithms() -> impl Iterator<Item = &'static Algorithm> {
     let all = catalogue::algorithms().iter();
-    all.filter(|algorithm| !algorithm.kind.has_key_pair() && algorithm.unmeasurable.is_none())
+    all.filter(|row| row.kind.takes_chunks() && row.unmeasurable.is_none())
 }
 
 /// Bytes that differ with `seed`, and have no short period.

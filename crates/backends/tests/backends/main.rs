@@ -2,6 +2,7 @@
 
 mod bench;
 mod command;
+mod derivation;
 mod protocol_rules;
 mod public_key;
 mod scopes;

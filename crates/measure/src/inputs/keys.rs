@@ -3,7 +3,7 @@
 use catalogue::{Algorithm, Keys};
 use protocol::{Operation, Task};
 
-/// A request with a test key, an IV and associated data, but no input yet.
+/// A request with a test key, an IV, associated data, a salt and a low cost, but no input yet.
 pub fn test_task(algorithm: &Algorithm, operation: Operation, aad_bytes: u64) -> Task {
     let mut random = fastrand::Rng::with_seed(2);
     let mut draw = |count| {
@@ -15,6 +15,10 @@ pub fn test_task(algorithm: &Algorithm, operation: Operation, aad_bytes: u64) ->
         key: draw(algorithm.key_bytes),
         iv: draw(if operation.takes_message() { algorithm.iv_bytes } else { 0 }),
         aad: draw(aad_bytes as usize),
+        salt: draw(algorithm.salt_bytes),
+        info: draw(algorithm.info_bytes),
+        output_bytes: algorithm.kind.derives_keys().then_some(algorithm.output_bytes),
+        parameters: algorithm.trial_parameters().0,
         ..keyed_task(algorithm, operation, &algorithm.test_keys())
     }
 }

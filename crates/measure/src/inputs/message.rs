@@ -11,6 +11,7 @@ use results::Data;
 use crate::scratch::{Blob, Scratch};
 
 const TEXT: &[u8] = b"Sample data ";
+const SECRET_BYTES: u64 = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Message {
@@ -28,6 +29,11 @@ pub(crate) enum Source {
 impl Message {
     pub(crate) fn random(bytes: u64) -> Self {
         Self { bytes, source: Source::Generated(Data::Random) }
+    }
+
+    /// What keys are derived from. It is text, since some libraries take a password as a string.
+    pub(crate) fn secret() -> Self {
+        Self { bytes: SECRET_BYTES, source: Source::Generated(Data::Text) }
     }
 
     pub(crate) fn from_file(path: &Path) -> Result<Self> {

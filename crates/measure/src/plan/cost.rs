@@ -24,6 +24,8 @@ const ASSUMED_NS_PER_BYTE: f64 = 2.0;
 const HANDLING_NS_PER_BYTE: f64 = 3.0;
 /// Finding the primes of a 2048-bit key. It grows with about the third power of their length.
 const RANDOM_KEY_SECONDS: f64 = 0.2;
+/// A password hash with its trial parameters.
+const TRIAL_CALL: Duration = Duration::from_micros(1500);
 
 /// What one case is expected to take.
 #[derive(Clone, Copy, Debug, Default)]
@@ -111,6 +113,7 @@ fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
         let length = plan.algorithm.public_key_bytes as f64 / 256.0;
         call += Duration::from_secs_f64(RANDOM_KEY_SECONDS * length.powi(3));
     }
+    call += TRIAL_CALL.mul_f64(plan.algorithm.trials_in(&case.parameters));
     let ms = Duration::from_millis;
     let (kind, overhead) = match case.scope {
         Scope::Cold | Scope::Process => (Kind::NewProcess, start * 2),

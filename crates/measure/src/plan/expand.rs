@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use catalogue::Algorithm;
 use itertools::{Itertools, iproduct};
-use results::{BackendSpec, Case, Operation, Scope, Selection};
+use results::{BackendSpec, Case, Operation, Parameters, Scope, Selection, combinations};
 
 use super::limits::{check_count, check_limits, check_size};
 use crate::inputs::{Message, Source};
@@ -27,6 +27,7 @@ pub(crate) struct Outline<'s> {
 struct Work {
     algorithm: &'static Algorithm,
     operation: Operation,
+    parameters: Parameters,
     input: String,
     message: Message,
 }
@@ -36,10 +37,15 @@ impl<'s> Outline<'s> {
         check_limits(selection)?;
         let files = named_files(selection)?;
         let mut outline = Self { selection, work: Vec::new() };
-        for (algorithm, operation) in operations(selection)? {
-            for (input, message) in messages(selection, &files, algorithm, operation) {
+        let operations = operations(selection)?;
+        let algorithms = operations.iter().map(|&(algorithm, _)| algorithm).collect_vec();
+        selection.parameters.iter().try_for_each(|choice| choice.require_in(&algorithms))?;
+        for (algorithm, operation) in operations {
+            let messages = messages(selection, &files, algorithm, operation);
+            let combinations = combinations(algorithm, &selection.parameters)?;
+            for (parameters, (input, message)) in iproduct!(combinations, messages) {
                 check_size(selection, algorithm, &message)?;
-                outline.work.push(Work { algorithm, operation, input, message });
+                outline.work.push(Work { algorithm, operation, parameters, input, message });
             }
             check_count(outline.cases_per_backend())?;
         }
@@ -54,6 +60,13 @@ impl<'s> Outline<'s> {
 
     pub(crate) fn largest_message(&self) -> u64 {
         self.work.iter().map(|work| work.message.bytes).max().unwrap_or(0)
+    }
+
+    /// The work of the costliest password hash, over all its jobs, counted in trial calls.
+    pub(crate) fn most_trials(&self) -> f64 {
+        let jobs = self.selection.jobs.iter().copied().max().unwrap_or(1);
+        let trials = self.work.iter().map(|work| work.algorithm.trials_in(&work.parameters));
+        trials.fold(0.0, f64::max) * f64::from(jobs)
     }
 
     /// Of each piece of work that its algorithm allows, the case that takes the most memory.
@@ -72,6 +85,7 @@ impl<'s> Outline<'s> {
             aad_bytes: if kind.takes_aad() { selection.aad_bytes } else { 0 },
             chunk_bytes: selection.chunk_bytes.filter(|_| kind.takes_chunks()),
             input: work.input.clone(),
+            parameters: work.parameters.clone(),
             ..Case::new(&work.algorithm.id, work.operation, work.message.bytes, backend)
         }
     }
@@ -135,6 +149,9 @@ fn messages(
     algorithm: &Algorithm,
     operation: Operation,
 ) -> Vec<(String, Message)> {
+    if algorithm.kind.derives_keys() {
+        return vec![(String::new(), Message::secret())];
+    }
     if !operation.takes_message() {
         return vec![(String::new(), Message::random(0))];
     }

@@ -68,6 +68,7 @@ pub(super) fn check_fits(
     let needed = OVERHEAD_BYTES + idle + buffer_bytes(case, algorithm, footprint);
     let (jobs, cure) = match case.jobs {
         1 if OVERHEAD_BYTES + idle > memory => (String::new(), ""),
+        1 if algorithm.cost.is_some() => (String::new(), ", or lower the cost with --param"),
         1 => (String::new(), ", or stream with `--scope file --chunk 64KiB`"),
         jobs => (format!(" with {jobs} jobs"), ", or use fewer jobs"),
     };
@@ -86,5 +87,6 @@ pub(super) fn buffer_bytes(case: &Case, algorithm: &Algorithm, footprint: Footpr
         Kind::Hash | Kind::Mac | Kind::Signature => footprint.buffers.div_ceil(2),
         _ => footprint.buffers,
     };
-    u64::from(case.jobs) * (held.min(case.bytes) * buffers + 4 * case.aad_bytes)
+    let own = algorithm.memory_bytes(&case.parameters);
+    u64::from(case.jobs) * (held.min(case.bytes) * buffers + 4 * case.aad_bytes + own)
 }

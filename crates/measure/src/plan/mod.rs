@@ -26,6 +26,8 @@ use waves::{Wave, arrange};
 
 /// The slowest cipher on a slow machine, for the default time-out.
 const SLOWEST_BYTES_PER_SECOND: u64 = 1_000_000;
+/// A password hash's trial call on a slow machine, likewise.
+const SLOWEST_TRIAL: Duration = Duration::from_millis(10);
 /// Waiting for a quiet core, and open comparisons, add anything from nothing to as much again.
 const WITH_WAITING: f64 = 1.4;
 
@@ -67,7 +69,10 @@ impl Plan {
         let made = Instant::now();
         let outlines: Vec<_> = selections.iter().map(Outline::of).try_collect()?;
         let largest = outlines.iter().map(Outline::largest_message).max().unwrap_or(0);
-        let patient = DEFAULT_TIMEOUT + Duration::from_secs(largest / SLOWEST_BYTES_PER_SECOND);
+        let trials = outlines.iter().map(Outline::most_trials).fold(0.0, f64::max);
+        let patient = DEFAULT_TIMEOUT
+            + Duration::from_secs(largest / SLOWEST_BYTES_PER_SECOND)
+            + SLOWEST_TRIAL.mul_f64(trials);
         let specs = |selection: &Selection| match selection.backends.as_slice() {
             [] => default_specs(),
             named => named.to_vec(),

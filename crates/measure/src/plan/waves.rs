@@ -51,7 +51,8 @@ pub(super) fn arrange(
     memory: u64,
 ) -> Result<Vec<Wave>> {
     let place = |(_, plan): &(usize, &Planned)| {
-        (plan.case.bytes, plan.case.input.clone(), plan.algorithm.kind, &plan.algorithm.id)
+        let Case { bytes, input, parameters, .. } = plan.case.clone();
+        (bytes, input, plan.algorithm.kind, &plan.algorithm.id, parameters)
     };
     let to_measure = planned.iter().enumerate().filter(|(_, plan)| plan.refusal.is_none());
     let mut waves: Vec<Filling> = Vec::new();

@@ -49,7 +49,9 @@ impl CaseState<'_> {
 
     /// Pinning would put threads, jobs and the helpers of a starting runtime on one core.
     pub(super) fn is_pinned(&self) -> bool {
-        self.case.scope < Scope::Cold && (self.case.threads, self.case.jobs) == (1, 1)
+        let has_own_threads = self.samples.facts.notes.iter().any(|note| note == "threads");
+        let is_alone = (self.case.threads, self.case.jobs) == (1, 1) && !has_own_threads;
+        self.case.scope < Scope::Cold && is_alone
     }
 
     /// The time of a call, once a pass has measured it. A launch's own cost is counted apart.

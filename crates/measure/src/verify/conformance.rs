@@ -34,6 +34,8 @@ pub fn conformance(all_backends: &BackendSet, backend: &Backend) -> Vec<(&'stati
         suite.known_answers(algorithm);
         if algorithm.kind.proof() == Proof::Counterpart {
             suite.public_key(algorithm);
+        } else if algorithm.kind.derives_keys() {
+            suite.derivation(algorithm);
         } else if backend.prove(algorithm).is_ok() {
             suite.ragged_messages(algorithm);
             proven.push(algorithm);
@@ -83,6 +85,20 @@ impl<'l> Suite<'l> {
         }
     }
 
+    fn derivation(&mut self, algorithm: &'static Algorithm) {
+        if self.backend.prove(algorithm).is_err() {
+            return;
+        }
+        let parameters = algorithm.trial_parameters();
+        let case = Case { parameters, ..self.case(algorithm, Operation::Derive, 0) };
+        for scope in [Scope::Call, Scope::Setup, Scope::File, Scope::Cold] {
+            self.check_case("key derivation", algorithm, &Case { scope, ..case.clone() });
+        }
+        let (backend, checked) = (self.backend, self.checked(algorithm, &case));
+        let spoilt = checked.and_then(|it| backend.with_worker(|worker| spoils(worker, &it)));
+        self.note("key derivation", format!("spoiling the output of {}", algorithm.id), spoilt);
+    }
+
     fn scopes(&mut self, algorithm: &'static Algorithm) {
         let ways = [
             (Scope::Call, None, LARGE_SIZE),
@@ -113,7 +129,9 @@ impl<'l> Suite<'l> {
         algorithm: &'static Algorithm,
         case: &Case,
     ) -> Result<CheckedTask<'l>, Fault> {
-        self.verifier.task_for(self.backend, algorithm, case, &Message::random(case.bytes))
+        let derives = algorithm.kind.derives_keys();
+        let message = if derives { Message::secret() } else { Message::random(case.bytes) };
+        self.verifier.task_for(self.backend, algorithm, case, &message)
     }
 
     /// Several calls, as in a timed batch, so that state left by one call shows in the next.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use catalogue::{Algorithm, Proof};
 use protocol::{Operation, Scope, Task};
-use results::Case;
+use results::{Case, Parameters};
 
 use super::known_answers::{Expected, same};
 use super::public_key::Counterpart;
@@ -50,11 +50,15 @@ impl CheckedTask<'_> {
     }
 }
 
+/// An algorithm's id, its message, the size of its associated data, its parameters, and whether
+/// the message fits in memory.
+type ReferenceKey = (&'static str, Message, u64, Parameters, bool);
+
 /// Works out each case's right output, and keeps the messages and reference outputs that several of them share.
 pub(crate) struct Verifier<'l> {
     all_backends: &'l BackendSet,
     messages: HashMap<Message, Rc<Blob>>,
-    references: HashMap<(&'static str, Message, u64, bool), Result<Reference<'l>, Fault>>,
+    references: HashMap<ReferenceKey, Result<Reference<'l>, Fault>>,
 }
 
 impl<'l> Verifier<'l> {
@@ -84,6 +88,7 @@ impl<'l> Verifier<'l> {
                 scope: case.scope.min(Scope::Cold),
                 chunk_bytes: case.chunk_bytes.and_then(|bytes| NonZeroUsize::new(bytes as usize)),
                 threads: NonZeroUsize::new(case.threads as usize).filter(|count| count.get() > 1),
+                parameters: case.parameters.0.clone(),
                 ..test_task(algorithm, case.operation, case.aad_bytes)
             },
             counterpart,
@@ -94,7 +99,8 @@ impl<'l> Verifier<'l> {
             Proof::Counterpart => expect_public_key(&mut checked)?,
             Proof::SameOutput => self.expect_symmetric(&mut checked, case, message)?,
         }
-        if case.operation.takes_message() || case.operation == Operation::Decapsulate {
+        let has_secret = case.operation == Operation::Decapsulate || algorithm.kind.derives_keys();
+        if case.operation.takes_message() || has_secret {
             if case.scope >= Scope::Read && matches!(*checked.input, Blob::Bytes(_)) {
                 let on_disk = self.all_backends.scratch.store_on_disk(checked.input.reader()?)?;
                 checked.input = on_disk.into();
@@ -112,9 +118,11 @@ impl<'l> Verifier<'l> {
     ) -> Result<(), Fault> {
         let Counterpart { backend, algorithm, .. } = checked.counterpart;
         let fits_in_memory = !case.is_streamed();
-        let key = (algorithm.id.as_str(), message.clone(), case.aad_bytes, fits_in_memory);
+        let (id, parameters) = (algorithm.id.as_str(), &case.parameters);
+        let key = (id, message.clone(), case.aad_bytes, parameters.clone(), fits_in_memory);
         let reference = self.references.entry(key).or_insert_with(|| {
             let task = test_task(algorithm, algorithm.kind.operations()[0], case.aad_bytes);
+            let task = Task { parameters: parameters.0.clone(), ..task };
             reference(self.all_backends, algorithm, &task, &checked.input, fits_in_memory)
         });
         let Reference { output, witnesses, failure } = reference.as_ref().map_err(Fault::clone)?;

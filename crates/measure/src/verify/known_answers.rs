@@ -132,6 +132,10 @@ fn questions_from(algorithm: &Algorithm, answer: &Answer) -> Vec<Question> {
             key: answer.key.clone(),
             iv: answer.iv.clone(),
             aad: answer.aad.clone(),
+            salt: answer.salt.clone(),
+            info: answer.info.clone(),
+            output_bytes: algorithm.kind.derives_keys().then_some(output.len()),
+            parameters: answer.parameters.0.clone(),
             input: Input::Bytes(input.into()),
             no_padding: algorithm.kind == Kind::Cipher && algorithm.is_padded(),
             ..keyed_task(algorithm, operation, &keys)
@@ -145,7 +149,7 @@ fn questions_from(algorithm: &Algorithm, answer: &Answer) -> Vec<Question> {
         Kind::Cipher | Kind::Aead => vec![forwards(Operation::Encrypt), backwards],
         Kind::Hash => vec![forwards(Operation::Hash)],
         Kind::Mac => vec![forwards(Operation::Mac)],
-        Kind::Agreement => vec![forwards(Operation::Derive)],
+        Kind::Agreement | Kind::Password | Kind::Kdf => vec![forwards(Operation::Derive)],
         Kind::Kem => vec![forwards(Operation::Decapsulate)],
         Kind::Encryption => vec![backwards],
         Kind::Signature => {

@@ -5,7 +5,7 @@ use results::{Case, Summary};
 
 use crate::{Cell, Table, Unit};
 
-pub(crate) const CASE_COLUMNS: &str =
+const CASE_COLUMNS: &str =
     "algorithm operation bytes aad_bytes chunk_bytes input backend scope threads jobs";
 const COLUMNS: &str = "status reason checked_by basis ns_per_call ns_low ns_high bytes_per_second \
     calls_per_second observed_ns_per_call baseline ratio ratio_low ratio_high verdict speed_ratio \
@@ -17,7 +17,7 @@ pub(crate) fn with_columns(parts: &[&str]) -> Table {
     Table::new(parts.iter().flat_map(|part| part.split(' ')))
 }
 
-pub(crate) fn case_cells(case: &Case) -> [Cell; 10] {
+fn case_cells(case: &Case) -> [Cell; 10] {
     [
         Cell::text(&case.algorithm),
         Cell::text(case.operation),
@@ -72,13 +72,31 @@ fn figure_cells(summary: &Summary) -> [Cell; 20] {
     ]
 }
 
-/// A data table that has the machine and the case's fields before its own `columns`.
+/// A data table that has each case's fields before its own `columns`, and its parameters after
+/// them, so that the columns of the first release keep their places.
+pub(crate) fn of_cases<'a>(
+    columns: &str,
+    rows: impl IntoIterator<Item = (&'a Case, impl IntoIterator<Item = Cell>)>,
+) -> Table {
+    let rows = rows
+        .into_iter()
+        .map(|(case, own)| case_cells(case).into_iter().chain(own).chain([parameters_cell(case)]));
+    with_columns(&[CASE_COLUMNS, columns, "parameters"]).with_rows(rows)
+}
+
+pub(crate) fn parameters_cell(case: &Case) -> Cell {
+    case.parameters.to_string().into()
+}
+
+/// The same, with the machine first.
 pub(super) fn by_case<'a>(
     columns: &str,
     rows: impl IntoIterator<Item = (&'a Row<'a>, Vec<Cell>)>,
 ) -> Table {
     let cells = |(row, own): (&Row, Vec<Cell>)| {
-        [Cell::text(&row.machine)].into_iter().chain(case_cells(row.case)).chain(own)
+        let first = [Cell::text(&row.machine)].into_iter().chain(case_cells(row.case));
+        first.chain(own).chain([parameters_cell(row.case)])
     };
-    with_columns(&["machine", CASE_COLUMNS, columns]).with_rows(rows.into_iter().map(cells))
+    with_columns(&["machine", CASE_COLUMNS, columns, "parameters"])
+        .with_rows(rows.into_iter().map(cells))
 }

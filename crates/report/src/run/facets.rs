@@ -17,6 +17,7 @@ use crate::{Cell, Table};
 pub(crate) enum Facet {
     Machine,
     Algorithm,
+    Parameters,
     Backend,
     Operation,
     Size,
@@ -35,6 +36,7 @@ impl Facet {
         Some(match self {
             Self::Machine => Cell::text(&row.machine),
             Self::Algorithm => marks::algorithm(row),
+            Self::Parameters => Cell::text(&case.parameters),
             Self::Backend => Cell::text(&case.backend),
             Self::Operation => Cell::text(case.operation),
             Self::Size => has_message.then(|| Cell::size(case.bytes))?,
@@ -50,6 +52,7 @@ impl Facet {
     /// Empty for what goes without saying.
     fn phrase(self, case: &Case) -> String {
         match (self, case.chunk_bytes) {
+            (Self::Parameters, _) => case.parameters.to_string(),
             (Self::Backend, _) => format!("on {}", case.backend),
             (Self::Operation, _) => case.operation.to_string(),
             (Self::Size, _) if case.operation.takes_message() => units::size(case.bytes),
@@ -147,9 +150,10 @@ pub(crate) fn subject(row: &Row) -> String {
         Some(Kind::Agreement) => "Key agreement",
         Some(Kind::Kem) => "Key encapsulation",
         Some(Kind::Encryption) => "Public-key encryption",
-        None => &row.case.algorithm,
+        Some(Kind::Kdf) => "Key derivation",
+        Some(Kind::Password) | None => &row.case.algorithm,
     };
     let has_choice = row.kind().is_none_or(|kind| kind.operations().len() > 1);
     let operation = if has_choice { row.case.operation.to_string() } else { String::new() };
-    joined([family, &operation, &conditions(row.case)], ", ")
+    joined([family, &operation, &row.case.parameters.to_string(), &conditions(row.case)], ", ")
 }

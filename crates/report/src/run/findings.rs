@@ -53,7 +53,10 @@ pub(crate) fn tally(lead: &str, ratios: &[(String, f64, Verdict)]) -> Vec<String
 
 /// For each subject, who wins at its largest size, and at its smallest if that is another.
 fn winners(rows: &[&Row], unit: SpeedUnit) -> Vec<String> {
-    let mut subjects = group_by(contests(rows), |contest| facets::subject(contest[0]));
+    let mut contests = contests(rows);
+    // A password hash is slow on purpose, so without a rival there is nothing to find.
+    contests.retain(|contest| contest.len() > 1 || contest[0].case.parameters.is_empty());
+    let mut subjects = group_by(contests, |contest| facets::subject(contest[0]));
     subjects.iter_mut().for_each(|sizes| sizes.sort_by_key(|contest| contest[0].case.bytes));
     subjects.sort_by_key(|sizes| {
         let Case { scope, jobs, threads, operation, .. } = *sizes[0][0].case;

@@ -68,7 +68,7 @@ impl<'a> Fleet<'a> {
             let cells = |case| (0..self.runs.len()).map(|at| cell(at, case)).collect();
             let lines = rows.iter().map(|&row| (row, cells(row.case))).collect();
             use Facet::*;
-            let ignored = [Machine, Operation, Aad, Chunk, Scope, Threads, Jobs];
+            let ignored = [Machine, Parameters, Operation, Aad, Chunk, Scope, Threads, Jobs];
             let table = facets::table(lines, &ignored, self.runs.iter().map(|run| &run.label));
             Section::new(facets::subject(rows[0]), [Block::Table(table)])
         };

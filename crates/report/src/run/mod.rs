@@ -1,6 +1,7 @@
 //! The report on one or more results files: which sections it has, in what order, and where.
 
 pub(crate) mod cases;
+mod derivation;
 pub(crate) mod facets;
 pub(crate) mod findings;
 pub(crate) mod fleet;

@@ -10,7 +10,7 @@ use super::facets;
 use super::gallery::{left_out, section};
 use super::row::{marked_name, name, speed};
 use super::speeds::{self, Detail};
-use super::{resources, scaling, scopes};
+use super::{derivation, resources, scaling, scopes};
 use crate::text::joined;
 use crate::{Axis, BarSeries, Chart, Line, Plot, Point, Section, SpeedUnit, Unit};
 
@@ -38,6 +38,7 @@ pub(super) fn sections(rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
             against_size(rate_name, rate_unit, &|row| Some(rate(row)?.0)),
         ),
         section("Time against size", against_size("Time", Unit::Nanoseconds, &|row| row.time())),
+        section("Time against cost", derivation::plots(rows)),
         section(
             "Rankings",
             at_largest_size(rows).iter().filter_map(|c| ranking(c, unit)).collect(),

@@ -98,6 +98,7 @@ pub(super) fn api_notes(rows: &[&Row]) -> Vec<Block> {
             "allocates" => "Each call allocates its output",
             "rekeys" => "Each call sets its key again",
             "parses" => "Each call parses its public key",
+            "threads" => "The library runs on threads of its own, so it was not kept to one core",
             "hashlib" => "This is Python's own hashlib, not the `cryptography` package",
             other => other,
         };
@@ -124,7 +125,7 @@ pub(super) fn calls(rows: &[&Row]) -> Section {
         (line[0].0, vec![Cell::text(&line[0].1.api), notes.into(), checks.into()])
     });
     use Facet::*;
-    let ignored = [Size, Input, Aad, Chunk, Scope, Threads, Jobs];
+    let ignored = [Parameters, Size, Input, Aad, Chunk, Scope, Threads, Jobs];
     let table = facets::table(lines.collect(), &ignored, ["call", "notes", "checked by"]);
     Section::new("What was called, and who checked it", [Block::Table(table)]).shown(Shown::OnPages)
 }

@@ -17,7 +17,10 @@ pub(super) fn case_label(source: &Source, case: &Case) -> String {
     let threads =
         if has_threads { counted(case.threads as usize, "thread") } else { String::new() };
     let rest = facets::conditions(&Case { scope: Scope::Call, threads: 1, ..key.clone() });
-    joined([&case.algorithm, &key.backend, &scope, &threads, &rest], ", ")
+    joined(
+        [&case.algorithm, &case.parameters.to_string(), &key.backend, &scope, &threads, &rest],
+        ", ",
+    )
 }
 
 /// With the algorithm's usual name: `3DES-CBC (des-ede3-cbc), 2 threads`.

@@ -19,6 +19,7 @@ pub struct Variants {
     pub scope: bool,
     pub aad: bool,
     pub chunk: bool,
+    pub parameters: bool,
 }
 
 impl Variants {
@@ -33,6 +34,7 @@ impl Variants {
             scope: varies(|a, b| a.scope != b.scope),
             aad: varies(|a, b| a.aad_bytes != b.aad_bytes),
             chunk: varies(|a, b| a.chunk_bytes != b.chunk_bytes),
+            parameters: varies(|a, b| a.parameters != b.parameters),
         }
     }
 
@@ -43,6 +45,7 @@ impl Variants {
             scope: if self.scope { case.scope } else { Scope::Call },
             aad_bytes: if self.aad { case.aad_bytes } else { 0 },
             chunk_bytes: case.chunk_bytes.filter(|_| self.chunk),
+            parameters: if self.parameters { case.parameters.clone() } else { <_>::default() },
             ..case.clone()
         }
     }

@@ -92,6 +92,20 @@ impl Word for Size {
     }
 }
 
+/// A parameter's value, which is read once its algorithm is known.
+#[derive(Clone, Debug)]
+pub(super) struct Value(pub String);
+
+impl Word for Value {
+    fn read(text: &str) -> Result<Self> {
+        Ok(Self(text.into()))
+    }
+
+    fn schema() -> Schema {
+        json_schema!({ "type": ["string", "integer"], "examples": ["64MiB", 3] })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Time(pub Duration);
 

@@ -1,5 +1,6 @@
 //! An `[[experiment]]` of a study file.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +9,8 @@ use itertools::{Itertools, iproduct};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::study::words::{Algorithms, Size, Typed, ids, untyped};
-use crate::{BackendSpec, Case, Data, Operation, Scope, Selection};
+use crate::study::words::{Algorithms, Size, Typed, Value, ids, untyped};
+use crate::{BackendSpec, Case, Data, Operation, ParameterChoice, Scope, Selection, combinations};
 
 /// What to measure. Every combination is a case.
 #[derive(Deserialize, JsonSchema)]
@@ -46,6 +47,9 @@ pub(super) struct Keys {
     /// Run this many processes at once.
     #[serde(default)]
     jobs: Vec<NonZeroU32>,
+    /// Values for the algorithms that have each parameter. Default: the published minimums.
+    #[serde(default)]
+    parameters: BTreeMap<String, Vec<Typed<Value>>>,
 }
 
 impl Keys {
@@ -65,6 +69,9 @@ impl Keys {
         );
         let counts =
             |counts: &[NonZeroU32]| or(counts.iter().map(|count| count.get()).collect(), 1);
+        let choice = |(name, values): (&String, &Vec<Typed<Value>>)| {
+            ParameterChoice::new(name, values.iter().map(|value| &value.0.0))
+        };
         let all = Selection {
             algorithms: Vec::new(),
             operations: untyped(&self.operations),
@@ -76,8 +83,11 @@ impl Keys {
             scopes: or(untyped(&self.scopes), Scope::Call),
             threads: counts(&self.threads),
             jobs: counts(&self.jobs),
+            parameters: self.parameters.iter().map(choice).collect(),
             backends: untyped(&self.backends),
         };
+        let rows = ids(&self.algorithms).iter().filter_map(|id| catalogue::find(id)).collect_vec();
+        all.parameters.iter().try_for_each(|choice| choice.require_in(&rows))?;
         let parts: Vec<_> =
             ids(&self.algorithms).into_iter().map(|id| part(id, &all)).try_collect()?;
         let is_unused = |op: &&Operation| !parts.iter().any(|part| part.operations.contains(op));
@@ -93,7 +103,8 @@ fn or<T>(chosen: Vec<T>, default: T) -> Vec<T> {
 }
 
 fn part(id: String, all: &Selection) -> Result<Selection> {
-    let offered = catalogue::find(&id).context("unknown algorithm")?.kind.operations();
+    let algorithm = catalogue::find(&id).context("unknown algorithm")?;
+    let offered = algorithm.kind.operations();
     let is_wanted = |op: &Operation| all.operations.is_empty() || all.operations.contains(op);
     let operations = offered.iter().copied().filter(is_wanted).collect_vec();
     ensure!(
@@ -106,7 +117,10 @@ fn part(id: String, all: &Selection) -> Result<Selection> {
         has_messages || !operations.iter().any(|operation| operation.takes_message()),
         "the experiment needs `sizes` or `files` for `{id}`"
     );
-    Ok(Selection { algorithms: vec![id], operations, ..all.clone() })
+    let mut parameters = all.parameters.clone();
+    parameters.retain(|choice| algorithm.parameters.iter().any(|own| choice.is_of(own)));
+    combinations(algorithm, &parameters)?;
+    Ok(Selection { algorithms: vec![id], operations, parameters, ..all.clone() })
 }
 
 /// The cases of a part of a study on these backends. All files have the input [`Case::FILES`].
@@ -123,15 +137,21 @@ pub fn cases_of<'p>(
         let own = if operation.takes_message() { messages.clone() } else { vec![<_>::default()] };
         own.into_iter().map(move |message| (operation, message))
     });
-    let rows = part.algorithms.iter().filter_map(|id| catalogue::find(id));
+    let mut rows = Vec::new();
+    for row in part.algorithms.iter().filter_map(|id| catalogue::find(id)) {
+        rows.extend(combinations(row, &part.parameters)?.into_iter().map(|values| (row, values)));
+    }
     let all = iproduct!(rows, work, labels, &part.scopes, &part.threads, &part.jobs);
-    Ok(all.map(|(row, (operation, (bytes, input)), label, &scope, &threads, &jobs)| Case {
-        aad_bytes: if row.kind.takes_aad() { part.aad_bytes } else { 0 },
-        chunk_bytes: part.chunk_bytes.filter(|_| row.kind.takes_chunks()),
-        input,
-        scope,
-        threads,
-        jobs,
-        ..Case::new(&row.id, operation, bytes, label)
-    }))
+    Ok(all.map(
+        |((row, parameters), (operation, (bytes, input)), label, &scope, &threads, &jobs)| Case {
+            aad_bytes: if row.kind.takes_aad() { part.aad_bytes } else { 0 },
+            chunk_bytes: part.chunk_bytes.filter(|_| row.kind.takes_chunks()),
+            input,
+            scope,
+            threads,
+            jobs,
+            parameters,
+            ..Case::new(&row.id, operation, bytes, label)
+        },
+    ))
 }

@@ -1,0 +1,42 @@
+//! What an algorithm's row says of its parameters: their limits, and what follows from them.
+
+use serde::Deserialize;
+
+use crate::Formula;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    /// As in tables, results files and the protocol.
+    pub name: String,
+    /// For one that counts KiB: another name, under which it is typed as a size.
+    pub size_name: Option<String>,
+    /// The published minimum.
+    pub default: u64,
+    /// A value that makes a call take about a millisecond, for checks and warm-up.
+    pub trial: u64,
+    pub min: u64,
+    pub max: u64,
+    /// Limits that depend on the other parameters.
+    pub at_least: Option<Formula>,
+    pub below: Option<Formula>,
+    #[serde(default)]
+    pub power_of_two: bool,
+    /// Advice raises it by multiples of this, or by doubling it if it is a power of two. Those that
+    /// come first are raised first, and one without a step keeps its default.
+    pub step: Option<u64>,
+}
+
+/// What follows from a password hash's parameters.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cost {
+    /// The time of a call is roughly in proportion to this.
+    pub work: Formula,
+    /// About a minute's work.
+    pub max_work: u64,
+    /// What one call holds, where that is more than a few KiB.
+    pub memory_bytes: Option<Formula>,
+    /// How its stored strings begin, with formulas in braces.
+    pub prefix: String,
+}

@@ -1,0 +1,131 @@
+//! The values of an algorithm's parameters: checking them, and what they cost.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Algorithm, Formula, Parameter, algorithms};
+
+/// The cost of a password hash, by name. It is empty for other algorithms.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Parameters(pub BTreeMap<String, u64>);
+
+impl Parameters {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, name: &str) -> Option<u64> {
+        self.0.get(name).copied()
+    }
+
+    pub fn with(&self, name: &str, value: u64) -> Self {
+        let mut changed = self.clone();
+        changed.0.insert(name.into(), value);
+        changed
+    }
+
+    /// In the order in which the catalogue declares them.
+    pub fn in_order(&self) -> impl Iterator<Item = (&str, u64)> {
+        let declared = || algorithms().iter().flat_map(|row| &row.parameters);
+        let values = self.0.iter().map(|(name, &value)| (name.as_str(), value));
+        values.sorted_by_cached_key(|(name, _)| declared().position(|own| own.name == *name))
+    }
+
+    /// The text with each formula in braces worked out. `{{` and `}}` stand for braces.
+    pub fn put_in(&self, text: &str) -> String {
+        let fill = |part: &str| {
+            let pieces = part.split(['{', '}']).enumerate();
+            let piece = |(at, piece): (usize, &str)| match at % 2 {
+                0 => piece.to_owned(),
+                _ => Formula(piece.into()).of(&self.0).to_string(),
+            };
+            pieces.map(piece).join("")
+        };
+        text.split("{{").map(|part| part.split("}}").map(fill).join("}")).join("{")
+    }
+}
+
+/// `memory_kib=19456 iterations=2 lanes=1`
+impl fmt::Display for Parameters {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.in_order().map(|(name, value)| format!("{name}={value}")).join(" "))
+    }
+}
+
+impl Algorithm {
+    /// The published minimum.
+    pub fn default_parameters(&self) -> Parameters {
+        Parameters(self.parameters.iter().map(|own| (own.name.clone(), own.default)).collect())
+    }
+
+    /// Those that make a call take about a millisecond.
+    pub fn trial_parameters(&self) -> Parameters {
+        Parameters(self.parameters.iter().map(|own| (own.name.clone(), own.trial)).collect())
+    }
+
+    /// A count to which the time of a call is roughly in proportion; 0 without parameters.
+    pub fn work(&self, values: &Parameters) -> u64 {
+        self.cost.as_ref().map_or(0, |cost| cost.work.of(&values.0))
+    }
+
+    /// How many trial calls have as much work as one with these values.
+    pub fn trials_in(&self, values: &Parameters) -> f64 {
+        self.work(values) as f64 / self.work(&self.trial_parameters()).max(1) as f64
+    }
+
+    /// The memory that one call holds by its design.
+    pub fn memory_bytes(&self, values: &Parameters) -> u64 {
+        let formula = self.cost.as_ref().and_then(|cost| cost.memory_bytes.as_ref());
+        formula.map_or(0, |formula| formula.of(&values.0))
+    }
+
+    /// Refuses values that the algorithm forbids, or that are past a limit.
+    pub fn check_parameters(&self, values: &Parameters) -> Result<()> {
+        for parameter in &self.parameters {
+            self.check_alone(parameter, values.get(&parameter.name).unwrap_or(0))?;
+        }
+        for Parameter { name, at_least, below, .. } in &self.parameters {
+            let (id, value) = (&self.id, values.get(name).unwrap_or(0));
+            if let Some(least) = at_least {
+                let holds = value >= least.of(&values.0);
+                ensure!(holds, "{id} needs `{name}` to be at least {}, but has {values}", least.0);
+            }
+            if let Some(bound) = below {
+                let holds = value < bound.of(&values.0);
+                ensure!(holds, "{id} needs `{name}` to be below {}, but has {values}", bound.0);
+            }
+        }
+        let Some(cost) = &self.cost else { return Ok(()) };
+        ensure!(
+            self.work(values) <= cost.max_work,
+            "{} with {values} is past the limit of {} for {}\n  one call would take minutes; lower \
+             one of them",
+            self.id,
+            cost.max_work,
+            cost.work.0
+        );
+        Ok(())
+    }
+
+    fn check_alone(&self, parameter: &Parameter, value: u64) -> Result<()> {
+        let (id, Parameter { name, min, max, default, .. }) = (&self.id, parameter);
+        ensure!(
+            (min..=max).contains(&&value),
+            "{id}'s `{name}` must be from {min} to the limit of {max}, not {value}\n  \
+             its default is {default}"
+        );
+        ensure!(
+            value.is_power_of_two() || !parameter.power_of_two,
+            "{id}'s `{name}` must be a power of two, not {value}\n  try {} or {}",
+            value.next_power_of_two() / 2,
+            value.next_power_of_two()
+        );
+        Ok(())
+    }
+}
