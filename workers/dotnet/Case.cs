@@ -38,7 +38,7 @@ sealed class Case : IDisposable
     {
         var chosen = job.Operation is "hash" or "mac"
             ? new Hash(job)
-            : Aead.Find(job) ?? BlockCipher.Find(job) ?? PublicKey.Find(job) ?? throw job.Unknown();
+            : Aead.Find(job) ?? BlockCipher.Find(job) ?? Derivation.Find(job) ?? PublicKey.Find(job) ?? throw job.Unknown();
         if (job.ChunkBytes > 0)
         {
             pieces = chosen as IPiecewise ?? throw Refusal.Unsupported($"{chosen.Api} takes whole messages");

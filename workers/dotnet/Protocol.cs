@@ -119,6 +119,10 @@ sealed class Job(Frame request)
     public readonly byte[] PublicKey = request.Bytes("public_key");
     public readonly byte[] PeerKey = request.Bytes("peer_key");
     public readonly byte[] Signature = request.Bytes("signature");
+    public readonly byte[] Salt = request.Bytes("salt");
+    public readonly byte[] Info = request.Bytes("info");
+    public readonly int OutputBytes = int.CreateSaturating(request.Number("output_bytes", absent: 0, least: 1));
+    public readonly long Iterations = request.Number("iterations", absent: 0, least: 1);
     public readonly byte[] Input = request.Bytes("input");
     public readonly string InputPath = request.Text("input_path");
     public readonly string OutputPath = request.Text("output_path");
@@ -149,9 +153,16 @@ sealed class Job(Frame request)
     public static Job From(Frame request)
     {
         var job = new Job(request);
+        // Or the reason would name one of their parameters as unknown.
+        if (job.Primitive is "argon2id" or "scrypt" or "bcrypt")
+        {
+            throw job.Unknown();
+        }
         request.RefuseLeftovers();
-        job.Reads = job.Scope >= Scope.Read
-            && job.Operation is not ("keygen" or "export" or "derive" or "exchange" or "encapsulate");
+        // Key derivation, which alone has `output_bytes`, is `derive` too.
+        bool hasMessage = job.OutputBytes > 0
+            || job.Operation is not ("keygen" or "export" or "derive" or "exchange" or "encapsulate");
+        job.Reads = job.Scope >= Scope.Read && hasMessage;
         if (job.Reads && job.InputPath == "" || job.Scope >= Scope.File && job.OutputPath == "")
         {
             throw Refusal.Error("a path that this scope needs is missing");

@@ -39,9 +39,13 @@ func piecewise(a algorithm) algorithm {
 
 func findAlgorithm(t *task) (algorithm, error) {
 	switch {
-	case t.operation == "hash" || t.operation == "mac":
+	case t.operation == "hash" || t.operation == "mac" && t.mode == "hmac":
 		return findHash(t)
-	case t.primitive == "rc4" || t.primitive == "chacha20" || blockCiphers[t.primitive] != nil:
+	case t.operation == "mac":
+		return findMAC(t)
+	case t.derivesKey():
+		return findDerivation(t)
+	case t.primitive == "rc4" || chaChas[t.primitive] != nil || blockCiphers[t.primitive] != nil:
 		return findCipher(t)
 	}
 	return findPublicKey(t)

@@ -10,6 +10,7 @@ import (
 	"crypto/rc4"
 	"encoding/binary"
 	"errors"
+	"fmt"
 )
 
 var blockCiphers = map[string]func(key []byte) (cipher.Block, error){
@@ -18,8 +19,8 @@ var blockCiphers = map[string]func(key []byte) (cipher.Block, error){
 	"des-ede3": des.NewTripleDESCipher,
 }
 
-// newChaCha20Poly1305 is nil in a worker that was built without x/crypto.
-var newChaCha20Poly1305 func(key []byte) (cipher.AEAD, error)
+// chaChas is empty in a worker that was built without any x/crypto.
+var chaChas = map[string]func(key []byte) (cipher.AEAD, error){}
 
 func findCipher(t *task) (algorithm, error) {
 	encrypts := t.operation == "encrypt"
@@ -29,8 +30,8 @@ func findCipher(t *task) (algorithm, error) {
 		if t.mode == "" {
 			return rc4Algorithm(t)
 		}
-	case t.primitive == "chacha20":
-		if t.mode == "poly1305" && newChaCha20Poly1305 != nil {
+	case chaChas[t.primitive] != nil:
+		if t.mode == "poly1305" {
 			return aeadAlgorithm(t, "chacha20poly1305 ", newChaCha), nil
 		}
 	case t.mode == "gcm":
@@ -65,10 +66,11 @@ func newGCM(t *task) (cipher.AEAD, error) {
 }
 
 func newChaCha(t *task) (cipher.AEAD, error) {
-	if len(t.iv) != 12 || t.tagBytes != 16 {
-		return nil, errors.New("ChaCha20-Poly1305 has only 12-byte nonces and 16-byte tags")
+	aead, err := chaChas[t.primitive](t.key)
+	if err == nil && (len(t.iv) != aead.NonceSize() || t.tagBytes != 16) {
+		err = fmt.Errorf("it has only %d-byte nonces and 16-byte tags", aead.NonceSize())
 	}
-	return newChaCha20Poly1305(t.key)
+	return aead, err
 }
 
 func aeadAlgorithm(t *task, origin string, newAEAD func(*task) (cipher.AEAD, error)) algorithm {

@@ -23,6 +23,9 @@ func hashNamed(name string) func() hash.Hash {
 }
 
 func findHash(t *task) (algorithm, error) {
+	if keyedHashes[t.primitive] != nil && t.mode == "" {
+		return keyedHash(t), nil
+	}
 	plain := hashNamed(t.nativeName)
 	if plain == nil {
 		return algorithm{}, t.unknown()

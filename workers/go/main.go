@@ -1,4 +1,4 @@
-// The Go worker answers the requests of docs/protocol.md with the standard library.
+// The Go worker answers the requests of docs/protocol.md with the standard library and x/crypto.
 package main
 
 import (
@@ -75,6 +75,10 @@ func (w worker) answer(r *request) (reply fields, err error) {
 
 func hello(r *request) (fields, error) {
 	r.number("protocol")
+	providers := providers
+	if xCryptoVersion != nil {
+		providers = append(providers, "x/crypto "+xCryptoVersion())
+	}
 	return fields{
 		"protocol":     []byte("1"),
 		"native_names": []byte("go"),

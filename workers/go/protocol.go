@@ -120,11 +120,22 @@ var scopeNames = []string{"call", "setup", "read", "file", "cold"}
 
 var withoutMessage = []string{"keygen", "export", "derive", "exchange", "encapsulate"}
 
+// inXCrypto lists the primitives that need the whole of golang.org/x/crypto.
+var inXCrypto = []string{
+	"argon2id", "scrypt", "bcrypt", "bf", "cast5", "twofish", "blake2b-512", "blake2s-256", "poly1305",
+}
+
+// xCryptoVersion is nil in a worker that was built without that.
+var xCryptoVersion func() string
+
 // A task is everything that one call needs.
 type task struct {
 	primitive, mode, nativeName, operation          string
 	key, iv, aad                                    []byte
 	privateKey, seed, publicKey, peerKey, signature []byte
+	salt, info                                      []byte
+	costs                                           costs
+	outputBytes                                     int64
 	input                                           []byte
 	inputPath, outputPath                           string
 	scope                                           scope
@@ -133,6 +144,7 @@ type task struct {
 }
 
 func newTask(r *request) (*task, error) {
+	count := func(name string) int64 { return r.optionalNumber(name, 1, 0) }
 	t := &task{
 		primitive:  r.text("primitive"),
 		mode:       r.text("mode"),
@@ -146,11 +158,18 @@ func newTask(r *request) (*task, error) {
 		publicKey:  r.bytes("public_key"),
 		peerKey:    r.bytes("peer_key"),
 		signature:  r.bytes("signature"),
-		input:      r.bytes("input"),
-		inputPath:  r.text("input_path"),
-		outputPath: r.text("output_path"),
-		tagBytes:   r.optionalNumber("tag_bytes", 0, 16),
-		chunkBytes: r.optionalNumber("chunk_bytes", 1, 0),
+		salt:       r.bytes("salt"),
+		info:       r.bytes("info"),
+		costs: costs{
+			count("memory_kib"), count("iterations"), count("lanes"),
+			count("n"), count("r"), count("p"), count("cost"),
+		},
+		outputBytes: count("output_bytes"),
+		input:       r.bytes("input"),
+		inputPath:   r.text("input_path"),
+		outputPath:  r.text("output_path"),
+		tagBytes:    r.optionalNumber("tag_bytes", 0, 16),
+		chunkBytes:  count("chunk_bytes"),
 	}
 	padding, scopeName := r.text("padding"), r.text("scope")
 	if err := r.done(); err != nil {
@@ -164,7 +183,7 @@ func newTask(r *request) (*task, error) {
 	} else if t.scope < 0 {
 		return nil, unsupported("unknown scope `%s`", scopeName)
 	}
-	t.reads = t.scope >= readScope && !slices.Contains(withoutMessage, t.operation)
+	t.reads = t.scope >= readScope && (t.derivesKey() || !slices.Contains(withoutMessage, t.operation))
 	if t.reads && t.inputPath == "" || t.scope >= fileScope && t.outputPath == "" {
 		return nil, fmt.Errorf("a path that `%s` scope needs is missing", scopeName)
 	}
@@ -179,7 +198,13 @@ func newTask(r *request) (*task, error) {
 	return t, nil
 }
 
+// derivesKey tells key derivation from key agreement, which is "derive" too.
+func (t *task) derivesKey() bool { return t.operation == "derive" && t.outputBytes > 0 }
+
 func (t *task) unknown() error {
 	name := strings.TrimSpace(t.primitive + " " + t.mode)
-	return unsupported("this Go's standard library has no `%s` for %s", t.operation, name)
+	if xCryptoVersion == nil && slices.Contains(inXCrypto, t.primitive) {
+		return unsupported("Go has %s in x/crypto; `go mod download golang.org/x/crypto@latest` gets it", t.primitive)
+	}
+	return unsupported("this Go has no `%s` for %s", t.operation, name)
 }

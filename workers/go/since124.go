@@ -1,12 +1,14 @@
 //go:build go1.24
 
-// What came with Go 1.24: SHA-3, ML-KEM and the FIPS 140 mode.
+// What came with Go 1.24: SHA-3, ML-KEM, PBKDF2, HKDF and the FIPS 140 mode.
 
 package main
 
 import (
 	"crypto/fips140"
+	"crypto/hkdf"
 	"crypto/mlkem"
+	"crypto/pbkdf2"
 	_ "crypto/sha3"
 )
 
@@ -18,6 +20,17 @@ func init() {
 		mlkem.GenerateKey768, mlkem.NewDecapsulationKey768, mlkem.NewEncapsulationKey768)
 	newerSchemes["ml-kem-1024"] = kem(
 		mlkem.GenerateKey1024, mlkem.NewDecapsulationKey1024, mlkem.NewEncapsulationKey1024)
+	derivations["pbkdf2"] = derivation{"crypto/pbkdf2.Key", standardPBKDF2}
+	derivations["hkdf"] = derivation{"crypto/hkdf.Key", standardHKDF}
+}
+
+func standardPBKDF2(t *task, c costs, password []byte) ([]byte, error) {
+	newHash := derivationHashes[t.primitive]
+	return pbkdf2.Key(newHash, string(password), t.salt, int(c.iterations), int(t.outputBytes))
+}
+
+func standardHKDF(t *task, _ costs, secret []byte) ([]byte, error) {
+	return hkdf.Key(derivationHashes[t.primitive], secret, t.salt, string(t.info), int(t.outputBytes))
 }
 
 type encapsulationKey interface {

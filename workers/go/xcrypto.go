@@ -1,10 +1,13 @@
 //go:build xcrypto
 
-// ChaCha20-Poly1305 is not in the standard library. It comes from the copy of golang.org/x/crypto
-// that the toolchain has for crypto/tls, which the coordinator puts into a vendor folder.
+// ChaCha20-Poly1305 is not in the standard library. The coordinator puts it into a vendor folder,
+// from the user's golang.org/x/crypto or else from the copy that the toolchain has for crypto/tls.
 
 package main
 
 import "golang.org/x/crypto/chacha20poly1305"
 
-func init() { newChaCha20Poly1305 = chacha20poly1305.New }
+func init() {
+	chaChas["chacha20"] = chacha20poly1305.New
+	chaChas["xchacha20"] = chacha20poly1305.NewX
+}

@@ -43,11 +43,12 @@ final class Case {
     algorithm =
         switch (task.operation) {
           case "hash", "mac" -> Hashes.find(task);
+          case "derive" -> task.derivesKey() ? Derivations.find(task) : PublicKeys.find(task);
           default -> task.nativeName.isEmpty() ? PublicKeys.find(task) : Ciphers.find(task);
         };
     if (task.chunkBytes > 0) {
       if (!(algorithm instanceof Algorithm.Piecewise piecewise)) {
-        throw Refusal.unsupported("public-key operations take whole messages");
+        throw Refusal.unsupported(algorithm.api() + " takes whole messages");
       }
       pieces = piecewise;
     }

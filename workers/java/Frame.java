@@ -104,6 +104,15 @@ final class Frame {
     throw Refusal.unsupported("`" + name + "` cannot be " + text);
   }
 
+  /** A positive number that fits an int, or 0 where it is left out. */
+  int smallNumber(String name) {
+    long number = number(name, 1, 0);
+    if (number > Integer.MAX_VALUE) {
+      throw Refusal.unsupported("Java takes at most " + Integer.MAX_VALUE + " for `" + name + "`");
+    }
+    return (int) number;
+  }
+
   void refuseLeftovers() {
     if (!fields.isEmpty()) {
       throw Refusal.unsupported("unknown field `" + fields.keySet().iterator().next() + "`");

@@ -20,6 +20,10 @@ final class Task {
   final byte[] publicKey;
   final byte[] peerKey;
   final byte[] signature;
+  final byte[] salt;
+  final byte[] info;
+  final int outputBytes;
+  final Costs costs;
   final byte[] input;
   final String inputPath;
   final String outputPath;
@@ -49,6 +53,10 @@ final class Task {
     publicKey = request.bytes("public_key");
     peerKey = request.bytes("peer_key");
     signature = request.bytes("signature");
+    salt = request.bytes("salt");
+    info = request.bytes("info");
+    outputBytes = request.smallNumber("output_bytes");
+    costs = Costs.read(request);
     input = request.bytes("input");
     inputPath = request.text("input_path");
     outputPath = request.text("output_path");
@@ -67,13 +75,19 @@ final class Task {
       throw Refusal.unsupported("unknown scope `" + scope + "`");
     }
     setsUp = depth >= SCOPES.indexOf("setup");
-    reads = depth >= SCOPES.indexOf("read") && !WITHOUT_MESSAGE.contains(operation);
+    boolean hasMessage = derivesKey() || !WITHOUT_MESSAGE.contains(operation);
+    reads = depth >= SCOPES.indexOf("read") && hasMessage;
     writes = depth >= SCOPES.indexOf("file");
     cold = scope.equals("cold");
     if (reads && inputPath.isEmpty() || writes && outputPath.isEmpty()) {
       throw Refusal.error("a path that `" + scope + "` scope needs is missing");
     }
     messageBytes = inputPath.isEmpty() ? input.length : Files.size(Path.of(inputPath));
+  }
+
+  /** Key agreement is {@code derive} too. */
+  boolean derivesKey() {
+    return operation.equals("derive") && outputBytes > 0;
   }
 
   Refusal unknown() {

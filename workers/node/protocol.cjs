@@ -10,6 +10,11 @@ const WITHOUT_MESSAGE = ["keygen", "export", "derive", "exchange", "encapsulate"
 
 /** @typedef {Record<string, Buffer | string>} Reply */
 
+/**
+ * The parameters of a password hash. Those that it does not have are 0.
+ * @typedef {Record<"memoryKib" | "iterations" | "lanes" | "n" | "r" | "p" | "cost", number>} Costs
+ */
+
 /** A reply other than `ok`. */
 class Refusal extends Error {
   /**
@@ -158,11 +163,25 @@ class Task {
     this.publicKey = request.bytes("public_key");
     this.peerKey = request.bytes("peer_key");
     this.signature = request.bytes("signature");
+    this.salt = request.bytes("salt");
+    this.info = request.bytes("info");
+    const count = (/** @type {string} */ name) => request.number(name, { absent: 0, least: 1 });
+    this.outputBytes = count("output_bytes");
+    /** @type {Costs} */
+    this.costs = {
+      memoryKib: count("memory_kib"),
+      iterations: count("iterations"),
+      lanes: count("lanes"),
+      n: count("n"),
+      r: count("r"),
+      p: count("p"),
+      cost: count("cost"),
+    };
     this.input = request.bytes("input");
     this.inputPath = request.text("input_path");
     this.outputPath = request.text("output_path");
     this.tagBytes = request.number("tag_bytes", { absent: 16 });
-    this.chunkBytes = request.number("chunk_bytes", { absent: 0, least: 1 });
+    this.chunkBytes = count("chunk_bytes");
     const padding = request.text("padding");
     const scope = request.text("scope") || "call";
     request.refuseLeftovers();
@@ -172,10 +191,13 @@ class Task {
     }
     if (!SCOPES.includes(scope)) throw new Refusal("unsupported", `unknown scope \`${scope}\``);
     this.padded = !padding;
+    // Key agreement is `derive` too.
+    this.derivesKey = this.operation === "derive" && this.outputBytes > 0;
     // Each scope includes those before it.
     const included = SCOPES.slice(0, SCOPES.indexOf(scope) + 1);
     this.setsUp = included.includes("setup");
-    this.reads = included.includes("read") && !WITHOUT_MESSAGE.includes(this.operation);
+    const hasMessage = this.derivesKey || !WITHOUT_MESSAGE.includes(this.operation);
+    this.reads = included.includes("read") && hasMessage;
     this.writes = included.includes("file");
     this.cold = included.includes("cold");
     if ((this.reads && !this.inputPath) || (this.writes && !this.outputPath)) {

@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("node:fs");
+const derivation = require("./derivation.cjs");
 const { MAX_FIELD_BYTES, Refusal } = require("./protocol.cjs");
 const publicKeys = require("./public-keys.cjs");
 const symmetric = require("./symmetric.cjs");
@@ -140,7 +141,7 @@ function checkMemoryForOutput(bytes) {
 /** @param {Task} task */
 function choose(task) {
   try {
-    const algorithm = symmetric.find(task) ?? publicKeys.find(task);
+    const algorithm = derivation.find(task) ?? symmetric.find(task) ?? publicKeys.find(task);
     if (!algorithm) throw task.unknown();
     if (!task.cold) algorithm.probe();
     return algorithm;

@@ -9,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Mapping
 
+import kdfs
 from fips import is_in_fips_mode
 from protocol import Refusal, Request, Task, Unsupported, read_request, write_reply
 from scopes import Case
@@ -27,17 +28,20 @@ def hello(request: Request) -> Reply:
     reply = {"protocol": "1", "native_names": "python", "runtime": runtime}
     if platform.python_implementation() == "PyPy":
         reply["jit"] = "true"
+    packages = "".join(f"; {package}" for package in kdfs.installed_packages())
     try:
         import cryptography
         from cryptography.hazmat.backends.openssl import backend
     except ImportError:
-        return {**reply, "library": "hashlib", "version": python, "provider": ssl.OPENSSL_VERSION}
+        provider = ssl.OPENSSL_VERSION + packages
+        return {**reply, "library": "hashlib", "version": python, "provider": provider}
     mode = " in FIPS mode" if is_in_fips_mode() else ""
+    openssl = f"{backend.openssl_version_text()}{mode}; hashlib on {ssl.OPENSSL_VERSION}"
     return {
         **reply,
         "library": "cryptography",
         "version": cryptography.__version__,
-        "provider": f"{backend.openssl_version_text()}{mode}; hashlib on {ssl.OPENSSL_VERSION}",
+        "provider": openssl + packages,
     }
 
 

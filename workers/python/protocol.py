@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 MAX_FIELD_BYTES = 16 << 20
 SCOPES = ("call", "setup", "read", "file", "cold")
@@ -76,6 +76,18 @@ def write_reply(stream: BinaryIO, verb: str, fields: Mapping[str, bytes | str]) 
     stream.flush()
 
 
+class Costs(NamedTuple):
+    """The parameters of a password hash. Those that it does not have are 0."""
+
+    memory_kib: int
+    iterations: int
+    lanes: int
+    n: int
+    r: int
+    p: int
+    cost: int
+
+
 class Task:
     """Everything that one call needs."""
 
@@ -92,6 +104,10 @@ class Task:
         self.public_key = request.raw("public_key")
         self.peer_key = request.raw("peer_key")
         self.signature = request.raw("signature")
+        self.salt = request.raw("salt")
+        self.info = request.raw("info")
+        self.output_bytes = request.number("output_bytes", absent=0, least=1)
+        self.costs = Costs(*(request.number(name, absent=0, least=1) for name in Costs._fields))
         self.input = request.raw("input")
         self.input_path = request.text("input_path")
         self.output_path = request.text("output_path")
@@ -109,7 +125,8 @@ class Task:
         # Each scope includes those before it.
         included = SCOPES[: SCOPES.index(scope) + 1]
         self.sets_up = "setup" in included
-        self.reads = "read" in included and self.operation not in WITHOUT_MESSAGE
+        has_message = self.derives_key or self.operation not in WITHOUT_MESSAGE
+        self.reads = "read" in included and has_message
         self.writes = "file" in included
         self.cold = "cold" in included
         if (self.reads and not self.input_path) or (self.writes and not self.output_path):
@@ -117,6 +134,11 @@ class Task:
         self.message_bytes = (
             os.path.getsize(self.input_path) if self.input_path else len(self.input)
         )
+
+    @property
+    def derives_key(self) -> bool:
+        """Key agreement is `derive` too."""
+        return self.operation == "derive" and self.output_bytes > 0
 
     @property
     def streams(self) -> bool:

@@ -8,6 +8,7 @@ from io import BufferedReader
 
 import ciphers
 import hashes
+import kdfs
 import public_keys
 from algorithm import Algorithm, Bytes, Call, Calls, each
 from fips import is_in_fips_mode
@@ -79,6 +80,8 @@ def _choose(task: Task) -> Algorithm:
     try:
         if task.operation in ("hash", "mac"):
             algorithm = hashes.find(task)
+        elif task.derives_key:
+            algorithm = kdfs.find(task)
         elif task.key:
             algorithm = ciphers.find(task)
         else:

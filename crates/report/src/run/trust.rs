@@ -100,6 +100,8 @@ pub(super) fn api_notes(rows: &[&Row]) -> Vec<Block> {
             "parses" => "Each call parses its public key",
             "threads" => "The library runs on threads of its own, so it was not kept to one core",
             "hashlib" => "This is Python's own hashlib, not the `cryptography` package",
+            "argon2-cffi" => "This is the `argon2-cffi` package, not `cryptography`",
+            "bcrypt" => "This is the `bcrypt` package, not `cryptography`",
             other => other,
         };
         let backend = |rows: Vec<&Row>| {

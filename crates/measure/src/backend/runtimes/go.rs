@@ -3,9 +3,10 @@
 use std::env;
 use std::path::Path;
 
+use super::cache;
+use super::go_vendor::XCrypto;
 use super::program::{Program, Wanted};
 use super::search::Search;
-use super::{cache, go_vendor};
 use crate::backend::no_aes::on_openssl;
 use crate::worker::Launch;
 
@@ -29,7 +30,11 @@ pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let settings =
         ["env", "GOVERSION", "GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140", "GOFLAGS"];
     let report = go.ask(go.command(settings).envs(LOCAL))?;
-    go.accept(report.lines().find_map(|line| Some(line.split_once("go")?.1)))?;
+    let version = go.accept(report.lines().find_map(|line| Some(line.split_once("go")?.1)))?;
+    let folders = go.ask(go.command(["env", "GOROOT", "GOMODCACHE"]).envs(LOCAL))?;
+    let folder = |line| Path::new(folders.lines().nth(line).unwrap_or_default());
+    let (goroot, users) = (folder(0), XCrypto::in_cache(folder(1), version));
+    let key = format!("{report}{}", users.as_ref().map_or("", |module| &module.version));
 
     // Experiments such as `boringcrypto` link a C library, and without cgo are dropped in silence.
     let links_c =
@@ -37,7 +42,7 @@ pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let cgo = if links_c { "1" } else { "0" };
 
     let file = format!("worker{}", env::consts::EXE_SUFFIX);
-    let built = cache::built(search, "go", &report, &file, |work| {
+    let built = cache::built(search, "go", &key, &file, |work| {
         let build = |flags: &[&str]| {
             let mut build = go.command(["build", "-C"]);
             build.arg(&work.source).args(flags);
@@ -47,13 +52,17 @@ pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
             }
             go.build(build.envs(LOCAL).env("CGO_ENABLED", cgo))
         };
-        let goroot = go.ask(go.command(["env", "GOROOT"]).envs(LOCAL))?;
-        let goroot = Path::new(goroot.lines().next().unwrap_or_default());
-        if go_vendor::add_x_crypto(goroot, &work.source).is_err() {
-            return build(&["-mod=readonly"]);
+        // A copy that does not build here still leaves a worker, with fewer algorithms.
+        let mut modules = "-mod=readonly";
+        for copy in users.iter().chain([&XCrypto::of_toolchain(goroot)]) {
+            if copy.lend(goroot, &work.source).is_ok() {
+                modules = "-mod=vendor";
+                if build(&[modules, copy.tags()]).is_ok() {
+                    return Ok(());
+                }
+            }
         }
-        // A toolchain whose copy does not build here still gets a worker, without ChaCha20-Poly1305.
-        build(&["-mod=vendor", "-tags=xcrypto"]).or_else(|_| build(&["-mod=vendor"]))
+        build(&[modules])
     })?;
     let launch = Launch::new([built.join(file)]);
     if !no_aes {

@@ -10,6 +10,7 @@ mod node;
 mod program;
 mod python;
 mod search;
+mod version;
 
 pub(super) use search::Search;
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::search::Search;
+use super::version::{dotted, numbers};
 
 const LONGEST_QUOTE: usize = 200;
 
@@ -70,8 +71,7 @@ impl<'s> Program<'s> {
     pub(super) fn accept<'a>(&self, version: Option<&'a str>) -> Result<&'a str, String> {
         let Wanted { title, oldest, install, .. } = self.wanted;
         let text = version.unwrap_or_default();
-        let dotted = text.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or(text);
-        let numbers: Vec<u32> = dotted.split('.').map_while(|part| part.parse().ok()).collect();
+        let (dotted, numbers) = (dotted(text), numbers(text));
         let (name, needed) = (self.name(), oldest.iter().join("."));
         if numbers.is_empty() {
             Err(format!("`{name}` names no version of {title}; get it with {install}"))
