@@ -255,7 +255,8 @@ fn disks_are_measured_at_a_sector_size_and_the_double_key_is_explained() {
     assert!(text.split_whitespace().join(" ").contains("aes-256-xts takes 512 bits"));
     let cases = rows(&sandbox.out("report r.json --format csv"));
     assert!(!cases.is_empty());
-    assert!(cases.iter().all(|row| row["bytes"] == "4096" && row["algorithm"].ends_with("xts")));
+    let is_for_disks = |id: &str| id.ends_with("xts") || id == "adiantum";
+    assert!(cases.iter().all(|row| row["bytes"] == "4096" && is_for_disks(&row["algorithm"])));
     assert_eq!(sandbox.out("recommend disk --backend aws-lc --from r.json"), text);
 }
 
@@ -374,4 +375,26 @@ fn a_better_algorithm_that_could_not_be_measured_is_named() {
 fn a_mac_is_said_to_authenticate() {
     let text = sandbox([[one("hmac-sha256", Mac, 300, 100.0)]]).out("recommend mac --from a.json");
     assert_line(&text, "To authenticate 300 B");
+}
+
+#[test]
+fn no_one_time_nonce_based_or_short_mac_is_offered_however_fast() {
+    let special = ["poly1305", "aes-128-gmac", "aes-256-gmac", "siphash-2-4", "hmac-sha1"];
+    let general = [one("aes-128-cmac", Mac, 1024, 800.0), one("hmac-sha512", Mac, 1024, 900.0)];
+    let sandbox = sandbox([special.map(|id| one(id, Mac, 1024, 1.0)).to_vec(), general.to_vec()]);
+    assert_eq!(order(&sandbox, "mac"), "aes-128-cmac hmac-sha512");
+    let text = sandbox.out("recommend mac --from a.json");
+    assert_line(&text, "poly1305 not one that can take a second message under one key");
+    for row in sandbox.csv("recommend mac --backend rustcrypto --dry-run").rows(0) {
+        let mac = catalogue::find(&row["algorithm"]).unwrap();
+        assert!(mac.iv_bytes == 0 && mac.output_bytes >= 16 && mac.id != "poly1305", "{}", mac.id);
+    }
+}
+
+#[test]
+fn a_disk_without_aes_instructions_is_pointed_to_adiantum() {
+    let mut results = run_of(both("aes-256-xts", 4096, 100.0));
+    results.backends[0].no_aes = true;
+    let text = saved(&[&results]).out("recommend disk --from a.json").split_whitespace().join(" ");
+    assert!(text.contains("Prefer adiantum, which could not"), "{text}");
 }

@@ -5,7 +5,7 @@ use pkcs8::der::{Decode, Encode};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 
 use crate::refusal::{Result, failed, unsupported};
-use crate::scheme::{Curve, Scheme};
+use crate::scheme::{Curve, Scheme, Tuning};
 
 const fn oid(dotted: &str) -> ObjectIdentifier {
     ObjectIdentifier::new_unwrap(dotted)
@@ -27,6 +27,8 @@ fn algorithm(scheme: Scheme) -> Result<AlgorithmIdentifierRef<'static>> {
         Scheme::MlDsa(44) => (const { oid("2.16.840.1.101.3.4.3.17") }, None),
         Scheme::MlDsa(65) => (const { oid("2.16.840.1.101.3.4.3.18") }, None),
         Scheme::MlDsa(87) => (const { oid("2.16.840.1.101.3.4.3.19") }, None),
+        Scheme::SlhDsa128(Tuning::Small) => (const { oid("2.16.840.1.101.3.4.3.20") }, None),
+        Scheme::SlhDsa128(Tuning::Fast) => (const { oid("2.16.840.1.101.3.4.3.21") }, None),
         _ => return unsupported("this worker cannot encode a key of that kind"),
     };
     Ok(AlgorithmIdentifierRef { oid, parameters })
@@ -51,9 +53,13 @@ pub(crate) fn unwrap_public(scheme: Scheme, der: &[u8]) -> Result<&[u8]> {
     require(scheme, info.algorithm).map(|()| info.subject_public_key.raw_bytes())
 }
 
-/// For the keys that PKCS#8 holds as an octet string: the 25519 ones, and expanded lattice keys.
+/// PKCS#8 holds the 25519 keys and expanded lattice keys in an octet string of their own, and
+/// those of SLH-DSA as they are.
 pub(crate) fn wrap_private(scheme: Scheme, bare: &[u8]) -> Result<Vec<u8>> {
-    let inner = OctetStringRef::new(bare).and_then(|bare| bare.to_der()).map_err(failed)?;
+    let inner = match scheme {
+        Scheme::SlhDsa128(_) => bare.to_vec(),
+        _ => OctetStringRef::new(bare).and_then(|bare| bare.to_der()).map_err(failed)?,
+    };
     let inner = OctetStringRef::new(&inner).map_err(failed)?;
     PrivateKeyInfoRef::new(algorithm(scheme)?, inner).to_der().map_err(failed)
 }
@@ -61,5 +67,9 @@ pub(crate) fn wrap_private(scheme: Scheme, bare: &[u8]) -> Result<Vec<u8>> {
 pub(crate) fn unwrap_private(scheme: Scheme, der: &[u8]) -> Result<&[u8]> {
     let info = PrivateKeyInfoRef::from_der(der).map_err(unreadable)?;
     require(scheme, info.algorithm)?;
-    Ok(<&OctetStringRef>::from_der(info.private_key.as_bytes()).map_err(unreadable)?.as_bytes())
+    let inner = info.private_key.as_bytes();
+    match scheme {
+        Scheme::SlhDsa128(_) => Ok(inner),
+        _ => Ok(<&OctetStringRef>::from_der(inner).map_err(unreadable)?.as_bytes()),
+    }
 }

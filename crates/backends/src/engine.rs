@@ -13,8 +13,8 @@ use crate::task::ValidatedTask;
 pub(crate) type Built = Result<Box<dyn Engine>>;
 
 /// The room in an output buffer beyond the message itself: for padding, a tag, a digest or a
-/// signature. ML-DSA-87's signature is the longest of them.
-pub(crate) const SPARE_BYTES: u64 = 5000;
+/// signature. That of SLH-DSA-SHA2-128f is the longest of them.
+pub(crate) const SPARE_BYTES: u64 = 17_088;
 
 pub(crate) trait Library: Sync {
     fn greeting(&self) -> Result<Greeting>;

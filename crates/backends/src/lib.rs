@@ -28,6 +28,7 @@ mod scheme;
 mod split;
 mod task;
 mod worker;
+mod x25519_ml_kem;
 
 use std::io;
 

@@ -21,6 +21,17 @@ pub(crate) enum Scheme {
     /// With the number in its name.
     MlKem(u16),
     MlDsa(u16),
+    /// The hybrid key exchange of TLS.
+    X25519MlKem768,
+    /// With SHA-2, in security category 1.
+    SlhDsa128(Tuning),
+}
+
+/// SLH-DSA has either small signatures or fast signing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tuning {
+    Small,
+    Fast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +84,9 @@ impl Scheme {
             ("ml-dsa-44", "") => Self::MlDsa(44),
             ("ml-dsa-65", "") => Self::MlDsa(65),
             ("ml-dsa-87", "") => Self::MlDsa(87),
+            ("x25519-ml-kem-768", "") => Self::X25519MlKem768,
+            ("slh-dsa-sha2-128s", "") => Self::SlhDsa128(Tuning::Small),
+            ("slh-dsa-sha2-128f", "") => Self::SlhDsa128(Tuning::Fast),
             _ => return None,
         })
     }
@@ -80,19 +94,18 @@ impl Scheme {
     pub(crate) fn has(self, operation: Operation) -> bool {
         use {Operation::*, Padding::*, Scheme::*};
         let own = match self {
-            Rsa(_, Pkcs1Signature | Pss) | Ecdsa(_) | Ed25519 | Sm2Signature | MlDsa(_) => {
-                [Sign, Verify]
-            }
+            Rsa(_, Pkcs1Signature | Pss) | Ecdsa(_) | Ed25519 | Sm2Signature => [Sign, Verify],
+            MlDsa(_) | SlhDsa128(_) => [Sign, Verify],
             Rsa(_, Pkcs1Encryption | Oaep) | Hybrid(_) | Sm2Encryption => [Encrypt, Decrypt],
             Ecdh(_) | X25519 => [Derive, Exchange],
-            MlKem(_) => [Encapsulate, Decapsulate],
+            MlKem(_) | X25519MlKem768 => [Encapsulate, Decapsulate],
         };
         matches!(operation, Keygen | Export) || own.contains(&operation)
     }
 
-    /// Whether its keys come in the raw encodings of FIPS 203 and 204, and not as DER.
+    /// Whether its keys come in the raw encodings of FIPS 203 to 205, and not as DER.
     pub(crate) fn has_raw_keys(self) -> bool {
-        matches!(self, Self::MlKem(_) | Self::MlDsa(_))
+        matches!(self, Self::MlKem(_) | Self::MlDsa(_) | Self::X25519MlKem768 | Self::SlhDsa128(_))
     }
 
     /// Why it cannot encrypt a message of this length, if it cannot. RFC 8017, section 7.

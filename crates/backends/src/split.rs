@@ -96,6 +96,9 @@ fn why_not(task: &ValidatedTask) -> Option<&'static str> {
         (Family::Cipher, "cbc" | "cfb" | "cfb8" | "icbc", true) => {
             Some("each block needs the ciphertext before it, so encryption has to go in order")
         }
+        (Family::Cipher, "", _) if task.primitive == "adiantum" => {
+            Some("each byte of the output depends on the whole message")
+        }
         (Family::Cipher, "ofb" | "", _) => {
             Some("each part of the key stream comes from the one before it, so it is made in order")
         }

@@ -8,6 +8,8 @@ use crate::derivation::{self, Derivation};
 use crate::refusal::{Result, unsupported};
 use crate::scheme::Scheme;
 
+const AEAD_MODES: [&str; 7] = ["gcm", "ccm", "ocb", "gcm-siv", "siv", "poly1305", "aead"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     Cipher,
@@ -41,10 +43,8 @@ impl ValidatedTask {
             (Some(scheme), operation, _) if scheme.has(operation) => Family::PublicKey(scheme),
             (None, Derive, _) => Family::Derivation(Derivation::of(&task)?),
             (None, Hash, "") => Family::Hash,
-            (None, Mac, "hmac") => Family::Mac,
-            (None, Encrypt | Decrypt, "gcm" | "ccm" | "ocb" | "gcm-siv" | "poly1305") => {
-                Family::Aead
-            }
+            (None, Mac, "" | "hmac" | "cmac" | "gmac" | "keyed") => Family::Mac,
+            (None, Encrypt | Decrypt, mode) if AEAD_MODES.contains(&mode) => Family::Aead,
             (None, Encrypt | Decrypt, _) => Family::Cipher,
             (_, operation, _) => {
                 return unsupported(format!("there is no {operation} for {}", name(&task)));
@@ -62,8 +62,12 @@ impl ValidatedTask {
         if !matches!(self.family, Family::Derivation(_)) && derivation::has_their_fields(self) {
             return unsupported(format!("{} takes no salt, cost or output size", name(self)));
         }
-        if self.family == Family::Aead && !(1..=16).contains(&self.tag_bytes()) {
-            return unsupported("a tag has 1 to 16 bytes");
+        let longest_tag = if self.primitive.starts_with("aegis") { 32 } else { 16 };
+        if self.family == Family::Aead && !(1..=longest_tag).contains(&self.tag_bytes()) {
+            return unsupported(format!("a tag has 1 to {longest_tag} bytes"));
+        }
+        if self.family == Family::Mac {
+            return self.refuse_what_the_mac_cannot_take();
         }
         if let (Family::PublicKey(scheme), true) = (self.family, self.encrypts()) {
             return scheme.refuses_to_encrypt(self.bytes).map_or(Ok(()), unsupported);
@@ -71,6 +75,9 @@ impl ValidatedTask {
         match self.mode.as_str() {
             "xts" if !(16..=1 << 24).contains(&self.bytes) => {
                 unsupported("XTS takes messages of 16 bytes to 16 MiB")
+            }
+            "" if self.primitive == "adiantum" && self.bytes < 16 => {
+                unsupported("Adiantum takes messages of 16 bytes or more")
             }
             // The message's length is written in the part of a block that the nonce leaves free.
             "ccm" if (8..=13).contains(&self.iv.len()) => {
@@ -81,6 +88,23 @@ impl ValidatedTask {
                 }
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Libraries read these keys and nonces without being told their lengths.
+    fn refuse_what_the_mac_cannot_take(&self) -> Result<()> {
+        let key_bytes = match (self.primitive.as_str(), self.mode.as_str()) {
+            (_, "gmac") => return self.require_iv_bytes(12),
+            ("poly1305", "") | ("blake3", "keyed") => 32..=32,
+            ("siphash-2-4", "") => 16..=16,
+            ("blake2b-512", "keyed") => 1..=64,
+            _ => return Ok(()),
+        };
+        match key_bytes.contains(&self.key.len()) {
+            true => Ok(()),
+            false => {
+                unsupported(format!("{} takes no key of {} bytes", name(self), self.key.len()))
+            }
         }
     }
 
@@ -121,11 +145,20 @@ impl ValidatedTask {
 
     /// Refuses all but the usual sizes, for a library that fixes them.
     pub(crate) fn require_usual_nonce_and_tag(&self, library: &str) -> Result<()> {
-        match (self.iv.len(), self.tag_bytes()) {
-            (12, 16) => Ok(()),
-            _ => {
-                unsupported(format!("{library} is used with 12-byte nonces and 16-byte tags only"))
-            }
+        self.require_nonce_and_tag(library, 12, 16)
+    }
+
+    pub(crate) fn require_nonce_and_tag(
+        &self,
+        library: &str,
+        nonce: usize,
+        tag: usize,
+    ) -> Result<()> {
+        match (self.iv.len(), self.tag_bytes()) == (nonce, tag) {
+            true => Ok(()),
+            false => unsupported(format!(
+                "{library} is used with {nonce}-byte nonces and {tag}-byte tags only"
+            )),
         }
     }
 }

@@ -21,13 +21,13 @@ pub struct Advice {
     pub rules: Vec<UsageRule>,
 }
 
-/// Why the algorithms of one primitive are a poor choice in some setting.
+/// Why the algorithms of some primitives are a poor choice in some setting.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Caution {
-    pub primitive: String,
-    /// The id of one that has no such drawback.
-    pub instead: String,
+    pub primitives: Vec<String>,
+    /// The ids of some that have no such drawback, for different purposes.
+    pub instead: Vec<String>,
     pub text: String,
 }
 
@@ -37,7 +37,7 @@ pub struct Caution {
 pub struct Floor {
     pub status: Status,
     pub strength_bits: u32,
-    /// Algorithms that are left out by id, each with the requirement that it does not meet.
+    /// Algorithms that are left out by id or glob, each with the requirement that it does not meet.
     pub lacking: BTreeMap<String, String>,
 }
 
@@ -102,7 +102,8 @@ impl Purpose {
     /// Whether the algorithm is of the right kind and mode, whatever its status or strength.
     pub fn is_served_by(&self, algorithm: &Algorithm) -> bool {
         self.work.contains_key(&algorithm.kind)
-            && (self.modes.is_empty() || self.modes.contains(&algorithm.mode))
+            && (self.modes.is_empty()
+                || self.modes.iter().any(|mode| mode == algorithm.mode_name()))
     }
 
     /// The narrowest scope that has all of the operation's work on the clock.
@@ -112,9 +113,8 @@ impl Purpose {
 
     pub fn rules_for(&self, algorithm: &Algorithm) -> impl Iterator<Item = &'static UsageRule> {
         advice().rules.iter().filter(move |rule| {
-            let mut named = rule.algorithms.iter().flat_map(|name| crate::select(name)).flatten();
             (rule.purposes.is_empty() || rule.purposes.contains(&self.id))
-                && named.any(|row| row.id == algorithm.id)
+                && rule.algorithms.iter().any(|pattern| algorithm.is_selected_by(pattern))
         })
     }
 }
@@ -127,6 +127,10 @@ impl Policy {
 }
 
 impl Algorithm {
+    pub fn is_selected_by(&self, pattern: &str) -> bool {
+        crate::select(pattern).is_ok_and(|rows| rows.iter().any(|row| row.id == self.id))
+    }
+
     /// What decides between equally fast algorithms. The greater wins.
     pub fn standing(&self) -> impl Ord + use<> {
         (self.standards.len(), std::cmp::Reverse(self.status))

@@ -86,7 +86,9 @@ impl Algorithm {
     /// A request for this algorithm, still without keys or input.
     pub fn task(&self, operation: Operation) -> Task {
         let (primitive, mode) = (self.primitive.clone(), self.mode.clone());
-        Task { primitive, mode, operation, ..Task::default() }
+        // The protocol leaves the usual length out.
+        let tag_bytes = Some(self.tag_bytes).filter(|bytes| ![0, 16].contains(bytes));
+        Task { primitive, mode, operation, tag_bytes, ..Task::default() }
     }
 
     /// Why the algorithm cannot take a message of this size on any library, if it cannot.

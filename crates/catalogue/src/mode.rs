@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use protocol::Operation;
 use serde::Deserialize;
 
-use crate::Algorithm;
+use crate::{Algorithm, Kind};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,9 +47,14 @@ impl Mode {
 }
 
 impl Algorithm {
+    /// Its mode. A cipher that takes none, such as Adiantum, is a mode of its own.
+    pub fn mode_name(&self) -> &str {
+        if self.mode.is_empty() && self.kind == Kind::Cipher { &self.primitive } else { &self.mode }
+    }
+
     /// What is known of its mode of encryption, if it has one.
     pub fn mode_facts(&self) -> Option<&'static Mode> {
-        Mode::find(&self.mode)
+        Mode::find(self.mode_name())
     }
 
     pub fn has_integrity(&self) -> bool {

@@ -21,7 +21,7 @@ fn common_spellings_work() {
     assert_eq!(ids("3des-cbc"), ["des-ede3-cbc"]);
     assert_eq!(ids("blowfish-ecb"), ["bf-ecb"]);
     assert_eq!(ids("AES-*-gcm"), ["aes-128-gcm", "aes-192-gcm", "aes-256-gcm"]);
-    assert_eq!(ids("kem"), ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]);
+    assert_eq!(ids("kem"), ["ml-kem-512", "ml-kem-768", "ml-kem-1024", "x25519-ml-kem-768"]);
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn every_measurable_algorithm_has_an_answer_a_source_and_what_its_kind_needs() {
         assert!(row.source.as_deref().and_then(Source::find).is_some(), "{}", row.id);
         assert_eq!(row.kind.has_key_pair(), !row.test_keys().private_key.is_empty(), "{}", row.id);
         if matches!(row.kind, Kind::Cipher | Kind::Aead) {
-            assert_eq!(row.mode_facts().is_some(), !row.mode.is_empty(), "{}", row.id);
+            assert_eq!(row.mode_facts().is_some(), row.primitive != "rc4", "{}", row.id);
             assert_eq!(row.has_integrity(), row.kind == Kind::Aead, "{}", row.id);
             assert!(row.answers().all(|answer| answer.key.len() == row.key_bytes), "{}", row.id);
         }
@@ -54,14 +54,15 @@ fn every_usage_rule_names_real_algorithms_purposes_and_a_source() {
         assert!(rule.algorithms.iter().all(|name| select(name).is_ok()), "{}", rule.text);
         assert!(rule.purposes.iter().all(|id| purposes.contains(&id)), "{}", rule.text);
     }
-    assert!(advice().floor.lacking.keys().all(|id| catalogue::find(id).is_some()));
+    assert!(advice().floor.lacking.keys().all(|pattern| select(pattern).is_ok()));
 }
 
 #[test]
 fn whatever_can_be_chosen_comes_with_a_rule_for_its_use() {
     for purpose in &advice().purposes {
         let sound = algorithms().iter().filter(|row| row.status <= advice().floor.status);
-        let able = sound.filter(|row| row.has_integrity() || !purpose.integrity);
+        let able = (sound.filter(|row| row.has_integrity() || !purpose.integrity))
+            .filter(|row| !advice().floor.lacking.keys().any(|name| row.is_selected_by(name)));
         for row in able.filter(|row| purpose.is_served_by(row)) {
             assert!(purpose.rules_for(row).next().is_some(), "{} for {}", row.id, purpose.id);
         }

@@ -41,7 +41,7 @@ pub enum Condition {
     Status,
     Integrity,
     StrengthBits(u32),
-    /// One that the catalogue states for a single algorithm.
+    /// One that the catalogue states for some algorithms by name.
     Stated(&'static str),
     Policy(&'static Policy),
     /// It takes a message of this size.
@@ -108,12 +108,12 @@ impl Need {
         let mut list = Shortlist { kept: able.collect(), removed: Vec::new() };
         list.require(Condition::Status, |row| row.status <= floor.status);
         list.require(Condition::Integrity, |row| row.has_integrity() || !self.purpose.integrity);
+        for (pattern, condition) in &floor.lacking {
+            list.require(Condition::Stated(condition), |row| !row.is_selected_by(pattern));
+        }
         list.require(Condition::StrengthBits(floor.strength_bits), |row| {
             row.strength_bits >= Some(floor.strength_bits)
         });
-        for (id, condition) in &floor.lacking {
-            list.require(Condition::Stated(condition), |row| row.id != *id);
-        }
         for policy in &self.policies {
             list.require(Condition::Policy(policy), |row| policy.allows(row));
         }

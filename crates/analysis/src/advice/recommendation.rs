@@ -35,7 +35,10 @@ impl<'a> Recommendation<'a> {
         // Features are only looked for on these.
         let is_known = ["x86_64", "aarch64"].contains(&machine.architecture.as_str());
         let is_lacking = is_known && !machine.features.iter().any(|name| name == "aes");
-        choice.algorithm.primitive == catalogue::advice().without_aes_instructions.primitive
+        catalogue::advice()
+            .without_aes_instructions
+            .primitives
+            .contains(&choice.algorithm.primitive)
             && (is_masked || is_lacking)
     }
 
@@ -50,7 +53,7 @@ impl<'a> Recommendation<'a> {
         let may_be_better = |rival: &&Algorithm| {
             rival.status < choice.algorithm.status
                 || (rival.status == choice.algorithm.status && was_tried(rival))
-                || (rival.id == *instead && self.is_software_aes())
+                || (instead.contains(&rival.id) && self.is_software_aes())
         };
         let unmeasured = self
             .shortlist

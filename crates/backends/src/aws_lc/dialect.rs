@@ -70,7 +70,7 @@ impl Dialect for Linked {
             Scheme::X25519 => c::EVP_PKEY_X25519,
             Scheme::MlKem(_) => c::EVP_PKEY_KEM,
             Scheme::MlDsa(_) => c::EVP_PKEY_PQDSA,
-            Scheme::Sm2Signature | Scheme::Sm2Encryption => return None,
+            _ => return None,
         };
         // SAFETY: the context is new, and that is its destructor.
         unsafe {

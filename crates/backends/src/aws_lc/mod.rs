@@ -9,6 +9,7 @@ mod algorithms;
 mod derivation;
 mod dialect;
 mod mac;
+mod x25519;
 
 use aws_lc_sys as c;
 use protocol::Greeting;
@@ -18,7 +19,9 @@ use crate::evp::{self, Digest, text};
 use crate::hashing::Hasher;
 use crate::openssl_names::NATIVE_NAMES;
 use crate::refusal::Result;
+use crate::scheme::Scheme;
 use crate::task::{Family, ValidatedTask};
+use crate::x25519_ml_kem;
 use dialect::EVP;
 
 pub(crate) struct AwsLc;
@@ -41,11 +44,17 @@ impl Library for AwsLc {
         unsafe { c::CRYPTO_library_init() };
         match task.family {
             // `EVP_AEAD` is the quicker interface, but it has no general CCM and takes no pieces.
-            Family::Aead if task.mode == "gcm-siv" => aead::engine(task),
+            Family::Aead if task.mode == "gcm-siv" || task.primitive == "xchacha20" => {
+                aead::engine(task)
+            }
             Family::Aead if task.mode != "ccm" && task.chunk_bytes.is_none() => aead::engine(task),
             Family::Cipher | Family::Aead => evp::cipher(EVP, task),
             Family::Hash => Digest::of(EVP, task)?.into_engine(),
-            Family::Mac => mac::Hmac::new(task)?.into_engine(),
+            Family::Mac if task.mode == "gmac" => aead::gmac(task),
+            Family::Mac => mac::engine(task),
+            Family::PublicKey(Scheme::X25519MlKem768) => {
+                x25519_ml_kem::engine(self, x25519::BareKeys, task)
+            }
             Family::Derivation(function) => derivation::engine(function, task),
             Family::PublicKey(scheme) => evp::public_key(EVP, scheme, task),
         }

@@ -55,6 +55,7 @@ pub(crate) fn prepare(program: &Program, task: Task) -> Result<(Box<dyn Prepared
     let script = match task.family {
         Family::Cipher => symmetric::cipher(&workspace, &task)?,
         Family::Aead => return unsupported("`openssl enc` refuses ciphers that make a tag"),
+        Family::Mac if task.mode != "hmac" => symmetric::mac(&workspace, &task)?,
         Family::Hash | Family::Mac => symmetric::digest(&workspace, &task)?,
         Family::Derivation(_) => return unsupported("keys are derived on the `openssl` backend"),
         Family::PublicKey(scheme) => public_key::script(&workspace, scheme, &task)?,

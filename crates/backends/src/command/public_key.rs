@@ -80,8 +80,12 @@ impl Lines<'_> {
         if matches!(self.scheme, Scheme::Rsa(..)) {
             return Ok(());
         }
+        if self.scheme == Scheme::X25519MlKem768 {
+            return unsupported("OpenSSL keeps this key for TLS, and has no file format for it");
+        }
         // For these it reads the whole message first, and holds its length in a C int.
-        let reads_whole = matches!(self.scheme, Scheme::Ed25519 | Scheme::MlDsa(_));
+        let reads_whole =
+            matches!(self.scheme, Scheme::Ed25519 | Scheme::MlDsa(_) | Scheme::SlhDsa128(_));
         if reads_whole && self.task.bytes > c_int::MAX as u64 {
             return unsupported(format!("{NAME} takes less than 2 GiB with this kind of key"));
         }
@@ -165,7 +169,7 @@ impl Lines<'_> {
         let (scheme, made) = (self.scheme, self.workspace.output);
         let mut pkcs8 =
             self.line("pkcs8").file("-in", made).words(["-topk8", "-nocrypt", "-outform", "DER"]);
-        if scheme.has_raw_keys() {
+        if matches!(scheme, Scheme::MlKem(_) | Scheme::MlDsa(_)) {
             let family = if matches!(scheme, Scheme::MlKem(_)) { "ml-kem" } else { "ml-dsa" };
             pkcs8 = pkcs8.word("-provparam").word(format!("{family}.output_formats=priv-only"));
         }

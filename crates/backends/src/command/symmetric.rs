@@ -1,9 +1,10 @@
-//! `openssl enc` and `openssl dgst`.
+//! `openssl enc`, `dgst` and `mac`.
 
 use protocol::Refusal;
 
 use super::program::{Line, Program};
 use super::script::{Script, Workspace};
+use crate::openssl_names::{SIPHASH_BYTES, mac_cipher, mac_name};
 use crate::refusal::{Result, unsupported};
 use crate::task::{Family, ValidatedTask};
 
@@ -77,6 +78,22 @@ pub(super) fn digest(workspace: &Workspace, task: &ValidatedTask) -> Result<Scri
         api += " -mac hmac";
     }
     let line = tried(line, task)?.file("-out", workspace.output).word(workspace.input);
+    Ok(Script { api, call: Box::new(move |usage| line.run(usage)), translate: None })
+}
+
+pub(super) fn mac(workspace: &Workspace, task: &ValidatedTask) -> Result<Script> {
+    let name = mac_name(task).ok_or_else(|| task.missing_from(NAME))?;
+    let options = [
+        mac_cipher(task).map(|cipher| format!("cipher:{cipher}")),
+        (name == "SIPHASH").then(|| format!("size:{SIPHASH_BYTES}")),
+        Some(format!("hexkey:{}", hex::encode(&task.key))),
+        (name == "GMAC").then(|| format!("hexiv:{}", hex::encode(&task.iv))),
+    ];
+    let options = options.into_iter().flatten().flat_map(|option| ["-macopt".into(), option]);
+    let line = workspace.program.line("mac").word("-binary").words(options);
+    tried(line.clone().word(name), task)?;
+    let line = line.file("-in", workspace.input).file("-out", workspace.output).word(name);
+    let api = format!("openssl mac {name}");
     Ok(Script { api, call: Box::new(move |usage| line.run(usage)), translate: None })
 }
 

@@ -38,7 +38,7 @@ pub(crate) trait Dialect: Sync {
     fn digest(&self, name: &str) -> Option<Object>;
     /// An `EVP_PKEY_CTX` for the scheme's type of key, not yet started.
     fn generator(&self, scheme: Scheme) -> Option<Object>;
-    /// An `EVP_PKEY` from an encoding of FIPS 203 or 204.
+    /// An `EVP_PKEY` from an encoding of FIPS 203, 204 or 205.
     fn raw_key(&self, scheme: Scheme, half: Half, bytes: &[u8]) -> Option<Object>;
     /// Readies an `EVP_PKEY_CTX` to encapsulate to a public key, or decapsulate with a private one.
     fn start_kem(&self, context: &Object, half: Half) -> c_int;

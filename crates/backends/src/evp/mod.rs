@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod cipher;
+mod cipher_context;
 mod dialect;
 mod digest;
 pub(crate) mod functions;
@@ -10,6 +11,7 @@ mod key;
 mod object;
 mod public_key;
 mod signature;
+mod siv;
 
 pub(crate) use cipher::cipher;
 pub(crate) use dialect::{Dialect, Evp, FoundCipher, Half};

@@ -124,13 +124,15 @@ fn opening(api: &'static str, call: Transform, evp: Evp, context: Object) -> Bui
 fn encapsulate(Keys { evp, c, .. }: Keys, context: Object) -> Built {
     evp.offers("this operation", evp.start_kem(&context, Half::Public))?;
     let call = move |output: &mut [u8]| {
-        let mut secret = [0; 32];
+        let mut secret = [0; 64];
         let (to, mut length, mut room) = (output.as_mut_ptr(), output.len(), secret.len());
         // SAFETY: the context is ready for this call, and each buffer comes with its length.
         let status = unsafe {
             (c.EVP_PKEY_encapsulate)(context.get(), to, &mut length, secret.as_mut_ptr(), &mut room)
         };
-        evp.check("EVP_PKEY_encapsulate", status).map(|()| (length, secret))
+        evp.check("EVP_PKEY_encapsulate", status).map(|()| (length, (secret, room)))
     };
-    keeping("EVP_PKEY_encapsulate", call, |secret| Ok(field("secret", secret)))
+    keeping("EVP_PKEY_encapsulate", call, |(secret, length)| {
+        Ok(field("secret", &secret[..*length]))
+    })
 }

@@ -2,17 +2,14 @@
 
 use std::ffi::{CStr, c_uint};
 
-use super::libcrypto::{Libcrypto, Parameter};
+use super::libcrypto::Libcrypto;
+use super::parameter::{OCTET_STRING, Parameter, UNSIGNED_INTEGER, UTF8_STRING};
 use crate::calls::deriving;
 use crate::derivation::Derivation;
 use crate::engine::{About, Built};
 use crate::evp::{Evp, Object};
 use crate::refusal::Result;
 use crate::task::ValidatedTask;
-
-const UNSIGNED_INTEGER: c_uint = 2;
-const UTF8_STRING: c_uint = 4;
-const OCTET_STRING: c_uint = 5;
 
 /// The name, type and bytes of an `OSSL_PARAM`.
 type Setting = (&'static CStr, c_uint, Vec<u8>);

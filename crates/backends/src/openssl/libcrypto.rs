@@ -8,6 +8,7 @@ use std::ptr::{null, null_mut};
 
 use libloading::Library;
 
+use super::parameter::Parameter;
 use crate::evp::functions::{Functions, table};
 use crate::evp::{Dialect, FoundCipher, Free, Half, Object, Pointer, text};
 use crate::openssl_names::key_type;
@@ -79,34 +80,6 @@ table!(Own {
     EVP_PKEY_encapsulate_init(Pointer, *const Parameter) -> c_int;
     EVP_PKEY_decapsulate_init(Pointer, *const Parameter) -> c_int;
 });
-
-/// `OSSL_PARAM`
-#[repr(C)]
-pub(crate) struct Parameter {
-    key: *const c_char,
-    data_type: c_uint,
-    data: *const u8,
-    data_size: usize,
-    return_size: usize,
-}
-
-impl Parameter {
-    /// Ends a list.
-    pub(super) const END: Self =
-        Self { key: null(), data_type: 0, data: null(), data_size: 0, return_size: 0 };
-
-    /// The data must outlive it.
-    pub(super) fn new(key: &'static CStr, data_type: c_uint, data: &[u8]) -> Self {
-        let (data, data_size) = (data.as_ptr(), data.len());
-        Self { key: key.as_ptr(), data_type, data, data_size, return_size: !0 }
-    }
-
-    /// A list that holds one text, which must outlive it.
-    pub(super) fn text(key: &'static CStr, value: &CStr) -> [Self; 2] {
-        const UTF8_STRING: c_uint = 4;
-        [Self::new(key, UTF8_STRING, value.to_bytes()), Self::END]
-    }
-}
 
 pub(super) struct Libcrypto {
     shared: Functions,

@@ -5,6 +5,7 @@
 mod derivation;
 mod libcrypto;
 mod mac;
+mod parameter;
 
 use std::sync::OnceLock;
 
@@ -55,13 +56,20 @@ impl Library for OpenSsl {
                      associated data over into the next message",
                 )
             }
+            Family::Aead if is_empty_siv(task) && libcrypto.release() < [3, 5, 0] => {
+                unsupported("before 3.5, OpenSSL's SIV cannot take an empty message")
+            }
             Family::Cipher | Family::Aead => evp::cipher(libcrypto, task),
             Family::Hash => Digest::of(libcrypto, task)?.into_engine(),
-            Family::Mac => mac::Hmac::new(libcrypto, task)?.into_engine(),
+            Family::Mac => mac::Mac::new(libcrypto, task)?.into_engine(),
             Family::Derivation(function) => derivation::engine(libcrypto, function, task),
             Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, task),
         }
     }
+}
+
+fn is_empty_siv(task: &ValidatedTask) -> bool {
+    task.mode == "siv" && task.message_bytes() == 0
 }
 
 /// GCM-SIV takes an empty message, and clears the last message's associated data, through an

@@ -1,4 +1,4 @@
-//! ring: three AEADs, SHA-1, SHA-2, HMAC, PBKDF2 and HKDF.
+//! ring: three AEADs, SHA-1, SHA-2, HMAC, GMAC, PBKDF2 and HKDF.
 
 mod derivation;
 mod public_key;
@@ -33,8 +33,12 @@ impl Library for Ring {
             (Family::Hash, "sha384", ..) => hash(&digest::SHA384),
             (Family::Hash, "sha512", ..) => hash(&digest::SHA512),
             (Family::Hash, "sha512-256", ..) => hash(&digest::SHA512_256),
-            (Family::Mac, "sha256", ..) => mac(hmac::Key::new(hmac::HMAC_SHA256, &task.key)),
-            (Family::Mac, "sha384", ..) => mac(hmac::Key::new(hmac::HMAC_SHA384, &task.key)),
+            (Family::Mac, "sha1", "hmac", _) => mac(hmac::HMAC_SHA1_FOR_LEGACY_USE_ONLY, task),
+            (Family::Mac, "sha256", "hmac", _) => mac(hmac::HMAC_SHA256, task),
+            (Family::Mac, "sha384", "hmac", _) => mac(hmac::HMAC_SHA384, task),
+            (Family::Mac, "sha512", "hmac", _) => mac(hmac::HMAC_SHA512, task),
+            (Family::Mac, "aes", "gmac", 16) => Gmac::boxed(&aead::AES_128_GCM, task),
+            (Family::Mac, "aes", "gmac", 32) => Gmac::boxed(&aead::AES_256_GCM, task),
             (Family::Derivation(function), ..) => derivation::engine(function, task),
             (Family::PublicKey(scheme), ..) => public_key::engine(scheme, task),
             _ => Err(task.missing_from(NAME)),
@@ -54,10 +58,34 @@ fn hash(algorithm: &'static digest::Algorithm) -> Built {
     )
 }
 
-fn mac(key: hmac::Key) -> Built {
+fn mac(algorithm: hmac::Algorithm, task: &ValidatedTask) -> Built {
     use hmac::Context;
+    let key = hmac::Key::new(algorithm, &task.key);
     let api = "hmac::sign, or Context::update for pieces";
     hash_functions(api, key, hmac::sign, Context::with_key, Context::update, Context::sign)
+}
+
+/// GCM with the message as its associated data.
+struct Gmac(aead::LessSafeKey);
+
+impl Gmac {
+    fn boxed(algorithm: &'static aead::Algorithm, task: &ValidatedTask) -> Built {
+        let key = aead::UnboundKey::new(algorithm, &task.key).map_err(failed)?;
+        Ok(Box::new(Self(aead::LessSafeKey::new(key))))
+    }
+}
+
+impl Engine for Gmac {
+    fn about(&self) -> About {
+        About::one_shot("LessSafeKey::seal_in_place_separate_tag")
+    }
+
+    #[inline]
+    fn whole(&mut self, nonce: &[u8], input: &[u8], output: &mut [u8]) -> Result<usize> {
+        let nonce = aead::Nonce::try_assume_unique_for_key(nonce).map_err(failed)?;
+        let tag = self.0.seal_in_place_separate_tag(nonce, aead::Aad::from(input), &mut []);
+        Ok(put(tag.map_err(failed)?.as_ref(), output))
+    }
 }
 
 struct Aead {

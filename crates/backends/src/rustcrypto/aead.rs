@@ -1,4 +1,4 @@
-//! AEADs, from one buffer into another.
+//! The AEADs with 12-byte nonces, from one buffer into another, and GMAC.
 //!
 //! These crates are generic, and the compiler inlines their steps only where each has one caller,
 //! as in a program that uses them in one place. Code shared between several callers makes a short
@@ -34,6 +34,17 @@ pub(super) fn engine(task: &ValidatedTask) -> Built {
         (true, false) => Use::<true, false>::engine(task),
         (false, true) => Use::<false, true>::engine(task),
         (false, false) => Use::<false, false>::engine(task),
+    }
+}
+
+/// GMAC is GCM with the message as its associated data, so it takes that use's type.
+pub(super) fn gmac(task: &ValidatedTask) -> Built {
+    type Sealing = Use<true, true>;
+    match (task.primitive.as_str(), task.key.len()) {
+        ("aes", 16) => Gmac::<Gcm<Own<Aes128Enc, Sealing>>>::boxed(task),
+        ("aes", 24) => Gmac::<Gcm<Own<Aes192Enc, Sealing>>>::boxed(task),
+        ("aes", 32) => Gmac::<Gcm<Own<Aes256Enc, Sealing>>>::boxed(task),
+        _ => Err(task.missing_from(NAME)),
     }
 }
 
@@ -81,11 +92,12 @@ impl<A: AeadInOut<NonceSize = U12>, const ENCRYPTS: bool, const HAS_AAD: bool>
         &self,
         numbers: Range<u64>,
         nonce: &[u8],
+        aad: &[u8],
         input: &[u8],
         output: &mut [u8],
     ) -> Result<usize> {
         let nonce: [u8; 12] = nonce.try_into().map_err(failed)?;
-        let aad: &[u8] = if HAS_AAD { &self.aad } else { &[] };
+        let aad: &[u8] = if HAS_AAD { aad } else { &[] };
         let (text, tag) = split_tag(input, if ENCRYPTS { 0 } else { 16 })?;
         let (output, rest) = output.split_at_mut(text.len());
         for number in numbers {
@@ -115,7 +127,7 @@ impl<A: AeadInOut<NonceSize = U12> + Send, const ENCRYPTS: bool, const HAS_AAD: 
     }
 
     fn whole(&mut self, nonce: &[u8], input: &[u8], output: &mut [u8]) -> Result<usize> {
-        self.calls(0..1, nonce, input, output)
+        self.calls(0..1, nonce, &self.aad, input, output)
     }
 
     fn repeat(
@@ -125,7 +137,25 @@ impl<A: AeadInOut<NonceSize = U12> + Send, const ENCRYPTS: bool, const HAS_AAD: 
         input: &[u8],
         output: &mut [u8],
     ) -> Result<usize> {
-        self.calls(calls, nonce.for_call(0), input, output)
+        self.calls(calls, nonce.for_call(0), &self.aad, input, output)
+    }
+}
+
+struct Gmac<A>(Aead<A, true, true>);
+
+impl<A: AeadInOut<NonceSize = U12> + KeyInit + Send + 'static> Gmac<A> {
+    fn boxed(task: &ValidatedTask) -> Built {
+        Ok(Box::new(Self(Aead { key: keyed(task)?, aad: Vec::new() })))
+    }
+}
+
+impl<A: AeadInOut<NonceSize = U12> + Send> Engine for Gmac<A> {
+    fn about(&self) -> About {
+        self.0.about()
+    }
+
+    fn whole(&mut self, nonce: &[u8], input: &[u8], output: &mut [u8]) -> Result<usize> {
+        self.0.calls(0..1, nonce, input, &[], output)
     }
 }
 

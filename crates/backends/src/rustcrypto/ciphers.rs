@@ -41,6 +41,8 @@ pub(super) fn engine(task: &ValidatedTask) -> Built {
         ("rc2", ..) => basic::<rc2::Rc2>(task),
         ("rc6", ..) => basic::<rc6::RC6_32_20_16>(task),
         ("cast5", ..) => basic::<cast5::Cast5>(task),
+        ("twofish", "xts", 32 | 64) => Xts::<twofish::Twofish>::boxed(task),
+        ("serpent", "xts", 32 | 64) => Xts::<serpent::Serpent>::boxed(task),
         ("twofish", ..) => basic::<twofish::Twofish>(task),
         ("serpent", ..) => basic::<serpent::Serpent>(task),
         ("camellia", _, 16) => basic::<camellia::Camellia128>(task),

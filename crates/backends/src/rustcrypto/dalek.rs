@@ -12,6 +12,7 @@ use crate::engine::{Built, put};
 use crate::refusal::{Result, failed};
 use crate::scheme::Scheme::{Ed25519, X25519};
 use crate::task::ValidatedTask;
+use crate::x25519_ml_kem::{self, Part};
 
 const EXPORT_API: &str = "as_bytes, put into SPKI by the spki crate";
 
@@ -96,5 +97,26 @@ fn agree(secret: &StaticSecret, peer: &PublicKey, output: &mut [u8]) -> Result<u
     match shared.was_contributory() {
         true => Ok(put(shared.as_bytes(), output)),
         false => Err(failed("the peer's key is of low order")),
+    }
+}
+
+pub(super) struct BareKeys;
+
+impl x25519_ml_kem::X25519 for BareKeys {
+    const API: &'static str = "the ml-kem and x25519-dalek crates, one after the other";
+
+    fn generate(&self) -> Result<(Part, Part)> {
+        generate().map(|(secret, public)| (secret.to_bytes(), public.to_bytes()))
+    }
+
+    fn public_key(&self, private: &Part) -> Part {
+        PublicKey::from(&StaticSecret::from(*private)).to_bytes()
+    }
+
+    fn agree(&self, private: &Part, peer: &Part) -> Option<Part> {
+        let mut secret = Part::default();
+        agree(&StaticSecret::from(*private), &PublicKey::from(*peer), &mut secret)
+            .ok()
+            .map(|_| secret)
     }
 }

@@ -1,9 +1,8 @@
-//! Hashes and HMAC.
+//! Hashes.
 
-use hmac::{Hmac, Mac};
 use sha2::{Digest, Sha256};
 
-use super::support::{NAME, keyed};
+use super::support::NAME;
 use crate::engine::Built;
 use crate::hashing::hash_functions;
 use crate::task::ValidatedTask;
@@ -24,8 +23,7 @@ pub(super) fn engine(task: &ValidatedTask) -> Built {
         ("blake2s-256", "") => hash::<blake2::Blake2s256>(),
         ("sm3", "") => hash::<sm3::Sm3>(),
         ("blake3", "") => blake3(),
-        ("sha256", "hmac") => mac::<Hmac<Sha256>>(keyed(task)?),
-        ("sha384", "hmac") => mac::<Hmac<sha2::Sha384>>(keyed(task)?),
+        ("ascon-hash256", "") => hash::<ascon_hash::AsconHash256>(),
         _ => Err(task.missing_from(NAME)),
     }
 }
@@ -49,20 +47,5 @@ fn blake3() -> Built {
         |()| blake3::Hasher::new(),
         |state, piece| _ = state.update(piece),
         |state| *state.finalize().as_bytes(),
-    )
-}
-
-fn mac<M: Mac + Clone + Send + 'static>(key: M) -> Built {
-    hash_functions(
-        "Mac::update",
-        key,
-        |key, message| {
-            let mut state = key.clone();
-            state.update(message);
-            state.finalize().into_bytes()
-        },
-        M::clone,
-        Mac::update,
-        |state| state.finalize().into_bytes(),
     )
 }

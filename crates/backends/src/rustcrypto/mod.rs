@@ -1,5 +1,6 @@
-//! The RustCrypto crates, with those of BLAKE3 and dalek, and our ICBC kernel.
+//! The RustCrypto crates, other Rust crates for what those lack, and our ICBC kernel.
 
+mod adiantum;
 mod aead;
 mod ciphers;
 mod curves;
@@ -9,16 +10,20 @@ mod hashes;
 mod icbc;
 mod keys;
 mod lattice;
+mod long_nonces;
+mod macs;
 mod modes;
 mod rsa;
+mod slh_dsa;
 mod support;
 
 use protocol::Greeting;
 
 use crate::engine::{Built, Library};
 use crate::refusal::Result;
-use crate::scheme::{Curve, Scheme};
+use crate::scheme::{Curve, Scheme, Tuning};
 use crate::task::{Family, ValidatedTask};
+use crate::x25519_ml_kem;
 use support::NAME;
 
 pub(crate) struct RustCrypto;
@@ -34,9 +39,12 @@ impl Library for RustCrypto {
 
     fn engine(&self, task: &ValidatedTask) -> Built {
         match task.family {
+            Family::Cipher if task.primitive == "adiantum" => adiantum::engine(task),
             Family::Cipher => ciphers::engine(task),
-            Family::Aead => aead::engine(task),
-            Family::Hash | Family::Mac => hashes::engine(task),
+            Family::Aead => long_nonces::engine(task).unwrap_or_else(|| aead::engine(task)),
+            Family::Hash => hashes::engine(task),
+            Family::Mac if task.mode == "gmac" => aead::gmac(task),
+            Family::Mac => macs::engine(task),
             Family::Derivation(function) => derivation::engine(function, task),
             Family::PublicKey(scheme) => public_key(scheme, task),
         }
@@ -66,6 +74,9 @@ fn public_key(scheme: Scheme, task: &ValidatedTask) -> Built {
         Scheme::MlDsa(44) => lattice::ml_dsa::<ml_dsa::MlDsa44>(task),
         Scheme::MlDsa(65) => lattice::ml_dsa::<ml_dsa::MlDsa65>(task),
         Scheme::MlDsa(87) => lattice::ml_dsa::<ml_dsa::MlDsa87>(task),
+        Scheme::X25519MlKem768 => x25519_ml_kem::engine(&RustCrypto, dalek::BareKeys, task),
+        Scheme::SlhDsa128(Tuning::Small) => slh_dsa::engine::<::slh_dsa::Sha2_128s>(task),
+        Scheme::SlhDsa128(Tuning::Fast) => slh_dsa::engine::<::slh_dsa::Sha2_128f>(task),
         _ => Err(task.missing_from(NAME)),
     }
 }

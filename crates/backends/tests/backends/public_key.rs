@@ -1,7 +1,7 @@
 //! Public-key operations, each proven by the known answers or by another library.
 
 use std::collections::HashMap;
-use std::fs;
+use std::{env, fs};
 
 use catalogue::{Algorithm, Keys, Kind};
 use protocol::Operation::{self, *};
@@ -23,10 +23,23 @@ fn task(algorithm: &Algorithm, operation: Operation, keys: &Keys, input: &[u8]) 
     Task { private_key, seed, public_key, peer_key, iv, input, ..algorithm.task(operation) }
 }
 
+/// Beside `rustcrypto`, that is.
+fn is_on_openssl_4_alone(algorithm: &Algorithm) -> bool {
+    algorithm.id.starts_with("slh-dsa")
+}
+
+/// It takes the same path as its faster sibling, and seconds for a signature.
+fn signs_slowly(algorithm: &Algorithm) -> bool {
+    algorithm.id == "slh-dsa-sha2-128s"
+}
+
 /// A library other than the one under test.
 fn witness(backend: &Backend, algorithm: &Algorithm) -> Option<Backend> {
     match (backend.name.as_str(), algorithm.primitive.as_str()) {
         ("rustcrypto", "sm2") => Backend::found("openssl", None),
+        ("rustcrypto", _) if is_on_openssl_4_alone(algorithm) => {
+            Backend::found("openssl", Some(&env::var("CIPHERBENCH_TEST_LIBCRYPTO").ok()?))
+        }
         ("rustcrypto", _) => Some(Backend::new("aws-lc", None)),
         _ => Some(rustcrypto()),
     }
@@ -119,7 +132,7 @@ fn every_backend_gives_the_known_answers_and_rejects_changed_ones() {
 #[test]
 fn what_one_backend_makes_another_can_use() {
     let mut tally = Tally::default();
-    for algorithm in algorithms() {
+    for algorithm in algorithms().filter(|row| !signs_slowly(row)) {
         let keys = algorithm.test_keys();
         for backend in &mut everyone() {
             let Some(mut witness) = witness(backend, algorithm) else { continue };
@@ -144,7 +157,7 @@ fn a_new_key_is_new_and_its_halves_fit() {
     // Larger RSA keys take the same path, and take seconds.
     let is_quick =
         |row: &&Algorithm| !row.primitive.starts_with("rsa") || row.id == "rsa-2048-pss-sha256";
-    for algorithm in algorithms().filter(is_quick) {
+    for algorithm in algorithms().filter(is_quick).filter(|row| !signs_slowly(row)) {
         for backend in &mut everyone() {
             let Some(mut witness) = witness(backend, algorithm) else { continue };
             let Some(mut made) = backend.fields(&algorithm.task(Keygen)) else { continue };
@@ -155,7 +168,7 @@ fn a_new_key_is_new_and_its_halves_fit() {
             assert!(public_key != committed && public_key.len() == committed.len());
             let keys = Keys { private_key, seed, public_key, peer_key: vec![] };
             assert!(pair_up(algorithm, &keys, backend, &mut witness).is_some());
-            if !algorithm.primitive.starts_with("ml-") {
+            if !algorithm.primitive.contains("ml-") {
                 assert!(witness.gives(&task(algorithm, Export, &keys, &[]), &keys.public_key));
             }
             tally.count(backend, true);
@@ -177,7 +190,8 @@ fn every_operation_of_every_algorithm_is_on_two_libraries() {
     }
     let mut counts = HashMap::<_, usize>::new();
     for mut backend in libraries() {
-        for algorithm in algorithms() {
+        let has_openssl_4 = env::var_os("CIPHERBENCH_TEST_LIBCRYPTO").is_some();
+        for algorithm in algorithms().filter(|row| has_openssl_4 || !is_on_openssl_4_alone(row)) {
             for &operation in algorithm.kind.operations() {
                 let task = task(algorithm, operation, &algorithm.test_keys(), &[1]);
                 *counts.entry((&algorithm.id, operation)).or_default() +=
@@ -230,14 +244,45 @@ fn rsa_takes_the_catalogues_longest_message_and_names_the_limit_for_a_longer() {
 }
 
 #[test]
-fn ml_dsa_signs_with_fresh_randomness() {
-    let algorithm = catalogue::find("ml-dsa-44").unwrap();
-    let task = task(algorithm, Sign, &algorithm.test_keys(), b"twice");
+fn ml_dsa_and_slh_dsa_sign_with_fresh_randomness() {
     let mut tally = Tally::default();
-    for backend in &mut everyone() {
-        let first = backend.output(&task);
-        assert!(first.is_none() || first != backend.output(&task), "{}", backend.name);
-        tally.count(backend, first.is_some());
+    for algorithm in ["ml-dsa-44", "slh-dsa-sha2-128f"].map(|id| catalogue::find(id).unwrap()) {
+        let task = task(algorithm, Sign, &algorithm.test_keys(), b"twice");
+        for backend in &mut everyone() {
+            let first = backend.output(&task);
+            assert!(first.is_none() || first != backend.output(&task), "{}", backend.name);
+            tally.count(backend, first.is_some());
+        }
+    }
+    tally.require(&[("rustcrypto", 2), ("aws-lc", 1)]);
+}
+
+/// Its test keys are those of its two parts.
+#[test]
+fn the_hybrid_secret_is_that_of_ml_kem_and_then_that_of_x25519() {
+    let [hybrid, ml_kem, x25519] =
+        ["x25519-ml-kem-768", "ml-kem-768", "x25519"].map(|id| catalogue::find(id).unwrap());
+    let mut tally = Tally::default();
+    for backend in &mut libraries() {
+        let sending = task(hybrid, Encapsulate, &hybrid.test_keys(), &[]);
+        let Some(mut sent) = backend.fields(&sending) else { continue };
+        let ciphertext = sent.bytes("output");
+        let (sealed, share) = ciphertext.split_at(1088);
+        let mut keys = x25519.test_keys();
+        keys.peer_key.last_chunk_mut::<32>().unwrap().copy_from_slice(share);
+        let parts = [
+            task(ml_kem, Decapsulate, &ml_kem.test_keys(), sealed),
+            task(x25519, Derive, &keys, &[]),
+        ];
+        assert_eq!(
+            sent.bytes("secret"),
+            parts.map(|part| rustcrypto().output(&part).unwrap()).concat()
+        );
+
+        let low_order =
+            task(hybrid, Decapsulate, &hybrid.test_keys(), &[sealed, &[0; 32]].concat());
+        let rejected = backend.rejects(&low_order);
+        tally.count(backend, rejected);
     }
     tally.require(&[("rustcrypto", 1), ("aws-lc", 1)]);
 }

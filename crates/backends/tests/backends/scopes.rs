@@ -13,7 +13,9 @@ fn every_scope_gives_the_output_of_call_scope() {
     let (source, sink) = (folder.path().join("in"), folder.path().join("out"));
     let mut tally = Tally::default();
     let ids = ["aes-128-cbc", "aes-256-gcm", "aes-128-ocb", "aes-128-icbc16", "rc4", "sha256"];
-    for (id, length) in ids.into_iter().flat_map(|id| [(id, 0), (id, 20_011)]) {
+    let others = ["aegis-128l", "aes-256-siv", "adiantum", "aes-128-gmac", "poly1305"];
+    let lengths = ids.into_iter().flat_map(|id| [(id, 0), (id, 20_011)]);
+    for (id, length) in lengths.chain(others.map(|id| (id, 4001))) {
         let task = forward_by_id(id, length);
         for (task, expected) in both_ways(task.clone(), rustcrypto().output(&task).unwrap()) {
             fs::write(&source, message(&task)).unwrap();

@@ -40,7 +40,9 @@ fn backends_agree_on_empty_and_ragged_messages_whole_and_in_chunks() {
         for length in [0, 1, 15, 16, 17, 255, 256, 1031, 9001] {
             let task = forward(algorithm, length);
             let Some(output) = reference.output(&task) else {
-                assert!(algorithm.refuses(length as u64).is_some(), "{}", algorithm.id);
+                let is_past_a_sector = algorithm.id == "adiantum" && length > 4096;
+                let is_refused = algorithm.refuses(length as u64).is_some();
+                assert!(is_refused || is_past_a_sector, "{}", algorithm.id);
                 continue;
             };
             for (task, expected) in both_ways(task, output) {
@@ -112,15 +114,22 @@ fn bad_padding_is_rejected() {
 
 #[test]
 fn the_call_number_is_xored_into_the_nonce() {
-    let task = forward_by_id("aes-128-gcm", 50);
-    let mut iv = task.iv.clone();
-    iv[8..].iter_mut().zip([1, 2, 3, 9]).for_each(|(byte, number)| *byte ^= number);
-    let expected = rustcrypto().output(&Task { iv, ..task.clone() }).unwrap();
-    for mut backend in libraries() {
-        backend.prepare(&task).unwrap();
-        backend.run(Batch { first_call: 0x01020304, untimed: 2, timed: 4, copy: false }).unwrap();
-        assert_eq!(backend.finish().bytes("output"), expected, "{}", backend.name);
+    let mut tally = Tally::default();
+    for id in ["aes-128-gcm", "xchacha20-poly1305", "aes-128-siv", "aegis-256"] {
+        let task = forward_by_id(id, 50);
+        let mut iv = task.iv.clone();
+        iv.iter_mut().rev().zip([9, 3, 2, 1]).for_each(|(byte, number)| *byte ^= number);
+        let expected = rustcrypto().output(&Task { iv, ..task.clone() }).unwrap();
+        for mut backend in libraries() {
+            if backend.prepare(&task).is_ok() {
+                let batch = Batch { first_call: 0x01020304, untimed: 2, timed: 4, copy: false };
+                backend.run(batch).unwrap();
+                assert_eq!(backend.finish().bytes("output"), expected, "{}", backend.label(&task));
+                tally.count(&backend, true);
+            }
+        }
     }
+    tally.require(&[("rustcrypto", 4), ("aws-lc", 2), ("ring", 1), ("openssl", 2)]);
 }
 
 #[test]
@@ -132,7 +141,10 @@ fn what_nist_files_add_to_the_catalogue_agrees_between_libraries() {
     let tdes_cfb8 = Task { mode: "cfb8".into(), ..forward_by_id("des-ede3-cfb", 21) };
     let weak_tdes = Task { key: vec![1; 24], ..forward_by_id("des-ede3-cbc", 8) };
     let hashes = ["sha224", "sha512-224", "sha512-256"].map(hash);
-    for task in hashes.into_iter().chain([hmac(0), hmac(200), tdes_cfb8, weak_tdes]) {
+    let hmac_sha224 = Task { primitive: "sha224".into(), ..hmac(30) };
+    let tdes_cmac = Task { primitive: "des-ede3".into(), ..forward_by_id("aes-192-cmac", 21) };
+    let macs = [hmac(0), hmac(200), hmac_sha224, tdes_cmac];
+    for task in hashes.into_iter().chain(macs).chain([tdes_cfb8, weak_tdes]) {
         for (task, expected) in both_ways(task.clone(), openssl.output(&task).unwrap()) {
             assert!(rustcrypto().gives(&task, &expected));
             assert!(Backend::new("aws-lc", None).gives(&task, &expected) || task.mode == "cfb8");
@@ -163,10 +175,13 @@ fn keys_and_ivs_of_a_wrong_length_are_unsupported() {
         let short_key = Task { key: vec![1; 3], ..task };
         for backend in &mut libraries() {
             let label = backend.label(&short_key);
-            if algorithm.kind == Kind::Cipher {
+            if algorithm.kind == Kind::Cipher || algorithm.mode == "gmac" {
                 assert!(backend.attempt(&short_iv).is_none(), "{label}");
             }
-            if !matches!(algorithm.kind, Kind::Hash | Kind::Mac) && algorithm.primitive != "rc2" {
+            let takes_any_key = algorithm.kind == Kind::Hash
+                || algorithm.mode == "hmac"
+                || ["rc2", "kmac128", "kmac256", "blake2b-512"].contains(&&*algorithm.primitive);
+            if !takes_any_key {
                 assert!(backend.attempt(&short_key).is_none(), "{label}");
             }
         }

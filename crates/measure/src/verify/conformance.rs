@@ -41,8 +41,8 @@ pub fn conformance(all_backends: &BackendSet, backend: &Backend) -> Vec<(&'stati
             proven.push(algorithm);
         }
     }
-    // One algorithm stands for each mode, since workers share this code between primitives.
-    let typical: Vec<_> = proven.into_iter().unique_by(|row| &row.mode).collect();
+    // One algorithm stands for each mode of a kind, since workers share this code between primitives.
+    let typical: Vec<_> = proven.into_iter().unique_by(|row| (row.kind, &row.mode)).collect();
     typical.iter().for_each(|algorithm| suite.scopes(algorithm));
     suite.protocol(&typical);
     suite.checks
@@ -79,7 +79,12 @@ impl<'l> Suite<'l> {
             // Keys that take a random time take long, and the smallest exercises the same code.
             let is_slow = algorithm.random_time.contains(&Operation::Keygen)
                 && algorithm.public_key_bytes > 256;
-            if !(is_slow && operation == Operation::Keygen) {
+            if operation == Operation::Verify
+                && let Err(lack @ Fault::Unsupported(_)) = self.backend.prove(algorithm)
+            {
+                // Another backend would first sign, which can take seconds.
+                self.note("public keys", &algorithm.id, Err(lack));
+            } else if !(is_slow && operation == Operation::Keygen) {
                 self.check_case("public keys", algorithm, &self.case(algorithm, operation, 33));
             }
         }

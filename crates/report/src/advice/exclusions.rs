@@ -35,8 +35,10 @@ pub(super) fn unmeasured_rivals(advice: &Recommendation) -> Option<String> {
     let caution = &catalogue::advice().without_aes_instructions;
     let rivals = advice.unmeasured_rivals();
     let is_software_aes = advice.is_software_aes();
-    let (preferred, others): (Vec<_>, Vec<_>) =
-        rivals.iter().map(|row| &row.id).partition(|id| is_software_aes && **id == caution.instead);
+    let (preferred, others): (Vec<_>, Vec<_>) = rivals
+        .iter()
+        .map(|row| &row.id)
+        .partition(|id| is_software_aes && caution.instead.contains(id));
     let sentences = [
         is_software_aes.then(|| caution.text.clone()),
         preferred.first().map(|id| format!("Prefer {id}, which could not be measured here.")),
