@@ -9,10 +9,44 @@ const CBC: &str = "# AESVS MMT test data for CBC\n\n[ENCRYPT]\n\nCOUNT = 0\n\
     [DECRYPT]\n\nCOUNT = 0\nKEY = 2b7e151628aed2a6abf7158809cf4f3c\nIV = 7649abac8119b246cee98e9b12e9197d\n\
     CIPHERTEXT = 5086cb9b507219ee95db113a917678b2\nPLAINTEXT = ae2d8a571e03ac9c9eb76fac45af8e51\n";
 
+/// From NIST SP 800-38C C.1 and C.2.
+const CCM: &str = "# \"CCM-VNT\" information\n\nPlen = 4\n\n[Alen = 8, Nlen = 7, Tlen = 4]\n\n\
+    Key = 404142434445464748494a4b4c4d4e4f\nNonce = 10111213141516\n\n\
+    Count = 0\nAdata = 0001020304050607\nPayload = 20212223\nCT = 7162015b4dac255d\n\n\
+    [Alen = 16, Plen = 16, Nlen = 8, Tlen = 6]\n\nKey = 404142434445464748494a4b4c4d4e4f\n\n\
+    Count = 0\nNonce = 1011121314151617\nAdata = 000102030405060708090a0b0c0d0e0f\n\
+    CT = d2a1f0e051ea5f62081a7792073d593d1fc64fbfaccd\nResult = Pass\n\
+    Payload = 202122232425262728292a2b2c2d2e2f\n\n\
+    Count = 1\nNonce = 1011121314151617\nAdata = 000102030405060708090a0b0c0d0e0f\n\
+    CT = d2a1f0e051ea5f62081a7792073d593d1fc64fbfacce\nResult = Fail\n";
+
+/// From RFC 4493, example 1, and then with its tag changed.
+const CMAC: &str = "# CMACVer information\n\n\
+    Count = 0\nKlen = 16\nMlen = 0\nTlen = 4\nKey = 2b7e151628aed2a6abf7158809cf4f3c\nMsg = 00\n\
+    Mac = bb1d6929\nResult = P\n\n\
+    Count = 1\nKlen = 16\nMlen = 0\nTlen = 4\nKey = 2b7e151628aed2a6abf7158809cf4f3c\nMsg = 00\n\
+    Mac = bb1d6928\nResult = F (3 - MAC changed)\n";
+
+/// Test case 2 of RFC 2202 and RFC 4231, for each digest's length and the start of its tag.
+fn hmac(sections: &[(&str, &str)]) -> String {
+    let section = |(heading, tag): &(&str, &str)| {
+        format!(
+            "[{heading}]\nCount = 0\nKlen = 4\nTlen = {}\nKey = 4a656665\n\
+             Msg = 7768617420646f2079612077616e7420666f72206e6f7468696e673f\nMac = {tag}\n",
+            tag.len() / 2
+        )
+    };
+    format!("# HMAC information\n{}", sections.iter().map(section).collect::<String>())
+}
+
 fn check(name: &str, text: &str) -> Ran {
+    check_on("rustcrypto", name, text)
+}
+
+fn check_on(backend: &str, name: &str, text: &str) -> Ran {
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path(name), text).unwrap();
-    sandbox.csv(&format!("check {name} --backend rustcrypto"))
+    sandbox.csv(&format!("check {name} --backend {backend}"))
 }
 
 fn counts(rows: &[Row]) -> [f64; 3] {
@@ -65,6 +99,55 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     check("a.rsp", &CBC.replace("6bc1", "6bg1")).assert_refused("line 8");
     check("a.rsp", CBC.rsplit_once("PLAINTEXT").unwrap().0).assert_refused("cut short");
     check("CBC.rsp", "").assert_refused("no test cases");
+}
+
+#[test]
+fn ccm_cases_take_what_they_lack_from_their_section_and_their_file() {
+    let on_aws_lc = |name, text: &str, code| counts(&check_on("aws-lc", name, text).rows(code));
+    for text in [CCM.to_owned(), CCM.replace("\n\n", "\r\n"), CCM.to_uppercase()] {
+        assert_eq!(on_aws_lc("a.rsp", &text, 0), [3.0, 0.0, 0.0], "{text:?}");
+    }
+    assert_eq!(on_aws_lc("DVPT128.rsp", CCM.split_once('\n').unwrap().1, 0), [3.0, 0.0, 0.0]);
+    assert_eq!(on_aws_lc("a.rsp", &CCM.replace("acce", "accd"), 1), [2.0, 1.0, 0.0]);
+    assert_eq!(on_aws_lc("a.rsp", &CCM.replace("255d", "255e"), 1), [2.0, 1.0, 0.0]);
+    let keyless = CCM.replace("Key = 404142434445464748494a4b4c4d4e4f\n\n", "");
+    check("a.rsp", &keyless).assert_refused("has no KEY");
+}
+
+#[test]
+fn a_cut_cmac_must_match_or_must_not_as_its_result_says() {
+    assert_eq!(counts(&check("a.rsp", CMAC).rows(0)), [2.0, 0.0, 0.0]);
+    assert_eq!(counts(&check("a.rsp", &CMAC.replace("6928", "6929")).rows(1)), [1.0, 1.0, 0.0]);
+    assert_eq!(counts(&check("a.rsp", &CMAC.replace("6929", "6928")).rows(1)), [1.0, 1.0, 0.0]);
+    check("a.rsp", &CMAC.replace("bb1d6929", "bb1d")).assert_refused("MAC has 2 bytes");
+    check("a.rsp", &CMAC.replace("= P", "= maybe")).assert_refused("neither Pass nor Fail");
+    check("a.rsp", CMAC.rsplit_once("Result").unwrap().0).assert_refused("has no RESULT");
+}
+
+#[test]
+fn three_keys_make_it_the_cmac_of_tdes_whatever_the_header_says() {
+    // NIST SP 800-38B, example 13.
+    let text = "# CMACGen\nCount = 0\nKlen = 3\nMlen = 0\nTlen = 8\nKey1 = 8aa83bf8cbda1062\n\
+        Key2 = 0bc1bf19fbb6cd58\nKey3 = bc313d4a371ca8b5\nMsg = 00\nMac = b7a688e122ffaf95\n";
+    assert_eq!(counts(&check("a.rsp", text).rows(0)), [1.0, 0.0, 0.0]);
+}
+
+#[test]
+fn each_hmac_section_names_its_hash_by_the_length_of_its_digest() {
+    let sections = [
+        ("L=20", "effcdf6ae5eb2fa2d274"),
+        ("L=28", "a30e01098bc6dbbf4569"),
+        ("L = 32", "5bdcc146bf60754e6a04"),
+        ("L=48 SHAAlg=SHA_2", "af45d2e376484031617f"),
+        ("L=64", "164b7a7bfcf819e2e395"),
+    ];
+    assert_eq!(counts(&check("a.rsp", &hmac(&sections)).rows(0)), [5.0, 0.0, 0.0]);
+    let wrong = hmac(&[("L=28", "5bdcc146bf60754e6a04")]);
+    assert_eq!(counts(&check("a.rsp", &wrong).rows(1)), [0.0, 1.0, 0.0]);
+    let sha3 = hmac(&[("L=32 SHAAlg=SHA_3", "c7d4072e788877ae3596")]);
+    assert_eq!(counts(&check_on("aws-lc", "a.rsp", &sha3).rows(0)), [1.0, 0.0, 0.0]);
+    check("a.rsp", &hmac(&[("L=33", "00")])).assert_refused("L=33");
+    check("a.rsp", &hmac(&[("ENCRYPT", "00")])).assert_refused("which hash");
 }
 
 #[test]

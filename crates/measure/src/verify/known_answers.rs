@@ -27,6 +27,11 @@ pub(crate) enum Expected {
     Rejected,
     /// A KEM answers a forgery with another secret, and does not say so.
     OtherThan(Vec<u8>),
+    /// The start of a MAC's tag, or a forgery that the tag must not start with.
+    Tag {
+        start: Vec<u8>,
+        is_genuine: bool,
+    },
 }
 
 impl Backend {
@@ -55,6 +60,15 @@ impl Expected {
             (Self::Rejected, Ok(_)) => accepted(),
             (Self::OtherThan(right), Ok(output)) if output.bytes.to_vec()? == *right => accepted(),
             (Self::OtherThan(_), Ok(_)) => Ok(()),
+            (Self::Tag { start, is_genuine }, Ok(output)) => {
+                let mut tag = output.bytes.to_vec()?;
+                tag.truncate(start.len());
+                match *is_genuine || tag.len() < start.len() {
+                    true => same(&Blob::Bytes(tag), &Blob::Bytes(start.clone())),
+                    false if tag == *start => accepted(),
+                    false => Ok(()),
+                }
+            }
             (Self::Output(right), Ok(output)) => same(&output.bytes, &Blob::Bytes(right.clone())),
         }
     }
