@@ -276,3 +276,18 @@ fn a_file_saved_again_by_an_editor_gives_the_same_report() {
         assert_eq!(page("wide.json"), page("a.json"));
     }
 }
+
+#[test]
+fn a_figure_from_one_library_alone_is_said_to_be_that_librarys() {
+    let hash = |id, backend| timed(Case::new(id, Operation::Hash, 64, backend), 100.0);
+    let text = |cases: Vec<Record>| {
+        let mut results = run_of(cases);
+        results.backends.iter_mut().for_each(|own| own.library = own.label.to_uppercase());
+        let text = saved(&[&results]).out("report a.json");
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let both = vec![hash("sha256", "ring"), hash("sha256", "go")];
+    assert!(!text(both.clone()).contains("one library"));
+    let text = text([both, vec![hash("sm3", "go")]].concat());
+    assert!(text.contains("that library's and not the algorithm's: GO for sm3."), "{text}");
+}

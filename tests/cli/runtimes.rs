@@ -34,8 +34,8 @@ fn the_built_in_workers_conform() {
 #[test]
 fn the_known_faults_of_old_openssl_releases_are_stepped_around() {
     for (release, cases, status) in [
-        ("3.0.2", "hmac-sha256 bf-cfb bf-ofb --size 64", "measured"),
-        ("3.4", "aes-128-gcm-siv --size 0", "unsupported"),
+        ("3.0.2", "hmac-sha256 siphash-2-4 bf-cfb bf-ofb --size 64", "measured"),
+        ("3.4", "aes-128-gcm-siv aes-128-siv --size 0", "unsupported"),
     ] {
         let library = project(&format!(".tools/openssl-{release}/lib/libcrypto.so"));
         if have(library.exists(), &format!("OpenSSL {release}; scripts/setup gets it")) {

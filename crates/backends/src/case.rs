@@ -63,9 +63,9 @@ impl Case {
         if case.task.scope != Scope::Cold {
             let about = case.engine.insert(case.build()?).about();
             let spares_its_copy = about.works_in_place && case.source.is_some();
-            reply = reply
-                .with("api", about.api)
-                .with("notes", if spares_its_copy { "" } else { about.notes });
+            let mut notes: Vec<_> = about.notes.split(',').collect();
+            notes.retain(|&note| !(spares_its_copy && note == "copies"));
+            reply = reply.with("api", about.api).with("notes", notes.join(","));
         }
         case.allocate()?;
         Ok((Box::new(case), reply))

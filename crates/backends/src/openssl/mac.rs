@@ -66,8 +66,10 @@ impl Hasher for Mac {
     #[inline]
     fn start(&mut self) -> Result<()> {
         let (key, bytes) = self.rekey.as_ref().map_or((null(), 0), |key| (key.as_ptr(), key.len()));
-        let nonce =
-            self.nonce.as_ref().map(|nonce| [Parameter::new(c"iv", OCTET_STRING, nonce), Parameter::END]);
+        let nonce = self
+            .nonce
+            .as_ref()
+            .map(|nonce| [Parameter::new(c"iv", OCTET_STRING, nonce), Parameter::END]);
         let settings = nonce.as_ref().map_or(null(), |list| list.as_ptr());
         // SAFETY: the context is keyed. A null key keeps that key, and another has its length.
         let status = unsafe { (self.c.EVP_MAC_init)(self.context.get(), key, bytes, settings) };

@@ -18,10 +18,7 @@ use crate::task::ValidatedTask;
 const TAG_BYTES: usize = 16;
 const AEGIS_TAG_BYTES: usize = 32;
 /// The crate does not look for AES instructions as it runs.
-const AEGIS_API: &str = match cfg!(target_feature = "aes") {
-    true => "the aegis crate, in place",
-    false => "the aegis crate, in place and without AES instructions",
-};
+const AEGIS_NOTES: &str = if cfg!(target_feature = "aes") { "copies" } else { "copies,software" };
 
 /// `None` for any other AEAD.
 pub(super) fn engine(task: &ValidatedTask) -> Option<Built> {
@@ -154,7 +151,11 @@ macro_rules! aegis_engine {
     ($cipher:ident, $bytes:literal) => {
         impl Engine for Aegis<$bytes> {
             fn about(&self) -> About {
-                About::in_place(AEGIS_API)
+                let api = match self.0.encrypts {
+                    true => "the aegis crate's encrypt_in_place",
+                    false => "the aegis crate's decrypt_in_place",
+                };
+                About::in_place(api).noting(AEGIS_NOTES)
             }
 
             #[inline]

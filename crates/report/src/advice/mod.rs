@@ -25,6 +25,7 @@ pub fn of_advice(advice: &Recommendation, unit: SpeedUnit) -> Document {
             Section::new(heading, reasons.into_iter().chain(warnings)),
             tables::runners_up(advice, unit).shown(Shown::InTerminal),
             tables::every_candidate(advice, unit).shown(Shown::OnPages).view_of("recommend"),
+            Section::new("", [trust::single_libraries(&runs)]),
             choice::rules(advice, choice.algorithm),
         ]);
     }

@@ -85,7 +85,8 @@ pub fn of_results(files: &[Results], unit: SpeedUnit) -> Document {
     sections.extend([trust::cut(&rows), trust::faults(&rows), trust::calls(&rows).into_detail()]);
     let about = runs.iter().flat_map(machine::in_brief).chain(trust::api_notes(&rows));
     sections.push(Section::new("Measured on", about).shown(Shown::InTerminal));
-    sections.push(Section::new("", [Block::Note(trust::proof(&rows))]));
+    sections
+        .push(Section::new("", [Block::Note(trust::proof(&rows)), trust::single_libraries(&runs)]));
     sections.extend(replay.is_none().then(|| pointer(&runs, &held_back)));
     sections.extend(machine::in_full(&runs).into_iter().map(|s| s.shown(Shown::OnPages)));
 

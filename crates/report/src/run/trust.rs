@@ -86,6 +86,30 @@ pub(crate) fn proof(rows: &[&Row]) -> String {
     sentences.join(" ")
 }
 
+/// Names the algorithms that one library alone has a figure for, since that may be a slow one.
+pub(crate) fn single_libraries(runs: &[Run]) -> Block {
+    let measured = runs.iter().flat_map(|run| {
+        run.rows.iter().filter(|row| row.is_measured()).map(|row| {
+            let backend = run.results.backends.iter().find(|own| own.label == row.case.backend);
+            let library = backend.map(|own| &own.library).filter(|library| !library.is_empty());
+            (&row.case.algorithm, library.unwrap_or(&row.case.backend))
+        })
+    });
+    let by_algorithm = group_by(measured.unique(), |&(algorithm, _)| algorithm);
+    let alone = by_algorithm.iter().filter(|pairs| pairs.len() == 1).map(|pairs| pairs[0]);
+    let named = |pairs: Vec<(&String, &String)>| {
+        format!("{} for {}", pairs[0].1, listed(pairs.iter().map(|pair| pair.0), 6))
+    };
+    let libraries = group_by(alone, |&(_, library)| library).into_iter().map(named).join("; ");
+    Block::Note(match libraries.is_empty() {
+        true => libraries,
+        false => format!(
+            "Only one library was measured, so the figure is that library's and not the \
+             algorithm's: {libraries}."
+        ),
+    })
+}
+
 /// What the libraries' APIs make each call pay for.
 pub(super) fn api_notes(rows: &[&Row]) -> Vec<Block> {
     let noted = rows.iter().flat_map(|&row| {
@@ -97,6 +121,9 @@ pub(super) fn api_notes(rows: &[&Row]) -> Vec<Block> {
             "copies" => "Each call copies its input",
             "allocates" => "Each call allocates its output",
             "rekeys" => "Each call sets its key again",
+            "software" => {
+                "The library is built without AES instructions, which makes it far slower"
+            }
             "parses" => "Each call parses its public key",
             "threads" => "The library runs on threads of its own, so it was not kept to one core",
             "hashlib" => "This is Python's own hashlib, not the `cryptography` package",
