@@ -2,6 +2,7 @@
 
 use ::report::{Block, Cell, Document, Section, Table};
 use anyhow::{Result, ensure};
+use catalogue::Algorithm;
 use measure::{BackendSet, DEFAULT_TIMEOUT};
 use results::BackendSpec;
 
@@ -14,11 +15,16 @@ use crate::output::Output;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cipherbench list algorithms
+  cipherbench list algorithms RS256 gcm openssh
   cipherbench list backends --backend python:.venv/bin/python
   cipherbench list algorithms --format csv")]
 pub(crate) struct Args {
     #[arg(ignore_case = true, default_value = "algorithms")]
     what: What,
+    /// Only these algorithms, with all their names: anything that `run` takes, part of a name, or
+    /// a tool such as openssh
+    #[arg(value_name = "PATTERN", value_delimiter = ',')]
+    patterns: Vec<String>,
     #[command(flatten)]
     backends: Backends,
     #[command(flatten)]
@@ -39,8 +45,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         "--backend is only for `list backends`\n  \
          `cipherbench check --backend NAME` shows what a backend has"
     );
+    ensure!(
+        matches!(args.what, What::Algorithms) || args.patterns.is_empty(),
+        "a pattern is only for `list algorithms`"
+    );
     let document = match args.what {
-        What::Algorithms => ::report::of_catalogue(),
+        What::Algorithms => algorithms(&args.patterns)?,
         What::Backends => backends(args.backends.specs())?,
         What::Studies => crate::study::list()?,
     };
@@ -49,6 +59,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
     args.output.emit(&document, None)?;
     Ok(Exit::Done)
+}
+
+fn algorithms(patterns: &[String]) -> Result<Document> {
+    let mut found = Vec::new();
+    for pattern in crate::names::announced(patterns) {
+        found.extend(catalogue::search(&pattern)?.iter().map(|row| &row.id));
+    }
+    let is_wanted = |row: &&Algorithm| patterns.is_empty() || found.contains(&&row.id);
+    let rows: Vec<_> = catalogue::algorithms().iter().filter(is_wanted).collect();
+    Ok(::report::of_catalogue(&rows))
 }
 
 fn backends(mut specs: Vec<BackendSpec>) -> Result<Document> {

@@ -11,6 +11,7 @@ mod list;
 mod man;
 mod measuring;
 mod modes;
+mod names;
 mod output;
 mod output_file;
 mod recommend;

@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
     let algorithms = match args.algorithms.as_slice() {
         [] => catalogue::tour_of_modes(),
-        named => named.to_vec(),
+        named => crate::names::announced(named),
     };
     stop_gently_on_signals()?;
     let options = Options {

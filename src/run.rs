@@ -29,7 +29,7 @@ use crate::output::{Output, Speeds};
   cipherbench run aead --backend old=openssl,new=aws-lc --baseline old --fail-if-slower 5%")]
 #[command(mut_arg("fail_if_slower", |flag| flag.requires("baseline")))]
 pub(crate) struct Args {
-    /// Ids, globs or kinds: aes-256-gcm, 'aes-128-*', aead (see `cipherbench list algorithms`)
+    /// Ids, globs, kinds or other tools' names: aes-256-gcm, 'aes-128-*', aead, RS256 (see `cipherbench list algorithms`)
     #[arg(value_name = "ALGORITHM", value_delimiter = ',')]
     algorithms: Vec<String>,
     /// Operations [default: all that each algorithm has]
@@ -118,7 +118,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 impl Args {
     fn selections(&self) -> Vec<Selection> {
         let asked = Selection {
-            algorithms: self.algorithms.clone(),
+            algorithms: crate::names::announced(&self.algorithms),
             operations: self.op.clone(),
             sizes: Numbers::joined(&self.size),
             data: self.data,

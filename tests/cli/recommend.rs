@@ -398,3 +398,21 @@ fn a_disk_without_aes_instructions_is_pointed_to_adiantum() {
     let text = saved(&[&results]).out("recommend disk --from a.json").split_whitespace().join(" ");
     assert!(text.contains("Prefer adiantum, which could not"), "{text}");
 }
+
+#[test]
+fn the_list_takes_patterns_and_shows_names() {
+    let sandbox = Sandbox::new();
+    let rows = sandbox.csv("list algorithms ES256,icbc4").rows(0);
+    assert_eq!(
+        rows.iter().map(|row| &row["id"]).join(" "),
+        "aes-128-icbc4 aes-256-icbc4 ecdsa-p256-sha256"
+    );
+    assert!(rows[2]["names"].split(' ').contains(&"ecdsa-sha2-nistp256"));
+    assert_line(
+        &sandbox.out("list algorithms aes-256-xts"),
+        "aes-256-xts cryptsetup aes-xts-plain64",
+    );
+    assert_line(&sandbox.out("list algorithms"), "HS256");
+    sandbox.run("list algorithms aes-265-gcm").assert_refused("did you mean `aes-256-gcm`");
+    sandbox.run("list studies aes").assert_refused("only for `list algorithms`");
+}

@@ -287,3 +287,13 @@ fn a_reader_that_leaves_early_causes_no_panic() {
     let ran = Ran::from(command.stdout(writer).stderr(Stdio::piped()).output().unwrap());
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""));
 }
+
+#[test]
+fn other_tools_names_are_run_and_a_difference_is_told() {
+    let names = "kyber768 xchacha12,aes-adiantum-plain64,HS256";
+    let ran = Sandbox::new().csv(&format!("run {names} --backend rustcrypto --size 64 --dry-run"));
+    assert!(ran.stderr.contains("note: kyber768: ML-KEM is measured"), "{}", ran.stderr);
+    let mut ids: Vec<_> = ran.rows(0).iter().map(|row| row["algorithm"].clone()).collect();
+    ids.dedup();
+    assert_eq!(ids, ["ml-kem-768", "adiantum", "hmac-sha256"]);
+}

@@ -83,6 +83,11 @@ pub enum Status {
 }
 
 impl Algorithm {
+    /// Its id and its aliases.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> + Clone {
+        std::iter::once(&self.id).chain(&self.aliases)
+    }
+
     /// A request for this algorithm, still without keys or input.
     pub fn task(&self, operation: Operation) -> Task {
         let (primitive, mode) = (self.primitive.clone(), self.mode.clone());

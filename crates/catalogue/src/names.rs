@@ -1,59 +1,94 @@
 //! Turns what users type into algorithms.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use strum::VariantArray;
 use wildmatch::WildMatch;
 
-use crate::{Algorithm, Kind, algorithms};
+use crate::hint::hints;
+use crate::spelling::bare;
+use crate::{Algorithm, Kind, OtherName, Vocabulary, algorithms, vocabularies};
 
-/// The algorithms that an id, an alias, a kind or a glob stands for. Only its own name selects
-/// an algorithm that cannot be measured.
+const POINTER: &str = "`cipherbench list algorithms` shows all of them";
+
+/// The algorithms that an id, an alias, a kind, a glob or another tool's name stands for. Only its
+/// own name selects an algorithm that cannot be measured.
 pub fn select(pattern: &str) -> Result<Vec<&'static Algorithm>> {
     let typed = pattern.trim().to_lowercase();
-    let named = |row: &&Algorithm| names(row).any(|name| bare(name) == bare(&typed));
-    if let Some(row) = algorithms().iter().find(named) {
-        return Ok(vec![row]);
+    let own = by_own_name(&typed);
+    if !own.is_empty() {
+        return Ok(own);
     }
-    let (kind, glob) = (typed.parse::<Kind>().ok(), WildMatch::new(&typed));
-    let found: Vec<_> = algorithms()
-        .iter()
-        .filter(|row| row.unmeasurable.is_none())
-        .filter(|row| Some(row.kind) == kind || names(row).any(|name| glob.matches(name)))
-        .collect();
-    if found.is_empty() {
-        let hint = suggestion(&typed).map(|name| format!("did you mean `{name}`? "));
-        bail!(
-            "unknown algorithm `{}`\n  {}`cipherbench list algorithms` shows all of them",
-            pattern.escape_debug(),
-            hint.unwrap_or_default()
-        );
+    let (others, shown) = (other_names(&typed), pattern.escape_debug());
+    let found = others.iter().flat_map(|other| &other.algorithms).copied();
+    let found = found.unique_by(|row| &row.id).collect_vec();
+    if !found.is_empty() {
+        return Ok(found);
     }
-    Ok(found)
-}
-
-/// The candidate that `typed` is most likely a slip for.
-pub fn closest<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
-    let typed = bare(&typed.to_lowercase());
-    let distance = |name: &T| strsim::damerau_levenshtein(&typed, &bare(name.as_ref()));
-    let most = typed.len().div_ceil(3);
-    candidates.into_iter().min_by_key(distance).filter(|name| distance(name) <= most)
-}
-
-fn suggestion(typed: &str) -> Option<String> {
-    let all = algorithms().iter().flat_map(names).collect_vec();
-    let family = format!("{typed}-");
-    if all.iter().any(|name| name.starts_with(&family)) {
-        return Some(format!("{family}*"));
+    if !others.is_empty() {
+        bail!("`{shown}` is not among the algorithms that cipherbench measures\n  {POINTER}");
     }
-    let kinds = Kind::VARIANTS.iter().map(Kind::to_string);
-    closest(typed, all.into_iter().cloned().chain(kinds))
+    match hints(&typed).join("` or `").as_str() {
+        "" => bail!("unknown algorithm `{shown}`\n  {POINTER}"),
+        hint => bail!("unknown algorithm `{shown}`\n  did you mean `{hint}`? {POINTER}"),
+    }
 }
 
-fn names(row: &Algorithm) -> impl Iterator<Item = &String> {
-    std::iter::once(&row.id).chain(&row.aliases)
+/// As `select`, but a text that is no name finds the algorithms that have it in one of theirs.
+pub fn search(pattern: &str) -> Result<Vec<&'static Algorithm>> {
+    select(pattern).or_else(|unknown| {
+        let typed = pattern.trim().to_lowercase();
+        let glob = WildMatch::new(&format!("*{typed}*"));
+        let holds = |name: &String| glob.matches(&name.to_lowercase());
+        let is_named_in = |row, vocabulary: &Vocabulary| {
+            vocabulary.names_of(row).any(|other| vocabulary.id == typed || holds(&other.name))
+        };
+        let is_found = |row: &&'static Algorithm| {
+            row.names().any(holds) || vocabularies().iter().any(|all| is_named_in(*row, all))
+        };
+        let found = algorithms().iter().filter(is_found).collect_vec();
+        if found.is_empty() || !other_names(&typed).is_empty() { Err(unknown) } else { Ok(found) }
+    })
 }
 
-fn bare(name: &str) -> String {
-    name.replace(['-', '_', '/', ' '], "")
+/// How what is measured differs from what the pattern names, if it does.
+pub fn note_on(pattern: &str) -> Option<&'static str> {
+    let typed = pattern.trim().to_lowercase();
+    let others = by_own_name(&typed).is_empty().then(|| other_names(&typed))?;
+    others.iter().find_map(|other| other.note.as_deref())
+}
+
+/// Puts back together the names that a list was cut in, as cryptsetup's have commas in them.
+pub fn rejoined(words: &[String]) -> Vec<String> {
+    let join = |first: String, second: String| {
+        let whole = format!("{first},{second}");
+        let is_one = by_own_name(&first).is_empty() && !other_names(whole.trim()).is_empty();
+        if is_one { Ok(whole) } else { Err((first, second)) }
+    };
+    words.iter().cloned().coalesce(join).collect()
+}
+
+fn by_own_name(typed: &str) -> Vec<&'static Algorithm> {
+    static BY_NAME: LazyLock<HashMap<String, &Algorithm>> = LazyLock::new(|| {
+        algorithms().iter().flat_map(|row| row.names().map(move |name| (bare(name), row))).collect()
+    });
+    if let Some(row) = BY_NAME.get(&bare(typed)) {
+        return vec![row];
+    }
+    let (kind, glob) = (typed.parse::<Kind>().ok(), WildMatch::new(typed));
+    let measurable = algorithms().iter().filter(|row| row.unmeasurable.is_none());
+    measurable
+        .filter(|row| Some(row.kind) == kind || row.names().any(|name| glob.matches(name)))
+        .collect()
+}
+
+/// Punctuation decides only between names that differ in nothing else: OpenSSL's `aes256` is CBC,
+/// while Java's `AES_256` has no mode.
+fn other_names(typed: &str) -> Vec<&'static OtherName> {
+    let (wanted, all) =
+        (bare(typed), vocabularies().iter().flat_map(|vocabulary| &vocabulary.names));
+    let alike = all.filter(|other| bare(&other.name) == wanted);
+    alike.max_set_by_key(|other| other.name.eq_ignore_ascii_case(typed))
 }

@@ -1,37 +1,5 @@
 use catalogue::{Kind, NativeNames, Source, advice, algorithms, select};
 
-fn ids(pattern: &str) -> Vec<&'static str> {
-    select(pattern).unwrap().iter().map(|row| row.id.as_str()).collect()
-}
-
-#[test]
-fn every_name_selects_its_own_algorithm_alone() {
-    for row in algorithms() {
-        for name in row.aliases.iter().chain([&row.id]) {
-            assert_eq!(ids(name), [&row.id]);
-        }
-    }
-}
-
-#[test]
-fn common_spellings_work() {
-    assert_eq!(ids("AES-128-CBC"), ["aes-128-cbc"]);
-    assert_eq!(ids("aes256_gcm"), ["aes-256-gcm"]);
-    assert_eq!(ids("SHA-256"), ["sha256"]);
-    assert_eq!(ids("3des-cbc"), ["des-ede3-cbc"]);
-    assert_eq!(ids("blowfish-ecb"), ["bf-ecb"]);
-    assert_eq!(ids("AES-*-gcm"), ["aes-128-gcm", "aes-192-gcm", "aes-256-gcm"]);
-    assert_eq!(ids("kem"), ["ml-kem-512", "ml-kem-768", "ml-kem-1024", "x25519-ml-kem-768"]);
-}
-
-#[test]
-fn a_slip_gets_a_suggestion() {
-    let hint = |typed| select(typed).unwrap_err().to_string();
-    assert!(hint("aes-265-gcm").contains("did you mean `aes-256-gcm`"));
-    assert!(hint("aes").contains("did you mean `aes-*`"));
-    assert!(!hint("zzzzzzzz").contains("did you mean"));
-}
-
 #[test]
 fn every_measurable_algorithm_has_an_answer_a_source_and_what_its_kind_needs() {
     for row in algorithms().iter().filter(|row| row.unmeasurable.is_none()) {
