@@ -24,6 +24,8 @@ pub struct OtherName {
     pub algorithms: Vec<&'static Algorithm>,
     /// How what is measured differs from what is named.
     pub note: Option<String>,
+    /// Whether it names a family, such as Java's `DESede`, and so is no name for any one member.
+    pub is_broad: bool,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +52,8 @@ struct Family {
     is: String,
     /// A sentence, or a key of `notes`.
     note: Option<String>,
+    #[serde(default)]
+    is_broad: bool,
 }
 
 pub fn vocabularies() -> &'static [Vocabulary] {
@@ -68,7 +72,8 @@ pub fn vocabularies() -> &'static [Vocabulary] {
 impl Vocabulary {
     /// The names that stand for the algorithm, the usual one first.
     pub fn names_of(&self, algorithm: &Algorithm) -> impl Iterator<Item = &OtherName> {
-        self.names.iter().filter(|name| name.algorithms.iter().any(|row| row.id == algorithm.id))
+        let narrow = self.names.iter().filter(|name| !name.is_broad);
+        narrow.filter(|name| name.algorithms.iter().any(|row| row.id == algorithm.id))
     }
 }
 
@@ -87,7 +92,12 @@ impl Family {
                 patterns.replace(&format!("{{{number}}}"), &choice.to_lowercase())
             });
             let algorithms = patterns.split_whitespace().flat_map(matching).collect();
-            OtherName { name: parts.concat(), algorithms, note: note.cloned() }
+            OtherName {
+                name: parts.concat(),
+                algorithms,
+                note: note.cloned(),
+                is_broad: self.is_broad,
+            }
         };
         options.multi_cartesian_product().map(member).collect()
     }

@@ -93,6 +93,7 @@ fn each_vocabulary_gives_its_usual_name_for_an_algorithm() {
         ("openssh", "aes-192-gcm", None),
         ("jose", "rsa-3072-pss-sha256", Some("PS256")),
         ("cryptsetup", "aes-256-xts", Some("aes-xts-plain64")),
+        ("java", "aes-128-icbc4", None),
         ("java", "aes-128-gcm", Some("AES/GCM/NoPadding")),
     ] {
         let vocabulary = vocabularies().iter().find(|own| own.id == vocabulary).unwrap();
