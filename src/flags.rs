@@ -11,8 +11,8 @@ use results::BackendSpec;
 use results::units::{parse_duration, parse_size, split_list};
 use strum::VariantArray;
 
-const MORE_ON_BACKENDS: &str = "Repeat the flag, or join plain names with commas. WHAT is a \
-    libcrypto file for openssl, and otherwise the command that starts the runtime, such as \
+const MORE_ON_BACKENDS: &str = "Repeat the flag, or join plain names with commas. WHAT is the \
+    file of a C library, or the command that starts a runtime, such as \
     python:.venv/bin/python. +noaes switches the AES instructions off.";
 
 fn backend_help() -> String {

@@ -20,18 +20,30 @@ fn fastest_batch_ns(row: &Record) -> f64 {
     batches.fold(f64::MAX, f64::min)
 }
 
-/// The best of each side over several turns, since a busy spell can last a whole turn.
 fn hold(rig: &Rig, backend: &str, target: f64, turns: usize, bare_ns: impl Fn(usize) -> f64) {
+    hold_on(rig, "aes-128-gcm", backend, target, turns, bare_ns);
+}
+
+/// The best of each side over several turns, since a busy spell can last a whole turn.
+pub(crate) fn hold_on(
+    rig: &Rig,
+    gcm: &str,
+    backend: &str,
+    target: f64,
+    turns: usize,
+    bare_ns: impl Fn(usize) -> f64,
+) {
     let mut best = [(f64::MAX, f64::MAX); 2];
     for _ in 0..turns {
-        let run = rig.run(&format!("aes-128-gcm --op encrypt --size 64,16KiB --backend {backend}"));
+        let run = rig.run(&format!("{gcm} --op encrypt --size 64,16KiB --backend {backend}"));
         for ((ours, bare), (row, (size, _))) in best.iter_mut().zip(run.cases.iter().zip(SIZES)) {
             (*ours, *bare) = (ours.min(fastest_batch_ns(row)), bare.min(bare_ns(size)));
         }
     }
     let rates = best.map(|(ours, bare)| bare / ours);
+    let name = backend.split(':').next().unwrap();
     row(
-        &format!("`{backend}` over a bare loop: GCM at {}; {}", SIZES[0].1, SIZES[1].1),
+        &format!("`{name}` over a bare loop: GCM at {}; {}", SIZES[0].1, SIZES[1].1),
         &format!("{target} or more"),
         format!("{:.2}; {:.2}", rates[0], rates[1]),
         rates.iter().all(|&rate| rate >= target),

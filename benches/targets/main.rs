@@ -3,6 +3,7 @@
 
 mod fairness;
 mod gate;
+mod loaded_libraries;
 mod long_calls;
 mod parallel;
 mod repeats;
@@ -13,7 +14,7 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 13] = [
+const PARTS: [Part; 14] = [
     ("repeats", repeats::measure),
     ("large-messages", long_calls::large_messages),
     ("new-processes", long_calls::new_processes),
@@ -21,6 +22,7 @@ const PARTS: [Part; 13] = [
     ("false-alarms", long_calls::false_alarms),
     ("gate", gate::measure),
     ("libraries", fairness::libraries),
+    ("loaded-libraries", loaded_libraries::measure),
     ("public-key", fairness::public_key),
     ("runtimes", fairness::runtimes),
     ("all-backends", fairness::all_backends),

@@ -11,6 +11,7 @@ mod frozen_figures;
 mod harness;
 mod history;
 mod limits;
+mod loaded_libraries;
 mod modes;
 mod parameters;
 mod recommend;

@@ -41,10 +41,10 @@ fn plain(about: About, call: Call<()>) -> Built {
 
 /// A call that is given the message, and writes its output.
 pub(crate) fn writing(
-    api: &'static str,
+    api: impl Into<About>,
     mut call: impl FnMut(&[u8], &mut [u8]) -> Result<usize> + Send + 'static,
 ) -> Built {
-    plain(About::one_shot(api), Box::new(move |input, output| Ok((call(input, output)?, ()))))
+    plain(api.into(), Box::new(move |input, output| Ok((call(input, output)?, ()))))
 }
 
 /// A call that is given the message, and returns its output in a new buffer.
@@ -68,7 +68,7 @@ pub(crate) fn deriving(
 
 /// A call that says whether a signature is good for the message.
 pub(crate) fn verifying(
-    api: &'static str,
+    api: impl Into<About>,
     mut is_good: impl FnMut(&[u8]) -> Result<bool> + Send + 'static,
 ) -> Built {
     writing(api, move |message, output| verdict(is_good(message)?, output))
@@ -89,12 +89,11 @@ fn verdict(is_good: bool, output: &mut [u8]) -> Result<usize> {
 
 /// A call that also makes a key or a secret, which `encode` turns into fields off the clock.
 pub(crate) fn keeping<T: Send + 'static>(
-    api: &'static str,
+    api: impl Into<About>,
     mut call: impl FnMut(&mut [u8]) -> Result<(usize, T)> + Send + 'static,
     encode: impl Fn(&T) -> Reply + Send + 'static,
 ) -> Built {
-    let (about, call) =
-        (About::one_shot(api), Box::new(move |_: &[u8], output: &mut [u8]| call(output)));
+    let (about, call) = (api.into(), Box::new(move |_: &[u8], output: &mut [u8]| call(output)));
     Ok(Box::new(Calls { about, call, made: None, encode: Box::new(encode) }))
 }
 

@@ -102,6 +102,12 @@ impl About {
     }
 }
 
+impl From<&'static str> for About {
+    fn from(api: &'static str) -> Self {
+        Self::one_shot(api)
+    }
+}
+
 /// Copies a result that a library returned by value.
 #[inline]
 pub(crate) fn put(result: &[u8], output: &mut [u8]) -> usize {

@@ -1,8 +1,8 @@
 //! The built-in workers.
 //!
-//! An adapter (`aws_lc`, `openssl`, `ring`, `rustcrypto`) implements the traits of `engine`.
-//! Scopes (`case`), chunks (`pieces`) and threads (`split`) are written once, over those traits.
-//! `command` does not use them, since each of its calls starts the `openssl` program.
+//! An adapter (`aws_lc`, `openssl`, `ring`, `rustcrypto`, or one in `loaded`) implements the traits
+//! of `engine`. Scopes (`case`), chunks (`pieces`) and threads (`split`) are written once, over
+//! those traits. `command` does not use them, since each of its calls starts the `openssl` program.
 
 mod aws_lc;
 mod buffer;
@@ -16,6 +16,7 @@ mod evp;
 mod files;
 mod hashing;
 mod hybrid;
+mod loaded;
 mod nonce;
 mod openssl;
 mod openssl_names;
@@ -39,7 +40,7 @@ pub use worker::Worker;
 
 /// Answers requests on standard input until it ends.
 ///
-/// `what` is the libcrypto file for `openssl`, and the command for `openssl-cli`. `native_name`
+/// `what` is the file of a library that is loaded, and the command for `openssl-cli`. `native_name`
 /// gives the name of an algorithm in the table [`NATIVE_NAMES`], for requests that bring none.
 pub fn serve(
     name: &str,

@@ -5,9 +5,9 @@ use std::io::{Read, Write};
 
 use crate::refusal::Result;
 
-/// The most input that can wait for the next piece: one block for each of ICBC's 16 lanes, and
-/// a tag.
-pub(crate) const HELD_BACK_BYTES: u64 = 256 + 16;
+/// The most input that can wait for the next piece: the 32 blocks that Botan's Serpent takes at
+/// once, and a tag.
+pub(crate) const HELD_BACK_BYTES: u64 = 512 + 16;
 
 pub(crate) struct Pieces<'a> {
     /// The whole message, or room for one piece where there is a `reader`.

@@ -9,6 +9,7 @@ use crate::aws_lc::AwsLc;
 use crate::case::Case;
 use crate::command::{self, Program};
 use crate::engine::Library;
+use crate::loaded::Loaded;
 use crate::openssl::OpenSsl;
 use crate::prepared::Prepared;
 use crate::ring::Ring;
@@ -46,12 +47,15 @@ impl Worker {
             ("aws-lc" | "ring" | "rustcrypto", Some(what)) => {
                 bail!("{name} is built in, so it cannot be taken from `{what}`")
             }
-            _ => bail!(
-                "unknown worker `{name}`\n  the built-in ones are aws-lc, ring, rustcrypto, \
-                 openssl and openssl-cli"
-            ),
+            (_, file) => match Loaded::named(name, file) {
+                Some(library) => Backend::Library(Box::leak(Box::new(library))),
+                None => bail!(
+                    "unknown worker `{name}`\n  the built-in ones are aws-lc, ring, rustcrypto, \
+                     openssl, openssl-cli, libsodium, libgcrypt, botan and mbedtls"
+                ),
+            },
         };
-        let reads_native_names = !matches!(name, "ring" | "rustcrypto");
+        let reads_native_names = matches!(name, "aws-lc" | "openssl" | "openssl-cli");
         Ok(Self { backend, cases: HashMap::new(), reads_native_names, native_name })
     }
 

@@ -14,6 +14,10 @@ pub struct BackendEntry {
     pub what_is_file: bool,
     /// Those that have one run unless the user chooses, and check the others, lowest first.
     pub witness_rank: Option<usize>,
+    /// Whether, if it is installed, it checks others without being chosen. It is asked last, and so
+    /// only where no second library has the algorithm.
+    #[serde(default)]
+    pub spare_witness: bool,
     /// Whether that variable switches a built-in worker's AES instructions off.
     #[serde(default)]
     pub reads_openssl_ia32cap: bool,

@@ -3,6 +3,7 @@
 mod bench;
 mod command;
 mod derivation;
+mod loaded;
 mod protocol_rules;
 mod public_key;
 mod scopes;

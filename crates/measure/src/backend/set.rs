@@ -40,7 +40,9 @@ impl BackendSet {
         let repeated = specs.iter().filter_map(|spec| spec.label.as_ref()).duplicates().next();
         ensure!(repeated.is_none(), "two backends have the label {:?}", repeated.unwrap());
         let asked_for = specs.len();
-        for default in default_specs() {
+        let spares = catalogue::backends().iter().filter(|row| row.spare_witness);
+        let spares = spares.map(|row| BackendSpec::named(&row.name));
+        for default in default_specs().into_iter().chain(spares) {
             if !specs.iter().any(|spec| spec.name == default.name && spec.is_plain()) {
                 specs.push(default);
             }

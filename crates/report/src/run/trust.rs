@@ -124,7 +124,7 @@ pub(super) fn api_notes(rows: &[&Row]) -> Vec<Block> {
             "software" => {
                 "The library is built without AES instructions, which makes it far slower"
             }
-            "parses" => "Each call parses its public key",
+            "parses" => "Each call parses its key",
             "threads" => "The library runs on threads of its own, so it was not kept to one core",
             "hashlib" => "This is Python's own hashlib, not the `cryptography` package",
             "argon2-cffi" => "This is the `argon2-cffi` package, not `cryptography`",

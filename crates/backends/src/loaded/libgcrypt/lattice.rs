@@ -1,0 +1,121 @@
+//! Libgcrypt's ML-KEM, from 1.11, and ML-DSA, from 1.12.
+
+use std::ffi::c_int;
+use std::ptr::null;
+
+use protocol::Operation;
+
+use super::api::{Api, Kem};
+use super::expression::{Expression, parsing, require_room_for};
+use crate::calls::{generating, key_pair, verifying, writing};
+use crate::der_keys::unreadable;
+use crate::engine::{Built, put};
+use crate::loaded::ml_kem::{self, MlKem};
+use crate::refusal::{Result, unsupported};
+use crate::task::ValidatedTask;
+
+pub(super) fn ml_kem(api: &'static Api, size: u16, task: &ValidatedTask) -> Built {
+    match api.kem {
+        Some(_) => ml_kem::engine(api, size, task),
+        None => Err(task.missing_from(&api.name)),
+    }
+}
+
+/// The functions, and the number in `enum gcry_kem_algos`.
+fn kem(api: &Api, size: u16) -> (&Kem, c_int) {
+    (api.kem.as_ref().expect("`ml_kem` has looked"), c_int::from(size / 256 + 1))
+}
+
+impl MlKem for Api {
+    fn api(&self) -> &'static str {
+        "gcry_kem"
+    }
+
+    unsafe fn generate(&self, size: u16, public: &mut [u8], private: &mut [u8]) -> Result<()> {
+        let (c, number) = kem(self, size);
+        // SAFETY: the caller vouches for the lengths.
+        let status = unsafe {
+            (c.keypair)(
+                number,
+                public.as_mut_ptr(),
+                public.len(),
+                private.as_mut_ptr(),
+                private.len(),
+            )
+        };
+        self.check("gcry_kem_keypair", status)
+    }
+
+    unsafe fn seal(&self, size: u16, key: &[u8], text: &mut [u8], secret: &mut [u8]) -> Result<()> {
+        let (c, number) = kem(self, size);
+        // SAFETY: the caller vouches for the lengths.
+        #[rustfmt::skip]
+        let status = unsafe {
+            (c.encap)(
+                number, key.as_ptr(), key.len(), text.as_mut_ptr(), text.len(),
+                secret.as_mut_ptr(), secret.len(), null(), 0,
+            )
+        };
+        self.check("gcry_kem_encap", status)
+    }
+
+    unsafe fn open(&self, size: u16, key: &[u8], text: &[u8], secret: &mut [u8]) -> Result<()> {
+        let (c, number) = kem(self, size);
+        // SAFETY: the caller vouches for the lengths.
+        #[rustfmt::skip]
+        let status = unsafe {
+            (c.decap)(
+                number, key.as_ptr(), key.len(), text.as_ptr(), text.len(),
+                secret.as_mut_ptr(), secret.len(), null(), 0,
+            )
+        };
+        self.check("gcry_kem_decap", status)
+    }
+}
+
+pub(super) fn ml_dsa(api: &'static Api, size: u16, task: &ValidatedTask) -> Built {
+    // Libgcrypt keeps the names from before the standard.
+    let (name, public_bytes, private_bytes) = match size {
+        44 => (c"dilithium2", 1312, 2560),
+        65 => (c"dilithium3", 1952, 4032),
+        _ => (c"dilithium5", 2592, 4896),
+    };
+    // SAFETY: it takes a C string.
+    if unsafe { (api.c.pk_map_name)(name.as_ptr()) } == 0 {
+        return Err(task.missing_from(&api.name));
+    }
+    let name = name.to_bytes();
+    let key = |pattern, key: &[u8], bytes| match key.len() == bytes {
+        true => Expression::new(api, pattern, &[name, key]),
+        false => Err(unreadable("it has the wrong length")),
+    };
+    let data = move |message: &[u8]| Expression::new(api, c"(data(value %b))", &[message]);
+    require_room_for(task.bytes)?;
+    match task.operation {
+        Operation::Keygen => {
+            let kind = Expression::new(api, c"(genkey(%b))", &[name])?;
+            let pair = |key: &Expression| Ok(key_pair(key.part(c"s")?, key.part(c"p")?));
+            generating("gcry_pk_genkey", move || kind.generate(), pair)
+        }
+        Operation::Export => {
+            unsupported("Libgcrypt has no call that takes the public key out of a private one")
+        }
+        _ if task.bytes == 0 => unsupported("Libgcrypt's ML-DSA takes no empty message"),
+        Operation::Sign if task.private_key.is_empty() => {
+            unsupported("this library reads the expanded private key, not the seed")
+        }
+        Operation::Sign => {
+            let key = key(c"(private-key(%b(s%b)))", &task.private_key, private_bytes)?;
+            writing(parsing("gcry_pk_sign"), move |message, output| {
+                Ok(put(&key.sign(&data(message)?)?.part(c"s")?, output))
+            })
+        }
+        _ => {
+            let key = key(c"(public-key(%b(p%b)))", &task.public_key, public_bytes)?;
+            let signature = Expression::new(api, c"(sig-val(%b(s%b)))", &[name, &task.signature])?;
+            verifying(parsing("gcry_pk_verify"), move |message| {
+                Ok(key.verifies(&signature, &data(message)?))
+            })
+        }
+    }
+}
