@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage, Rgba, RgbaImage};
 use itertools::Itertools;
 use results::{Leak, ModeEffects, Results};
 
@@ -153,6 +153,61 @@ fn grey_deep_palette_and_misnamed_pictures_look_like_the_plain_one() {
     }
 }
 
+/// A BMP file of 5 by 5 pixels. `extra` is what follows the first 40 bytes of its header.
+fn bmp(
+    header_bytes: u32,
+    height: i32,
+    bits: u32,
+    storage: u32,
+    extra: &[u8],
+    pixels: &[u8],
+) -> Vec<u8> {
+    let start = 54 + extra.len() as u32;
+    let words =
+        [0, 0, start, header_bytes, 5, height as u32, 1 | bits << 16, storage, 0, 0, 0, 0, 0];
+    [b"BM", &*words.map(u32::to_le_bytes).concat(), extra, pixels].concat()
+}
+
+#[test]
+fn every_kind_of_bmp_and_every_orientation_looks_as_the_image_crate_reads_it() {
+    let noise: Vec<u8> =
+        (0..1024_u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+    let palette = |bits: u32| &noise[..4 << bits];
+    let masks = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect_vec();
+    let with_opacity = [masks(&[0xff, 0xff00, 0xff_0000, 0xff00_0000]), vec![0; 52]].concat();
+    // A repeat, pixels as they are, and the end of a row.
+    let runs = |literal: &[u8]| {
+        [[&[2, 0x4a, 0, 3], literal, &[0, 0]].concat().repeat(5), vec![0, 1]].concat()
+    };
+    let oldest = [b"BM", &*masks(&[0, 0, 74, 12, 0x5_0005, 0x4_0001]), &noise[..68]].concat();
+    let mut files = vec![
+        oldest,
+        bmp(40, 5, 8, 1, palette(8), &runs(&[7, 8, 9, 0])),
+        bmp(40, 5, 4, 2, palette(4), &runs(&[0x78, 0x90])),
+        bmp(40, 5, 16, 3, &masks(&[0xf800, 0x7e0, 0x1f]), &noise),
+        bmp(108, 5, 32, 3, &with_opacity, &noise),
+        bmp(40, -5, 24, 0, &[], &noise),
+    ];
+    files.extend([1, 2, 4, 8].map(|bits| bmp(40, 5, bits, 0, palette(bits), &noise)));
+    files.extend([16, 24, 32].map(|bits| bmp(40, 5, bits, 0, &[], &noise)));
+    let photo = encoded(RgbImage::from_raw(10, 5, noise[..150].into()).unwrap(), ImageFormat::Jpeg);
+    files.push(encoded(halves().into_luma8(), ImageFormat::Jpeg));
+    for turn in 1..=8 {
+        let exif = b"\xff\xe1\0\x22Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0";
+        files.push([&photo[..2], exif, &[turn, 0, 0, 0, 0, 0, 0, 0], &photo[2..]].concat());
+    }
+    for (number, file) in files.iter().enumerate() {
+        let reader = ImageReader::new(Cursor::new(file)).with_guessed_format().unwrap();
+        let mut decoder = reader.into_decoder().unwrap();
+        let orientation = decoder.orientation().unwrap();
+        let mut picture = DynamicImage::from_decoder(decoder).unwrap();
+        picture.apply_orientation(orientation);
+        let (ours, theirs) = (as_shown(file), as_shown(&encoded(picture, ImageFormat::Png)));
+        // Five bits can be widened to eight in more than one way.
+        assert!(ours.iter().zip(&*theirs).all(|(a, b)| a.abs_diff(*b) <= 1), "file {number}");
+    }
+}
+
 #[test]
 fn a_black_drawing_on_a_clear_ground_stays_visible() {
     let drawing = RgbaImage::from_fn(2, 2, |x, _| Rgba([0, 0, 0, if x == 0 { 255 } else { 0 }]));
@@ -201,6 +256,11 @@ fn a_picture_that_cannot_be_used_gets_a_plain_message_and_nothing_is_written() {
     for (file, message) in [
         (&jpeg[..jpeg.len() / 2], "damaged or cut short"),
         (&png[..png.len() / 2], "damaged or cut short"),
+        (&bmp_with_palette(64)[..500], "damaged or cut short"),
+        (&bmp_with_palette(64)[..20], "damaged or cut short"),
+        (&bmp(40, 5, 8, 1, &[], &[5, 1, 0, 0]), "damaged or cut short"),
+        (&bmp(40, 5, 0, 4, &[], &jpeg), "save it again as a PNG file"),
+        (&bmp(40, 0, 24, 0, &[], &[]), "no pixels"),
         (b"GIF89a\x01\0\x01\0", "not a PNG, JPEG or BMP"),
         (b"", "not a PNG, JPEG or BMP"),
         (&bmp_with_palette(10_001), "limit of 100 megapixels"),

@@ -3,6 +3,7 @@
 mod cipher;
 mod effects;
 mod picture;
+mod picture_file;
 
 use std::time::{Instant, SystemTime};
 
