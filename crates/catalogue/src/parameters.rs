@@ -5,14 +5,14 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Algorithm, Formula, Parameter, algorithms};
 
 /// The cost of a password hash, by name. It is empty for other algorithms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Parameters(pub BTreeMap<String, u64>);
 
 impl Parameters {

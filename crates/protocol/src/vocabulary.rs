@@ -1,13 +1,13 @@
 //! The protocol's version, and its operations and scopes, spelled as in requests, flags and files.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 pub const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Display, EnumString, VariantArray, Serialize, Deserialize, JsonSchema)]
+#[derive(Display, EnumString, VariantArray, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
 pub enum Operation {
@@ -36,7 +36,8 @@ impl Operation {
 
 /// What is on the clock. Each scope includes all that the one before it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Display, EnumString, VariantArray, Serialize, Deserialize, JsonSchema)]
+#[derive(Display, EnumString, VariantArray, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {

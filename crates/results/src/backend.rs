@@ -7,7 +7,6 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use catalogue::{BackendEntry, WorkerKind};
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::privacy::{last_part, without_folders};
@@ -137,7 +136,8 @@ impl FromStr for BackendSpec {
 }
 
 /// What a backend turned out to be. Text that a worker did not give is empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Backend {
     pub label: String,

@@ -2,12 +2,12 @@
 
 use catalogue::Parameters;
 use protocol::{Operation, Scope};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Measurement, Summary, units};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Case {
     pub algorithm: String,
     pub operation: Operation,
@@ -74,7 +74,8 @@ impl std::fmt::Display for Case {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Record {
     #[serde(flatten)]
     pub case: Case,
@@ -98,10 +99,11 @@ impl Record {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(tag = "status", rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-#[schemars(rename = "{T}Outcome")]
+#[cfg_attr(feature = "schemas", schemars(rename = "{T}Outcome"))]
 pub enum Outcome<T = Measurement> {
     Measured(Box<T>),
     /// It could not be tried: the backend lacks it, or the run ended first.

@@ -4,8 +4,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Outcome;
@@ -20,8 +18,9 @@ pub const MAX_CASES: usize = 100_000;
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// All that a run found. Every report can be rebuilt from it. Readers ignore unknown keys.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(title = "cipherbench results")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schemas", schemars(title = "cipherbench results"))]
 pub struct Results {
     /// Always `cipherbench-results`.
     pub format: String,
@@ -46,7 +45,8 @@ pub struct Results {
     pub study: Option<crate::study::Study>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Tool {
     pub version: String,
     /// `release`, or `debug`, in which the built-in backends are far too slow.
@@ -56,7 +56,8 @@ pub struct Tool {
     pub build_flags: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Machine {
     /// The user's name for it, or else the processor's.
@@ -82,21 +83,24 @@ pub struct Machine {
     pub missing: Missing,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Cache {
     pub name: String,
     pub bytes: u64,
 }
 
 /// Why an instrument could not be used; null for those that could.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Missing {
     pub probe: Option<String>,
     pub cycle_counter: Option<String>,
     pub energy: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Settings {
     /// The arguments that repeat the run, with paths cut to their last part.
@@ -166,8 +170,10 @@ impl Results {
     }
 
     /// The JSON Schema of the file.
+    #[cfg(feature = "schemas")]
     pub fn schema() -> String {
-        let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+        let generator =
+            schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
         format!("{:#}\n", generator.into_root_schema_for::<Self>().as_value())
     }
 

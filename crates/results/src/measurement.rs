@@ -1,9 +1,9 @@
 //! What was gathered for a measured case: its samples, and its costs other than time.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Measurement {
     /// The backend that confirmed the timed output, or `vectors` where no other has the algorithm.
     pub checked_by: String,
@@ -26,7 +26,8 @@ pub struct Measurement {
 }
 
 /// Why one call's time differs from the next, which decides the estimate that suits it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Work {
     /// Each call does the same, so a slower one was disturbed.
@@ -42,7 +43,8 @@ fn is_zero(count: &u8) -> bool {
 }
 
 /// One pass's batches of one case. Its processes were new, so samples are independent.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Sample {
     /// Samples of one file that have the same number shared their rounds.
     pub pass: u32,
@@ -74,7 +76,8 @@ pub struct Sample {
 }
 
 /// Costs other than time. Each is null where it could not be measured.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Resources {
     pub cpu: Option<CpuTime>,
     /// The most that a fresh process held, less its size when idle, over all jobs. At `process`
@@ -86,7 +89,8 @@ pub struct Resources {
     pub energy: Option<Counted>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct CpuTime {
     pub calls: u64,
     pub total_ns: u64,
@@ -97,7 +101,8 @@ pub struct CpuTime {
     pub wall_ns: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Counted {
     pub calls: u64,
     pub total: u64,

@@ -1,11 +1,11 @@
 //! What a mode of encryption was seen to do to errors and patterns.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Outcome;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct ModeExperiment {
     pub algorithm: String,
     /// A backend's label.
@@ -23,7 +23,8 @@ impl ModeExperiment {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct ModeEffects {
     /// The backend that gave the same answer to every request, or `vectors` where there is none.
     pub checked_by: String,
@@ -66,7 +67,8 @@ pub struct ModeEffects {
     pub pictures: Option<ModePictures>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Leak {
     Nothing,

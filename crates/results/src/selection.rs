@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use protocol::{Operation, Scope};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -36,7 +35,8 @@ pub struct Selection {
 
 /// What a generated message holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[derive(Display, EnumString, VariantArray, Serialize, Deserialize, JsonSchema)]
+#[derive(Display, EnumString, VariantArray, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
 pub enum Data {

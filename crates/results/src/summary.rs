@@ -1,10 +1,10 @@
 //! The figures that the results file and the `cases` table give for a case.
 
-use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The figures of the `cases` table. What is missing is null, never 0.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Summary {
     pub basis: Basis,
     pub ns_per_call: f64,
@@ -30,7 +30,8 @@ pub struct Summary {
     pub joules_per_call: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum CyclesSource {
@@ -42,7 +43,8 @@ pub enum CyclesSource {
 
 /// How a figure was made from the samples. Each lets in more of the machine's noise than the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[derive(strum::Display, Serialize, JsonSchema)]
+#[derive(strum::Display, Serialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {
@@ -56,7 +58,8 @@ pub enum Basis {
     Observed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {

@@ -1,6 +1,5 @@
 //! A study as the results file keeps it.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -8,7 +7,8 @@ use super::Claim;
 use crate::Case;
 
 /// All that a report needs of a study, as the results file keeps it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Study {
     pub title: String,
@@ -28,7 +28,8 @@ pub struct Study {
 
 /// Another tool's way of showing speeds, which the report then leads with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[derive(Display, EnumString, VariantArray, Serialize, Deserialize, JsonSchema)]
+#[derive(Display, EnumString, VariantArray, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]
 pub enum Layout {
@@ -36,7 +37,8 @@ pub enum Layout {
 }
 
 /// Cases that may be compared with each other.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Experiment {
     pub name: String,
     /// Places in the results' `cases`, from 0.
@@ -44,7 +46,8 @@ pub struct Experiment {
 }
 
 /// A published time for one call.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Figure {
     /// Its backend is empty, and its scope means nothing.
     pub case: Case,

@@ -1,12 +1,12 @@
 //! The strings of a study file, each read as it is met so that a mistake has its line.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+#[cfg(feature = "schemas")]
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use strum::VariantArray;
@@ -18,6 +18,7 @@ use crate::units::{parse_duration, parse_size};
 pub(super) trait Word: Sized {
     fn read(text: &str) -> Result<Self>;
 
+    #[cfg(feature = "schemas")]
     fn schema() -> Schema {
         json_schema!({ "type": "string" })
     }
@@ -52,8 +53,9 @@ impl<'de, T: Word> Deserialize<'de> for Typed<T> {
     }
 }
 
+#[cfg(feature = "schemas")]
 impl<T: Word> JsonSchema for Typed<T> {
-    fn schema_name() -> Cow<'static, str> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
         std::any::type_name::<T>().into()
     }
 
@@ -74,6 +76,7 @@ impl<T: VariantArray + FromStr + fmt::Display> Word for T {
             .with_context(|| format!("unknown word {text:?}\n  use one of {}", known()))
     }
 
+    #[cfg(feature = "schemas")]
     fn schema() -> Schema {
         json_schema!({ "enum": T::VARIANTS.iter().map(T::to_string).collect_vec() })
     }
@@ -87,6 +90,7 @@ impl Word for Size {
         parse_size(text).map(Self)
     }
 
+    #[cfg(feature = "schemas")]
     fn schema() -> Schema {
         json_schema!({ "type": ["string", "integer"], "examples": ["2.6MB", "16KiB", 64] })
     }
@@ -101,6 +105,7 @@ impl Word for Value {
         Ok(Self(text.into()))
     }
 
+    #[cfg(feature = "schemas")]
     fn schema() -> Schema {
         json_schema!({ "type": ["string", "integer"], "examples": ["64MiB", 3] })
     }
@@ -142,6 +147,7 @@ impl Word for BackendSpec {
         Ok(spec)
     }
 
+    #[cfg(feature = "schemas")]
     fn schema() -> Schema {
         let ours =
             catalogue::backends().iter().filter(|row| row.worker != catalogue::WorkerKind::Users);

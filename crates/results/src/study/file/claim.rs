@@ -2,7 +2,6 @@
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::study::words::{Algorithms, Items, Size, Typed, ids, untyped};
@@ -10,9 +9,10 @@ use crate::study::{Bounds, Claim, Item, Metric, Property, Sum, Test, Trend};
 use crate::{Case, Operation};
 
 /// A conclusion to judge. It has one of `order`, `spread`, `trend`, `has` and `lacks`.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Claim")]
+#[cfg_attr(feature = "schemas", schemars(rename = "Claim"))]
 pub(super) struct Keys {
     /// The claim in words.
     text: String,

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::{Itertools, iproduct};
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::study::words::{Algorithms, Size, Typed, Value, ids, untyped};
 use crate::{BackendSpec, Case, Data, Operation, ParameterChoice, Scope, Selection, combinations};
 
 /// What to measure. Every combination is a case.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Experiment")]
+#[cfg_attr(feature = "schemas", schemars(rename = "Experiment"))]
 pub(super) struct Keys {
     /// Tables that share a name are one experiment. Claims compare within an experiment.
     name: String,

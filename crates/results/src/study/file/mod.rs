@@ -12,8 +12,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -38,9 +36,10 @@ pub struct StudyFile {
 }
 
 /// A study for `cipherbench study`.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(title = "cipherbench study")]
+#[cfg_attr(feature = "schemas", schemars(title = "cipherbench study"))]
 struct Keys {
     title: String,
     /// Whose work it is, and where it appeared.
@@ -56,13 +55,13 @@ struct Keys {
     /// Algorithms that are not measured, but whose facts the report should give too.
     #[serde(default)]
     describe: Vec<Typed<Algorithms>>,
-    #[schemars(with = "Vec<experiment::Keys>", length(min = 1))]
+    #[cfg_attr(feature = "schemas", schemars(with = "Vec<experiment::Keys>", length(min = 1)))]
     experiment: Vec<Spanned<experiment::Keys>>,
     #[serde(default)]
-    #[schemars(with = "Vec<published::Keys>")]
+    #[cfg_attr(feature = "schemas", schemars(with = "Vec<published::Keys>"))]
     published: Vec<Spanned<published::Keys>>,
     #[serde(default)]
-    #[schemars(with = "Vec<claim::Keys>")]
+    #[cfg_attr(feature = "schemas", schemars(with = "Vec<claim::Keys>"))]
     claim: Vec<Spanned<claim::Keys>>,
 }
 
@@ -112,8 +111,9 @@ impl StudyFile {
     }
 
     /// The JSON Schema of the file, for editors.
+    #[cfg(feature = "schemas")]
     pub fn schema() -> String {
-        let generator = SchemaSettings::draft07().into_generator();
+        let generator = schemars::generate::SchemaSettings::draft07().into_generator();
         format!("{:#}\n", generator.into_root_schema_for::<Keys>().as_value())
     }
 

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
-use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -19,9 +18,10 @@ const LONGEST_NS: f64 = 1e18;
 type Rows = BTreeMap<String, Spanned<Vec<f64>>>;
 
 /// Figures as their authors printed them: a row for each algorithm, a number for each size.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Published")]
+#[cfg_attr(feature = "schemas", schemars(rename = "Published"))]
 pub(super) struct Keys {
     /// One operation, or encrypt and decrypt for the time of both.
     operations: Vec<Typed<Operation>>,
@@ -32,15 +32,15 @@ pub(super) struct Keys {
     unit: Typed<Unit>,
     /// How many calls each time covers. Default: 1.
     calls: Option<std::num::NonZeroU32>,
-    #[schemars(with = "BTreeMap<String, Vec<f64>>")]
+    #[cfg_attr(feature = "schemas", schemars(with = "BTreeMap<String, Vec<f64>>"))]
     figures: Rows,
     /// CPU time in the program.
     #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Vec<f64>>")]
+    #[cfg_attr(feature = "schemas", schemars(with = "BTreeMap<String, Vec<f64>>"))]
     user: Rows,
     /// CPU time in the kernel.
     #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Vec<f64>>")]
+    #[cfg_attr(feature = "schemas", schemars(with = "BTreeMap<String, Vec<f64>>"))]
     system: Rows,
 }
 
