@@ -1,6 +1,7 @@
 //! `cipherbench run`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use ::report::Shown;
 use analysis::compare::Comparison;
@@ -15,6 +16,9 @@ use crate::flags::{Backends, Numbers, one_of};
 use crate::gate::Gate;
 use crate::measuring::{self, Measuring, Question};
 use crate::output::{Output, Speeds};
+
+/// The tour is a first look, and should end within half a minute on the busiest machine.
+const TOUR_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Measure algorithms; without any, take a tour of this machine
 #[derive(clap::Args)]
@@ -96,7 +100,11 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         open_cases: args.baseline.is_some().then_some(&open_cases),
         is_gate: margin.is_some(),
     };
-    let measured = args.measuring.measure(&args.selections(), question, &args.output)?;
+    let measuring = match args.algorithms.is_empty() && args.baseline.is_none() {
+        true => args.measuring.waiting_at_most(TOUR_PATIENCE),
+        false => args.measuring.clone(),
+    };
+    let measured = measuring.measure(&args.selections(), question, &args.output)?;
     let Some(results) = measured else { return Ok(Exit::Done) };
     args.output.emit_run(&results, |results| {
         let mut document = ::report::of_results(std::slice::from_ref(results), args.speeds.unit);

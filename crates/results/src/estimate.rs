@@ -15,6 +15,8 @@ pub const MIN_QUIET_BATCHES: usize = 3;
 pub const LONG_CALL: Duration = Duration::from_micros(300);
 /// What varies between runs but not between the processes of one.
 const QUIET_WIDENING: f64 = 0.005;
+/// Neighbours that doubled the probe's time have made a cipher take 2.8 times as long: 2 to this power.
+const WORST_OVER_PROBE: f64 = 1.5;
 /// Quiet batches that average this far above their best may be paying for a garbage collector.
 const UNEVEN: f64 = 1.2;
 
@@ -119,6 +121,14 @@ impl Measurement {
     pub(crate) fn slowdown(&self) -> f64 {
         let seen = self.samples.iter().map(|sample| sample.slowdown_permille.unwrap_or(0));
         seen.map(f64::from).mean() / 1000.0
+    }
+
+    /// How much slower than undisturbed even its best passes may be, as a logarithm: nothing where
+    /// over a tenth were quiet, and otherwise what the probe shows for the least disturbed one.
+    pub(crate) fn loss_throughout(&self) -> f64 {
+        let least = self.samples.iter().filter_map(|sample| sample.slowdown_permille).min();
+        let least = least.filter(|_| self.quiet_samples().count() <= self.samples.len() / 10);
+        least.map_or(0.0, |permille| WORST_OVER_PROBE * (f64::from(permille) / 1000.0).ln_1p())
     }
 
     /// The observed time of one call in each pass, with the pass's number.

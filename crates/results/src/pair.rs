@@ -45,7 +45,8 @@ impl Pair<'_> {
         let mean = mean.expect("a quiet figure has five passes");
         let noise = self.ours.unseen_noise().hypot(self.theirs.unseen_noise());
         let noise = if self.shared_rounds && self.same_work { 0.0 } else { noise.ln_1p() };
-        LogRatio::around(mean.value, Some(mean.half_width(self.risk))).widened(noise)
+        // The two errors are independent, so they add as squares.
+        LogRatio::around(mean.value, Some(mean.half_width(self.risk).hypot(noise)))
     }
 
     /// For noise that falls on both sides alike, and so drops out of the ratio within each pass.
@@ -63,13 +64,20 @@ impl Pair<'_> {
 
     /// Neighbours slow two algorithms unequally, so only their least disturbed passes count. The
     /// bounds assume nothing about the noise. `None` where the passes are too few for that.
-    pub(crate) fn fastest(self) -> Option<LogRatio> {
+    fn fastest(self) -> Option<LogRatio> {
         let shared = in_same_passes(&self.ours.fastest_series(), &self.theirs.fastest_series());
         let (ours, theirs): (Series, Series) = shared.into_iter().unzip();
         let (ours, theirs) = (sorted_times(&ours), sorted_times(&theirs));
         let last = precedence_rank(ours.len(), self.risk / 2.0)? - 1;
         let bounds = ((theirs[0] / ours[last]).ln(), (theirs[last] / ours[0]).ln());
         Some(LogRatio { value: (theirs[0] / ours[0]).ln(), bounds: Some(bounds) })
+    }
+
+    /// For two algorithms on the `fastest` basis. If neighbours stayed for all passes, one may have
+    /// lost far more to them than the other.
+    pub(crate) fn fastest_of_two_algorithms(self) -> LogRatio {
+        let ratio = self.fastest().unwrap_or_else(|| self.pass_by_pass(Basis::Fastest));
+        ratio.widened(self.ours.loss_throughout().max(self.theirs.loss_throughout()) / 2.0)
     }
 
     /// One stall can move the total times far from what the passes say. The interval holds both.
@@ -82,6 +90,7 @@ impl Pair<'_> {
 
     /// A neighbour can stay for all of one row's passes, so their number earns no trust: the
     /// interval holds the ratio of any pass of one to any of the other, bar a tenth at each end.
+    /// A side whose core was never quiet may also be faster than any of its passes.
     pub(crate) fn at_different_times(self, basis: Basis) -> LogRatio {
         let (ours, theirs) = (self.ours.series_on(basis), self.theirs.series_on(basis));
         let range = |series: &Series| {
@@ -90,10 +99,15 @@ impl Pair<'_> {
         };
         let (value, our_range, their_range) =
             (self.of_figures(basis), range(&ours), range(&theirs));
+        let [our_loss, their_loss] = [self.ours, self.theirs].map(|side| match basis {
+            Basis::Fastest => side.loss_throughout(),
+            _ => 0.0,
+        });
         let bounds = self.mean(&ours, &theirs, |count| count / 10).map(|mean| {
             let half = mean.half_width(self.risk);
             let low = (their_range.0 - our_range.1).min(mean.value - half).min(value);
-            (low, (their_range.1 - our_range.0).max(mean.value + half).max(value))
+            let high = (their_range.1 - our_range.0).max(mean.value + half).max(value);
+            (low - their_loss, high + our_loss)
         });
         LogRatio { value, bounds }.widened(self.clock_drift())
     }

@@ -62,7 +62,7 @@ impl Rule {
             Basis::Quiet => pair.quiet(),
             _ if ours.work.is_none() || theirs.work.is_none() => pair.as_in_first_release(),
             _ if !pair.shared_rounds => pair.at_different_times(basis),
-            Basis::Fastest if !pair.same_work => pair.fastest().unwrap_or(pair.pass_by_pass(basis)),
+            Basis::Fastest if !pair.same_work => pair.fastest_of_two_algorithms(),
             Basis::Fastest | Basis::Typical => pair.pass_by_pass(basis),
             Basis::Observed => pair.of_totals(),
         };

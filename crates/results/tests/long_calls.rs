@@ -154,3 +154,33 @@ fn cpu_time_is_that_of_the_headline_even_if_it_was_read_on_a_busy_core() {
         Results { cases: vec![row], ..Results::new(Default::default(), Default::default()) };
     assert_eq!(results.summaries()[0].as_ref().unwrap().cpu_ns_per_call, Some(10.0 * MS));
 }
+
+#[test]
+fn between_files_a_run_that_never_had_a_quiet_core_is_not_called_slower() {
+    let before = quiet("sha256", [10.0, 10.0, 10.0]);
+    let after = |permille| {
+        changed(row("sha256", Work::Steady, [19.0; 10]), |measured| {
+            measured.samples.iter_mut().for_each(|it| it.slowdown_permille = Some(permille));
+        })
+    };
+    let verdict = |row, baseline| Rule::between_files(true).ratio(row, baseline).unwrap().verdict;
+    let (busy, idle) = (after(950), after(20));
+    assert_eq!(verdict(&busy, &before), Verdict::Inconclusive);
+    assert_eq!(verdict(&before, &busy), Verdict::Inconclusive);
+    assert_eq!(verdict(&idle, &before), Verdict::Slower);
+    // A neighbour only adds time, so it cannot explain a lead.
+    assert_eq!(verdict(&busy, &quiet("sha256", [30.0; 3])), Verdict::Faster);
+}
+
+#[test]
+fn a_small_lead_between_algorithms_is_no_verdict_if_the_core_was_busy_throughout() {
+    let verdict = |permille| {
+        let [ours, theirs] = [("sha256", 12.0), ("sha512", 10.0)].map(|(algorithm, ms)| {
+            changed(row(algorithm, Work::Steady, [ms; 10]), |measured| {
+                measured.samples.iter_mut().for_each(|it| it.slowdown_permille = Some(permille));
+            })
+        });
+        within_run(&ours, &theirs).verdict
+    };
+    assert_eq!((verdict(900), verdict(10)), (Verdict::Inconclusive, Verdict::Slower));
+}

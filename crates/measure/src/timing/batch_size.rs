@@ -102,7 +102,9 @@ pub(crate) fn long_batch(
                 "the worker's time is false: it claims {calls} calls in {wall:.1?}"
             )));
         }
-        let growth = (1.2 * span.div_duration_f64(round_trip)).clamp(2.0, 50.0);
+        // The cost of asking would make the next batch fall just short, and the worker may lie.
+        let took = wall.max(round_trip / 2);
+        let growth = (1.2 * span.div_duration_f64(took)).clamp(2.0, 50.0);
         if round_trip < CONVINCING {
             calls = ((f64::from(calls) * growth) as u32).min(MAX_CALLS);
         }

@@ -10,6 +10,8 @@ const FIRST_LOOK: usize = 256;
 const QUIET_BATCHES: usize = 5;
 /// After this much waiting, quiet is too scarce to spend on more batches than a pass needs.
 const SCARCE_AFTER: Duration = Duration::from_millis(500);
+/// A probe that has shown no quiet level after this much waiting may have none on this processor.
+const HOPELESS_AFTER: Duration = Duration::from_secs(5);
 const REJECTIONS_BEFORE_MOVING: u32 = 4;
 /// Two probes whose clocks differ by more had a change of speed, or an interrupt, between them.
 const STEADY_CLOCK: f64 = 0.01;
@@ -183,7 +185,9 @@ impl<I: Machine> CoreWatch<I> {
             let Some(reading) = self.read() else { break };
             let waited = self.machine.now() - started;
             let is_quiet = self.quiet_level.is_quiet(reading);
-            if is_quiet || waited >= self.patience_left || crate::stop::stopped() {
+            let is_hopeless =
+                self.quiet_level.ratio().is_none() && self.waited + waited >= HOPELESS_AFTER;
+            if is_quiet || is_hopeless || waited >= self.patience_left || crate::stop::stopped() {
                 self.spend_patience(if is_quiet && rejections == 1 {
                     Duration::ZERO
                 } else {
@@ -257,11 +261,19 @@ mod tests {
     }
 
     #[test]
-    fn it_waits_ten_seconds_in_all_and_no_more() {
-        let mut watch = watching(&[]);
+    fn it_waits_as_long_as_it_may_in_all_and_no_more() {
+        let mut watch = watching(&[0]);
+        watch.machine.quiet.clear();
         let before = watch.machine.readings;
         assert!(!watch.wait_for_quiet() && !watch.wait_for_quiet());
         assert_eq!(watch.machine.readings - before, 10_001);
+    }
+
+    #[test]
+    fn it_gives_up_sooner_on_a_probe_that_has_never_shown_a_quiet_level() {
+        let mut watch = watching(&[]);
+        assert!(!watch.wait_for_quiet() && !watch.wait_for_quiet());
+        assert_eq!(watch.waited(), Duration::from_millis(5001));
     }
 
     #[test]

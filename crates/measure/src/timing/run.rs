@@ -15,8 +15,9 @@ use crate::plan::Cost;
 use crate::verify::Verifier;
 use crate::{Fault, Plan, stop};
 
-/// The least that a wave may wait for a quiet core, where there is no budget.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// The least that a wave may wait for a quiet core, where there is no budget. Neighbours often hold
+/// every core for ten seconds, and a figure from such a spell can be twice too slow.
+const PATIENCE: Duration = Duration::from_secs(40);
 /// The least time that open comparisons get, where there is no budget.
 const FOR_OPEN: Duration = Duration::from_secs(6);
 const GRACE: Duration = Duration::from_millis(300);
