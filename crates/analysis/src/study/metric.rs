@@ -1,7 +1,7 @@
 //! The figure that a claim compares, and how far one side of it leads the other.
 
 use results::study::{Claim, Metric, Test};
-use results::{Estimate, Rule};
+use results::{Basis, Estimate, Measurement, Outcome, Record, Rule};
 
 use super::source::Entry;
 
@@ -14,12 +14,13 @@ pub(super) type Side<'s, 'a> = Vec<&'s Entry<'a>>;
 /// How many times better `ours` is than `theirs`.
 pub(super) fn lead(claim: &Claim, ours: &Side, theirs: &Side, rule: Rule) -> Option<Estimate> {
     match claim.metric {
-        Metric::Speed => speed_lead(ours, theirs, rule),
+        Metric::Speed => {
+            lead_of_launches(ours, theirs, rule).or_else(|| speed_lead(ours, theirs, rule))
+        }
         Metric::SpeedRatio => {
             let [ours, theirs] = [ours, theirs].map(|side| side[0].lead_over(side.get(1)?, rule));
             let (ours, theirs) = (ours?, theirs?);
-            let interval = ours.interval.zip(theirs.interval).map(|(a, b)| (a.0 / b.1, a.1 / b.0));
-            Some(Estimate { value: ours.value / theirs.value, interval })
+            Some(quotient(ours, theirs))
         }
         _ => {
             let value = figure(claim, theirs, ours)? / figure(claim, ours, theirs)?;
@@ -28,6 +29,16 @@ pub(super) fn lead(claim: &Claim, ours: &Side, theirs: &Side, rule: Rule) -> Opt
             Some(Estimate { value, interval: doubt.map(|doubt| (value / doubt, value * doubt)) })
         }
     }
+}
+
+/// The errors of two independent ratios add as squares.
+fn quotient(over: Estimate, under: Estimate) -> Estimate {
+    let value = over.value / under.value;
+    let reach = |own: f64, other: f64| (own / over.value).ln().hypot((other / under.value).ln());
+    let bounds = |(own, other): ((f64, f64), (f64, f64))| {
+        (value / reach(own.0, other.1).exp(), value * reach(own.1, other.0).exp())
+    };
+    Estimate { value, interval: over.interval.zip(under.interval).map(bounds) }
 }
 
 /// The factor by which one reading of a cost may be off. What slows a call raises all but memory.
@@ -62,6 +73,25 @@ pub(super) fn figure(claim: &Claim, side: &Side, other: &Side) -> Option<f64> {
 
 fn total_ns(side: &Side, other: &Side) -> Option<f64> {
     side.iter().zip(other).map(|(ours, theirs)| Some(ours.time_beside(theirs)?.value)).sum()
+}
+
+/// Each launch has its own luck, so a sum of several, taken pass by pass, is surer than its parts.
+/// `None` unless both sides are such sums over the same sizes.
+fn lead_of_launches(ours: &Side, theirs: &Side, rule: Rule) -> Option<Estimate> {
+    let sum = |side: &Side| {
+        let launches = side.iter().map(|entry| {
+            let measured = entry.row?.record.measurement()?;
+            (measured.basis() == Basis::Typical).then_some((1.0, measured))
+        });
+        let sum = Measurement::blend(&launches.collect::<Option<Vec<_>>>()?)?;
+        Some(Record::new(side[0].case.clone(), Outcome::Measured(sum.into())))
+    };
+    let same_sizes = ours.iter().zip(theirs).all(|(a, b)| a.case.bytes == b.case.bytes);
+    if ours.len() < 2 || !same_sizes {
+        return None;
+    }
+    let ratio = rule.ratio(&sum(ours)?, &sum(theirs)?)?;
+    Some(Estimate { value: ratio.value, interval: ratio.interval })
 }
 
 /// The ratio of two sums is the mean of their parts' ratios, weighted by our parts' times.

@@ -4,6 +4,7 @@ mod batch_size;
 mod case_state;
 mod first_call;
 mod lost_time;
+mod order;
 mod pass;
 mod plausible;
 mod pool;
@@ -13,6 +14,7 @@ mod resources;
 mod run;
 mod samples;
 mod schedule;
+mod time_shares;
 mod warmup;
 
 pub use run::{OpenCases, Progress};

@@ -11,6 +11,7 @@ use results::{CpuTime, LONG_CALL, Results};
 use super::batch_size::{BatchSize, LONGEST_CACHED_CALL, long_batch};
 use super::case_state::CaseState;
 use super::lost_time::LostTimeWatch;
+use super::order;
 use super::plausible;
 use super::pool::{PreparedJobs, WorkerPool, run_fresh};
 use super::quiet_core::CoreWatch;
@@ -187,7 +188,7 @@ impl<'l> Pass<'_> {
         cases: &mut Vec<ActiveCase<'s, 'l>>,
         mut turn: impl FnMut(&mut Self, &mut ActiveCase<'s, 'l>) -> Result<(), Fault>,
     ) {
-        self.instruments.shuffle.shuffle(cases);
+        order::shuffle(cases, |case| case.state.case, &mut self.instruments.shuffle);
         cases.retain_mut(|case| {
             case.jobs.as_ref().is_none_or(|jobs| self.pool.holds(jobs, case.state.case.jobs))
                 && turn(self, case).map_err(|fault| case.state.fault = Some(fault)).is_ok()

@@ -5,6 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use results::{MAX_LOOKS, MIN_PASSES};
 
+use super::time_shares::share_out;
 use crate::plan::Cost;
 
 /// Cases have their first pass in groups of about this much work, so an interruption loses little.
@@ -13,6 +14,8 @@ const GROUP_TIME: Duration = Duration::from_secs(4);
 /// where the rest only allows for a wrong guess.
 const SHARE_BEFORE_LOOKS: f64 = 0.65;
 const SHARE_WITHOUT_LOOKS: f64 = 0.9;
+/// In the last of the time, a cheap case's passes may grow by this factor.
+const MOST_GROWTH: usize = 8;
 
 /// What carries the schedule out. Cases are named by their place in the plan.
 pub(super) trait Executor {
@@ -67,8 +70,7 @@ pub(super) fn measure_wave(
         Wave { executor, limits, admitted: Vec::new(), took_and_guessed: Default::default() };
     let untried = wave.first_pass(cases, usual_end);
     wave.reach_the_minimum();
-    let wanted = |executor: &_, case| Executor::cost(executor, case).passes_wanted();
-    wave.pass_until(&wave.live(), wanted, usual_end);
+    wave.make_the_usual_passes(usual_end);
     if let Some(time) = limits.for_open {
         wave.settle_open_comparisons(limits.end.unwrap_or(wave.executor.now() + time));
     }
@@ -116,7 +118,8 @@ impl<E: Executor> Wave<'_, E> {
     /// An interval needs its passes, so the slowest cases go before any case falls short of them.
     fn reach_the_minimum(&mut self) {
         while !self.executor.is_stopped() {
-            let mut due = self.lacking(&self.live(), |_, _| MIN_PASSES);
+            let mut due = self.live();
+            due.retain(|&case| self.executor.passes(case) < Some(MIN_PASSES));
             due.sort_by_key(|&case| self.executor.cost(case).pass());
             let mut promised = Duration::ZERO;
             let left = self.left(self.limits.end);
@@ -134,40 +137,48 @@ impl<E: Executor> Wave<'_, E> {
         }
     }
 
-    /// Looks only when the passes have doubled, since each look costs some of the risk.
-    fn settle_open_comparisons(&mut self, end: Duration) {
-        let mut open = self.live();
-        for _ in 1..MAX_LOOKS {
-            open = self.executor.look(&open);
-            let counts = open.iter().filter_map(|&case| self.executor.passes(case));
-            let Some(fewest) = counts.min() else { return };
-            // All take the same passes, so that they can be compared pass by pass.
-            let mut made = 0;
-            while made < fewest && self.has_time_for(&open, Some(end)) {
-                open.retain(|&case| self.executor.passes(case).is_some());
-                self.pass(&open);
-                made += 1;
-            }
-            if made == 0 {
-                return;
-            }
-            open = self.live();
-        }
-        self.executor.look(&open);
+    fn make_the_usual_passes(&mut self, end: Option<Duration>) {
+        let lacking = |case| {
+            let made = self.executor.passes(case).unwrap_or(0);
+            (case, self.executor.cost(case).passes_wanted().saturating_sub(made))
+        };
+        let wanted = self.live().into_iter().map(lacking).collect();
+        self.make_passes(wanted, end);
     }
 
-    fn pass_until(
-        &mut self,
-        cases: &[usize],
-        wanted: impl Fn(&E, usize) -> usize + Copy,
-        end: Option<Duration>,
-    ) {
-        loop {
-            let due = self.lacking(cases, wanted);
-            if due.is_empty() || !self.has_time_for(&due, end) {
+    /// Looks only when the passes have doubled, since each look costs some of the risk.
+    fn settle_open_comparisons(&mut self, end: Duration) {
+        for _ in 1..MAX_LOOKS {
+            let open = self.executor.look(&self.live());
+            let counts = open.iter().filter_map(|&case| self.executor.passes(case));
+            let Some(fewest) = counts.min() else { return };
+            let left = end.saturating_sub(self.executor.now());
+            let can_double = self.expected(&open) * fewest as u32 <= left;
+            let more = if can_double { fewest } else { fewest * (MOST_GROWTH - 1) };
+            if self.make_passes(open.iter().map(|&case| (case, more)).collect(), Some(end)) == 0 {
                 return;
             }
+        }
+        self.executor.look(&self.live());
+    }
+
+    /// Gives each case the passes that it wants, or its share of the time. Those with fewer have
+    /// theirs in common with the rest, so that any two can be compared pass by pass.
+    fn make_passes(&mut self, mut wanted: Vec<(usize, usize)>, end: Option<Duration>) -> usize {
+        if let Some(left) = self.left(end) {
+            let costs = wanted.iter().map(|&(case, count)| (self.expected(&[case]), count));
+            let shares = share_out(left, &costs.collect_vec());
+            wanted.iter_mut().zip(shares).for_each(|((_, count), share)| *count = share);
+        }
+        let mut made = 0;
+        loop {
+            wanted.retain(|&(case, count)| count > made && self.executor.passes(case).is_some());
+            let due = wanted.iter().map(|&(case, _)| case).collect_vec();
+            if due.is_empty() || !self.has_time_for(&due, end) {
+                return made;
+            }
             self.pass(&due);
+            made += 1;
         }
     }
 
@@ -177,13 +188,6 @@ impl<E: Executor> Wave<'_, E> {
 
     fn live(&self) -> Vec<usize> {
         self.admitted.iter().copied().filter(|&case| self.executor.passes(case).is_some()).collect()
-    }
-
-    fn lacking(&self, cases: &[usize], wanted: impl Fn(&E, usize) -> usize) -> Vec<usize> {
-        let lacks = |&case: &usize| {
-            self.executor.passes(case).is_some_and(|passes| passes < wanted(self.executor, case))
-        };
-        cases.iter().copied().filter(lacks).collect_vec()
     }
 
     fn left(&self, end: Option<Duration>) -> Option<Duration> {
@@ -329,6 +333,14 @@ mod tests {
             (run.passes, run.looked_at),
             (vec![Some(40), Some(10), Some(40)], vec![10, 20, 40])
         );
+    }
+
+    #[test]
+    fn a_slow_open_case_does_not_starve_a_quick_one() {
+        let run = Simulation::new(&[10, 1000], &[10, 1000]);
+        let run = Simulation { open: (vec![0, 1], usize::MAX), ..run };
+        let passes = run.run(Some(9 * SECOND), Some(SECOND)).passes;
+        assert!(passes[0] >= Some(40) && passes[1] == Some(8), "{passes:?}");
     }
 
     #[test]
