@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use analysis::open;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use measure::{BackendSet, DEFAULT_TIMEOUT, OpenCases, Options, Plan};
+use measure::{BackendSet, DEFAULT_TIMEOUT, NextLogins, OpenCases, Options, Plan};
 use results::units::{parse_duration, parse_size};
-use results::{BackendSpec, Results, Selection};
+use results::{BackendSpec, Case, Results, Selection};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Timeout, parse_percent};
@@ -87,28 +87,11 @@ impl Measuring {
         output: &Output,
     ) -> Result<Option<Results>> {
         let options = Options {
-            label: self.label.clone(),
-            seed: self.seed,
             baseline: question.baseline.map(Into::into),
-            time: self.time,
-            timeout: self.wait.timeout,
-            memory_bytes: self.memory,
-            patience: self.patience,
             time_for_open: (question.is_gate || self.precision.is_some()).then_some(INSISTING),
-            command: output.command_line(),
+            ..self.options(output)
         };
-        stop_gently_on_signals()?;
-        let plan = Plan::new(selections, options)?;
-        plan.warnings().iter().for_each(|warning| exit::tell(&format!("warning: {warning}")));
-        if self.dry_run {
-            output.print(&::report::of_plan(plan.cases(), outlook(&plan)), None)?;
-            return Ok(None);
-        }
-        if cfg!(debug_assertions) {
-            exit::tell(
-                "warning: this is a debug build, so its built-in backends are far too slow; build with --release",
-            );
-        }
+        let Some(plan) = self.plan(selections, options, outlook, output)? else { return Ok(None) };
         if plan.estimate() >= LONG_RUN {
             exit::tell(&format!("{} Ctrl-C stops, and keeps what is measured.", outlook(&plan)));
         }
@@ -123,12 +106,70 @@ impl Measuring {
         let has_question = question.open_cases.is_some() || self.precision.is_some();
         let mut results = plan.run(has_question.then_some(&open_cases), &mut |share, case| {
             bar.set_position((share * BAR_STEPS) as u64);
-            bar.set_message(case.to_string().replace(char::is_control, " "));
+            bar.set_message(in_one_line(case));
         });
         bar.finish_and_clear();
         results.warnings.extend(self.precision.and_then(|share| shortfall(&results, share)));
         Ok(Some(results))
     }
+
+    /// As `measure`, for a search that starts from these password hashes.
+    pub(crate) fn time_logins(
+        &self,
+        selections: &[Selection],
+        next: NextLogins,
+        output: &Output,
+    ) -> Result<Option<Results>> {
+        ensure!(self.precision.is_none(), "the search has its own end; leave out --precision");
+        let options = Options { skips_what_is_too_large: true, ..self.options(output) };
+        let outlook = |_: &Plan| "The search starts from these minimums.".to_owned();
+        let Some(plan) = self.plan(selections, options, outlook, output)? else { return Ok(None) };
+        let style = ProgressStyle::with_template("Searching, {elapsed} gone  {wide_msg}")?;
+        let bar = ProgressBar::new_spinner().with_style(style);
+        let results = plan.time_logins(next, &mut |case| bar.set_message(in_one_line(case)));
+        bar.finish_and_clear();
+        Ok(Some(results))
+    }
+
+    fn options(&self, output: &Output) -> Options {
+        Options {
+            label: self.label.clone(),
+            seed: self.seed,
+            time: self.time,
+            timeout: self.wait.timeout,
+            memory_bytes: self.memory,
+            patience: self.patience,
+            command: output.command_line(),
+            ..Options::default()
+        }
+    }
+
+    /// `None` after a dry run has printed it.
+    fn plan(
+        &self,
+        selections: &[Selection],
+        options: Options,
+        outlook: fn(&Plan) -> String,
+        output: &Output,
+    ) -> Result<Option<Plan>> {
+        stop_gently_on_signals()?;
+        let plan = Plan::new(selections, options)?;
+        plan.warnings().iter().for_each(|warning| exit::tell(&format!("warning: {warning}")));
+        if self.dry_run {
+            output.print(&::report::of_plan(plan.cases(), outlook(&plan)), None)?;
+            return Ok(None);
+        }
+        if cfg!(debug_assertions) {
+            exit::tell(
+                "warning: this is a debug build, so its built-in backends are far too slow; build with --release",
+            );
+        }
+        Ok(Some(plan))
+    }
+}
+
+fn in_one_line(case: &Case) -> String {
+    case.to_string().replace(char::is_control, " ")
 }
 
 fn shortfall(results: &Results, precision: f64) -> Option<String> {

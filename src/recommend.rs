@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use analysis::advice::{Mix, Need, Rate, Recommendation};
-use anyhow::Result;
+use analysis::advice::{Goal, Mix, Need, PasswordAdvice, Rate, Recommendation, next_logins};
+use anyhow::{Result, ensure};
 use catalogue::{Policy, Purpose, advice};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
-use results::{Operation, Results};
+use results::units::{parse_duration, parse_size};
+use results::{Operation, Results, Selection};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, one_of};
@@ -24,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
   cipherbench recommend messages --size 1400 --backend go --rate 10Gbit/s
   cipherbench recommend messages --size 64:7,594:4,1518:1 --policy nist
   cipherbench recommend signature --op verify --rate 5000/s
+  cipherbench recommend password --target 250ms --concurrency 4 --max-memory 512MiB
   cipherbench recommend hash --from results.json")]
 pub(crate) struct Args {
     #[arg(ignore_case = true)]
@@ -48,11 +50,38 @@ pub(crate) struct Args {
     #[command(flatten)]
     backends: Backends,
     #[command(flatten)]
+    login: Login,
+    #[command(flatten)]
     measuring: Measuring,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     speeds: Speeds,
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "For passwords")]
+struct Login {
+    /// The time that hashing may add to a login [default: 250ms]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    target: Option<Duration>,
+    /// How many logins must meet the target at once [default: 1]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<u32>,
+    /// The most that those hashes may hold together [default: what --memory allows]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<u64>,
+}
+
+impl Login {
+    fn goal(&self) -> Goal {
+        let usual = Goal::default();
+        Goal {
+            target: self.target.unwrap_or(usual.target),
+            concurrency: self.concurrency.unwrap_or(usual.concurrency),
+            max_memory_bytes: self.max_memory,
+        }
+    }
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -66,29 +95,73 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     need.check()?;
     args.output.check_for(&["recommend"], args.from.as_slice())?;
+    if need.is_for_passwords() {
+        size_a_password_hash(args, &need)
+    } else {
+        find_the_fastest(args, &need)
+    }
+}
+
+fn find_the_fastest(args: &Args, need: &Need) -> Result<Exit> {
+    ensure!(
+        args.login == Login::default(),
+        "--target, --concurrency and --max-memory are only for `recommend password`"
+    );
     let measuring = args.measuring.waiting_at_most(PATIENCE);
-    let open = |results: &Results| analysis::advice::open_cases(&need, results);
-    let results = match (&args.from, need.selections()) {
-        (Some(path), _) => Results::read(path)?,
-        (None, none) if none.is_empty() => Results::new(host::describe(), Default::default()),
-        (None, selections) => {
-            match measuring.measure(&selections, Question::of(&open), &args.output)? {
-                Some(results) => results,
-                None => return Ok(Exit::Done),
+    let open = |results: &Results| analysis::advice::open_cases(need, results);
+    let measure = |all: Vec<_>| measuring.measure(&all, Question::of(&open), &args.output);
+    let Some(results) = args.figures(need, measure)? else { return Ok(Exit::Done) };
+    args.output.emit_run(&results, |results| {
+        ::report::of_advice(&Recommendation::new(need, results), args.speeds.unit)
+    })?;
+    Ok(ending(::report::advice_refusal(&Recommendation::new(need, &results)), &results))
+}
+
+fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
+    let goal = args.login.goal();
+    goal.check()?;
+    let next =
+        |results: &Results, room| next_logins(&PasswordAdvice::new(need, goal, results), room);
+    let measure = |mut all: Vec<Selection>| {
+        all.iter_mut().for_each(|selection| selection.jobs = vec![goal.concurrency]);
+        args.measuring.time_logins(&all, &next, &args.output)
+    };
+    let Some(results) = args.figures(need, measure)? else { return Ok(Exit::Done) };
+    args.output.emit_run(&results, |results| {
+        ::report::of_password_advice(&PasswordAdvice::new(need, goal, results))
+    })?;
+    let advice = PasswordAdvice::new(need, goal, &results);
+    let is_unsaid = !args.output.prints_whole_document();
+    if let Some(shortfall) = ::report::password_shortfall(&advice).filter(|_| is_unsaid) {
+        exit::tell(&format!("warning: {shortfall}"));
+    }
+    Ok(ending(::report::password_refusal(&advice), &results))
+}
+
+impl Args {
+    /// From a file or by measuring; `None` after a dry run.
+    fn figures(
+        &self,
+        need: &Need,
+        measure: impl FnOnce(Vec<Selection>) -> Result<Option<Results>>,
+    ) -> Result<Option<Results>> {
+        match (&self.from, need.selections()) {
+            (Some(path), _) => Results::read(path).map(Some),
+            (None, none) if none.is_empty() => {
+                Ok(Some(Results::new(host::describe(), Default::default())))
             }
+            (None, selections) => measure(selections),
         }
-    };
-    let recommendation = Recommendation::new(&need, &results);
-    let describe = |results: &Results| {
-        ::report::of_advice(&Recommendation::new(&need, results), args.speeds.unit)
-    };
-    args.output.emit_run(&results, describe)?;
-    match ::report::advice_refusal(&recommendation) {
+    }
+}
+
+fn ending(refusal: Option<String>, results: &Results) -> Exit {
+    match refusal {
         Some(why) if !measure::interrupted() => {
             exit::tell(&format!("error: {why}"));
-            Ok(Exit::Fault)
+            Exit::Fault
         }
-        _ => Ok(measuring::ending(&results)),
+        _ => measuring::ending(results),
     }
 }
 

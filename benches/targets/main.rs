@@ -6,6 +6,7 @@ mod gate;
 mod loaded_libraries;
 mod long_calls;
 mod parallel;
+mod passwords;
 mod repeats;
 mod reports;
 mod rig;
@@ -28,6 +29,7 @@ const PARTS: [Part; 14] = [
     ("all-backends", fairness::all_backends),
     ("parallel", parallel::speed),
     ("memory", parallel::memory),
+    ("passwords", passwords::measure),
     ("reports", reports::measure),
 ];
 
@@ -37,6 +39,11 @@ fn main() {
         && word == "worker"
     {
         return gate::serve(percent.parse().unwrap());
+    }
+    if let [word, parameters] = &asked[..]
+        && word == "login"
+    {
+        return passwords::log_in(parameters);
     }
     for name in &asked {
         assert!(

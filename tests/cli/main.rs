@@ -15,6 +15,7 @@ mod loaded_libraries;
 mod modes;
 mod parameters;
 mod recommend;
+mod recommend_password;
 mod report;
 mod report_formats;
 mod report_output;

@@ -36,8 +36,9 @@ fn every_listed_algorithm_is_measured_on_some_backend() {
     let listed = sandbox.csv("list algorithms").rows(0);
     // Only slow RSA keys are left out: the backends' own tests make them.
     let operations = "encrypt,hash,mac,sign,derive,encapsulate";
-    let rows =
-        sandbox.csv(&format!("run '*' --size 32 --op {operations} --backend rustcrypto")).rows(0);
+    let cheap = "--param memory_kib=8 --param iterations=1 --param n=2 --param cost=4";
+    let line = format!("run '*' --size 32 --op {operations} {cheap} --backend rustcrypto");
+    let rows = sandbox.csv(&line).rows(0);
     for id in listed.iter().map(|row| &row["id"]).filter(|id| *id != "sm1") {
         assert!(
             rows.iter().any(|row| row["algorithm"] == *id && row["status"] == "measured"),

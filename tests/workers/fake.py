@@ -12,7 +12,7 @@ import time
 FAULT, VICTIM, *REAL = sys.argv[1:]
 IN, OUT = sys.stdin.buffer, sys.stdout.buffer
 real = subprocess.Popen(REAL, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-sizes, runs = {}, {}
+sizes, runs, costs = {}, {}, {}
 
 
 def read(stream):
@@ -126,6 +126,7 @@ def finish(fields):
     verb, reply = forward("finish", fields)
     case = fields["case"]
     errs = {"wrong": True, "wrong-large": sizes[case] > 8192, "wrong-warm": runs[case] > 1}
+    errs["wrong-costly"] = costs[case] > 100_000
     if errs.get(FAULT) and reply.get("output"):
         reply["output"] = reply["output"][:-1] + bytes([reply["output"][-1] ^ 1])
     if FAULT == "trusts" and verb != "ok":
@@ -145,6 +146,7 @@ def answer(verb, fields):
         sizes.pop(case, None)
         if fields["primitive"].decode() == VICTIM:
             sizes[case], runs[case] = size_of(fields), 0
+            costs[case] = int(fields.get("iterations", 0))
         if FAULT == "has-threads":
             verb, reply = forward(verb, fields)
             return verb, reply | {"notes": b"threads"}

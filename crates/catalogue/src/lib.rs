@@ -9,6 +9,7 @@ mod embedded;
 mod formula;
 mod hint;
 mod kind;
+mod library_call;
 mod mode;
 mod names;
 mod native_names;

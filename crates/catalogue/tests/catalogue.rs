@@ -93,3 +93,23 @@ fn defaults_and_trial_values_are_within_their_limits() {
         assert_eq!(row.trials_in(&row.default_parameters()) > 10.0, row.kind == Kind::Password);
     }
 }
+
+/// The expected calls follow each library's manual.
+#[test]
+fn library_calls_have_each_librarys_own_units_and_order() {
+    let call = |id, backend, api| {
+        let row = catalogue::find(id).unwrap();
+        row.library_call(backend, api, &row.default_parameters()).unwrap_or_default()
+    };
+    for (id, backend, api, part) in [
+        ("argon2id", "go", "", "argon2.IDKey(password, salt, 2, 19456, 1, 32)"),
+        ("argon2id", "libsodium", "", "salt, 2, 19922944,"),
+        ("argon2id", "python", "argon2.low_level.hash_secret_raw", "time_cost=2"),
+        ("scrypt", "rustcrypto", "", "Params::new(17, 8, 1)"),
+        ("scrypt", "node", "", "{ N: 131072, r: 8, p: 1, maxmem: 134220800 })"),
+        ("pbkdf2-hmac-sha512", "dotnet", "", "HashAlgorithmName.SHA512"),
+    ] {
+        assert!(call(id, backend, api).contains(part), "{}", call(id, backend, api));
+    }
+    assert_eq!(call("bcrypt", "exec", ""), "");
+}

@@ -21,7 +21,9 @@ mod table;
 mod text;
 mod unit;
 
-pub use advice::{advice_refusal, of_advice};
+pub use advice::{
+    advice_refusal, of_advice, of_password_advice, password_refusal, password_shortfall,
+};
 pub use catalogue::of_catalogue;
 pub use compare::{
     COMPARE_TABLES, comparison_conclusion, comparison_warnings, of_comparison, race_section,

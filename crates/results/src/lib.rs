@@ -34,6 +34,7 @@ pub use privacy::{last_part, without_folders, without_secrets};
 pub use protocol::{Operation, Scope};
 pub use ratio::{MAX_LOOKS, Ratio, Rule};
 pub use selection::{Data, Selection};
+pub use statistics::median;
 pub use summary::{Basis, CyclesSource, Summary, Verdict};
 pub use text::read_text;
 pub use totals::Totals;

@@ -86,7 +86,7 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
     Evidence { records, cases, mix, operations: operations.into_iter().unique().collect(), caveats }
 }
 
-fn is_wanted(specs: &[BackendSpec], results: &Results, label: &str) -> bool {
+pub(super) fn is_wanted(specs: &[BackendSpec], results: &Results, label: &str) -> bool {
     let backend = results.backends.iter().find(|backend| backend.label == label);
     let names = |spec: &BackendSpec| {
         let is_alike = |backend: &results::Backend| {

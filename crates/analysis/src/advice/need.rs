@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
-use catalogue::{Algorithm, Policy, Purpose};
+use catalogue::{Algorithm, Kind, Policy, Purpose};
 use itertools::Itertools;
 use results::units::{parse_size, split_list};
 use results::{BackendSpec, Operation, Selection};
@@ -75,6 +75,11 @@ impl Need {
         Ok(())
     }
 
+    /// Whether the answer is a password hash's settings, and not the fastest algorithm.
+    pub fn is_for_passwords(&self) -> bool {
+        self.purpose.work.contains_key(&Kind::Password)
+    }
+
     /// What must be measured; nothing if no algorithm qualifies.
     pub fn selections(&self) -> Vec<Selection> {
         let select = |algorithm: &Algorithm, operation| Selection {
@@ -112,7 +117,8 @@ impl Need {
             list.require(Condition::Stated(condition), |row| !row.is_selected_by(pattern));
         }
         list.require(Condition::StrengthBits(floor.strength_bits), |row| {
-            row.strength_bits >= Some(floor.strength_bits)
+            // A password hash is only as strong as the password, so it has no figure.
+            row.strength_bits >= Some(floor.strength_bits) || row.kind == Kind::Password
         });
         for policy in &self.policies {
             list.require(Condition::Policy(policy), |row| policy.allows(row));

@@ -15,11 +15,12 @@ use results::{Case, Results, Selection};
 
 pub(crate) use cost::{Cost, LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH};
 pub(crate) use expand::Planned;
+pub(crate) use limits::room_for_hashes;
 pub(crate) use waves::processes_for;
 
 use crate::backend::default_specs;
 use crate::worker::Footprint;
-use crate::{Backend, BackendSet, DEFAULT_TIMEOUT};
+use crate::{Backend, BackendSet, DEFAULT_TIMEOUT, Fault};
 use expand::Outline;
 use limits::{check_count, check_fits};
 use waves::{Wave, arrange};
@@ -41,6 +42,9 @@ pub struct Options {
     pub time: Option<Duration>,
     pub timeout: Option<Duration>,
     pub memory_bytes: Option<u64>,
+    /// Whether a case that is past the memory is `unsupported`, where the user did not name it.
+    /// Otherwise it is an error.
+    pub skips_what_is_too_large: bool,
     /// The longest that a wave waits for a quiet core, where an answer is wanted soon.
     pub patience: Option<Duration>,
     /// The longest that a wave goes on with open comparisons, where `time` does not say.
@@ -88,7 +92,9 @@ impl Plan {
             count += outline.cases_per_backend()
                 * all_backends.wanted(&specs(outline.selection)).count();
             check_count(count)?;
-            for (case, algorithm) in outline.heaviest_cases() {
+            for (case, algorithm) in
+                outline.heaviest_cases().filter(|_| !options.skips_what_is_too_large)
+            {
                 check_fits(&case, algorithm, Footprint::LEAST, memory_bytes)?;
             }
         }
@@ -99,6 +105,9 @@ impl Plan {
         if let Some(typed) = &options.baseline {
             let cases = planned.iter().map(|plan| &plan.case);
             options.baseline = Some(Results::resolve_baseline(typed, cases)?);
+        }
+        if options.skips_what_is_too_large {
+            refuse_too_large(&mut planned, &all_backends, memory_bytes);
         }
         huge::refuse(&mut planned, &all_backends, memory_bytes);
         let costs = cost::costs(&all_backends, &planned);
@@ -146,6 +155,16 @@ impl Plan {
     /// What the user should hear before waiting for the results.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+}
+
+fn refuse_too_large(planned: &mut [Planned], all_backends: &BackendSet, memory: u64) {
+    for plan in planned.iter_mut().filter(|plan| plan.refusal.is_none()) {
+        let Some(Ok(found)) = all_backends.find(&plan.backend).map(Backend::found) else {
+            continue;
+        };
+        let fits = check_fits(&plan.case, plan.algorithm, found.launch.footprint, memory);
+        plan.refusal = fits.err().map(|why| Fault::Unsupported(why.to_string().replace('\n', ";")));
     }
 }
 

@@ -3,6 +3,7 @@
 mod batch_size;
 mod case_state;
 mod first_call;
+mod logins;
 mod lost_time;
 mod order;
 mod pass;
@@ -17,4 +18,5 @@ mod schedule;
 mod time_shares;
 mod warmup;
 
+pub use logins::NextLogins;
 pub use run::{OpenCases, Progress};

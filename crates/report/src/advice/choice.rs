@@ -1,7 +1,7 @@
 //! Why the choice was made, what it costs, and how to use it.
 
 use analysis::advice::{Candidate, Mix, Rate, Recommendation};
-use catalogue::{Algorithm, Headline, Source};
+use catalogue::{Algorithm, Headline, Purpose, Source};
 use itertools::Itertools;
 use results::units::size;
 use results::{Operation, Verdict};
@@ -112,13 +112,12 @@ pub(super) fn rates(advice: &Recommendation, candidate: &Candidate) -> [Cell; 2]
     [bytes, Cell::number(calls, Unit::PerSecond)]
 }
 
-pub(super) fn rules(advice: &Recommendation, algorithm: &Algorithm) -> Section {
-    let rules =
-        advice.need.purpose.rules_for(algorithm).map(|rule| cited(&rule.text, Some(&rule.source)));
+pub(super) fn rules(purpose: &Purpose, algorithm: &Algorithm) -> Section {
+    let rules = purpose.rules_for(algorithm).map(|rule| cited(&rule.text, Some(&rule.source)));
     Section::new("To use it safely", [Block::List(rules.collect())])
 }
 
-fn cited(text: &str, source: Option<&str>) -> String {
+pub(super) fn cited(text: &str, source: Option<&str>) -> String {
     match source.and_then(Source::find) {
         Some(source) => format!("{text} [{source}]"),
         None => text.into(),

@@ -1,6 +1,6 @@
 //! What was left out of a recommendation, and why.
 
-use analysis::advice::{Caveat, Condition, Recommendation};
+use analysis::advice::{Caveat, Condition, Need, Recommendation, Shortlist};
 use catalogue::Algorithm;
 use itertools::Itertools;
 use results::BackendSpec;
@@ -12,18 +12,25 @@ use crate::{Block, Cell, Section, Table};
 
 /// Why there is no choice, if there is none.
 pub fn advice_refusal(advice: &Recommendation) -> Option<String> {
-    let (unmet, last) = advice.shortlist.removed.last().filter(|_| advice.ranked.is_empty())?;
+    let (unmet, _) = advice.shortlist.removed.last().filter(|_| advice.ranked.is_empty())?;
+    refusal(advice.need, &advice.shortlist, &wanted_where(advice, unmet))
+}
+
+/// Names the condition that removed the last candidate. `place` says where a figure was wanted.
+pub(super) fn refusal(need: &Need, shortlist: &Shortlist, place: &str) -> Option<String> {
+    let (unmet, last) = shortlist.removed.last()?;
     Some(format!(
         "nothing qualifies for {}: no candidate {}\n  that removed the last of them: {}",
-        advice.need.purpose.id,
-        condition(advice, unmet),
+        need.purpose.id,
+        condition(unmet, place),
         listed(last.iter().map(|row| &row.id), 4)
     ))
 }
 
 pub(super) fn left_out(advice: &Recommendation) -> Section {
     let row = |(unmet, removed): &(Condition, Vec<&Algorithm>)| {
-        [listed(removed.iter().map(|row| &row.id), 3), reason(advice, unmet)].map(Cell::text)
+        [listed(removed.iter().map(|row| &row.id), 3), reason(unmet, &wanted_where(advice, unmet))]
+            .map(Cell::text)
     };
     let table =
         Table::new(["algorithms", "reason"]).with_rows(advice.shortlist.removed.iter().map(row));
@@ -79,7 +86,7 @@ pub(super) fn caveat(caveat: &Caveat) -> Option<String> {
 }
 
 /// Why an algorithm that fails the condition is left out.
-fn reason(advice: &Recommendation, unmet: &Condition) -> String {
+pub(super) fn reason(unmet: &Condition, place: &str) -> String {
     match unmet {
         Condition::Status => "legacy or broken".into(),
         Condition::Integrity => "does not detect changes".into(),
@@ -87,14 +94,12 @@ fn reason(advice: &Recommendation, unmet: &Condition) -> String {
         Condition::Stated(text) => format!("not one that {text}"),
         Condition::Policy(policy) => format!("outside --policy {}", policy.id),
         Condition::Bytes(bytes) => format!("cannot take {} at once", size(*bytes)),
-        Condition::Measured { sizes } => {
-            format!("no correct, measured figure{}", wanted_where(advice, sizes))
-        }
+        Condition::Measured { .. } => format!("no correct, measured figure{place}"),
     }
 }
 
 /// What follows "no candidate".
-fn condition(advice: &Recommendation, condition: &Condition) -> String {
+fn condition(condition: &Condition, place: &str) -> String {
     match condition {
         Condition::Status => "is neither legacy nor broken".into(),
         Condition::Integrity => "detects changes".into(),
@@ -102,23 +107,25 @@ fn condition(advice: &Recommendation, condition: &Condition) -> String {
         Condition::Stated(text) => (*text).into(),
         Condition::Policy(policy) => format!("meets --policy {}", policy.id),
         Condition::Bytes(bytes) => format!("takes {} at once", size(*bytes)),
-        Condition::Measured { sizes } => {
-            format!("has a correct, measured figure{}", wanted_where(advice, sizes))
-        }
+        Condition::Measured { .. } => format!("has a correct, measured figure{place}"),
     }
 }
 
 /// The backends and sizes that were asked for, so that the user sees what to change.
-fn wanted_where(advice: &Recommendation, measured: &[u64]) -> String {
-    let (backends, mix) = (&advice.need.backends, &advice.evidence.mix);
-    let mut text = String::new();
-    if !backends.is_empty() {
-        text += &format!(" on {}", backends.iter().map(BackendSpec::short_label).join(" or "));
-    }
+fn wanted_where(advice: &Recommendation, unmet: &Condition) -> String {
+    let Condition::Measured { sizes: measured } = unmet else { return String::new() };
+    let (mut text, mix) = (on_backends(advice.need), &advice.evidence.mix);
     if !measured.is_empty() && !mix.sizes().all(|bytes| measured.contains(&bytes)) {
         let wanted = listed(mix.sizes().map(size), 6);
         let held = listed(measured.iter().copied().map(size), 6);
         text += &format!(" at {wanted} (there are figures for {held})");
     }
     text
+}
+
+pub(super) fn on_backends(need: &Need) -> String {
+    match need.backends.iter().map(BackendSpec::short_label).join(" or ") {
+        none if none.is_empty() => none,
+        labels => format!(" on {labels}"),
+    }
 }

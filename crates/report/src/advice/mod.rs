@@ -2,6 +2,8 @@
 
 mod choice;
 mod exclusions;
+mod grounds;
+mod password;
 mod tables;
 
 use analysis::Run;
@@ -9,13 +11,13 @@ use analysis::advice::Recommendation;
 use itertools::Itertools;
 use results::units::size;
 
-use crate::run::{machine, trust};
+use crate::run::trust;
 use crate::{Block, Document, Section, Shown, SpeedUnit};
 pub use exclusions::advice_refusal;
+pub use password::{of_password_advice, password_refusal, password_shortfall};
 
 pub fn of_advice(advice: &Recommendation, unit: SpeedUnit) -> Document {
     let runs = Run::all(std::slice::from_ref(advice.results));
-    let rows = runs[0].rows.iter().collect_vec();
     let mut sections = Vec::new();
     if let Some(choice) = advice.ranked.first() {
         let heading = format!("Use {} on {}", choice.algorithm.id, choice.backend);
@@ -26,17 +28,11 @@ pub fn of_advice(advice: &Recommendation, unit: SpeedUnit) -> Document {
             tables::runners_up(advice, unit).shown(Shown::InTerminal),
             tables::every_candidate(advice, unit).shown(Shown::OnPages).view_of("recommend"),
             Section::new("", [trust::single_libraries(&runs)]),
-            choice::rules(advice, choice.algorithm),
+            choice::rules(advice.need.purpose, choice.algorithm),
         ]);
     }
-    sections.extend([exclusions::left_out(advice), trust::faults(&rows)]);
-    if !rows.is_empty() {
-        let machine = Section::new("Measured on", machine::in_brief(&runs[0]));
-        sections.push(machine.shown(Shown::InTerminal));
-        let proof = Section::new("", [Block::Note(trust::proof(&rows))]);
-        let about = [proof].into_iter().chain(machine::in_full(&runs));
-        sections.extend(about.map(|section| section.shown(Shown::OnPages)));
-    }
+    sections.push(exclusions::left_out(advice));
+    sections.extend(grounds::sections(&runs));
     let title = format!("What to use for {}", advice.need.purpose.id);
     Document { title, sections, data: vec![("recommend", tables::data(advice))] }
 }

@@ -13,6 +13,10 @@ use crate::{Block, Cell, Section, SpeedUnit, Table, Tone, Unit};
 
 /// How many candidates the terminal shows. Pages and `--table recommend` have all.
 const SCREENFUL: usize = 10;
+/// Those of the `recommend` table, for every purpose.
+pub(super) const COLUMNS: &str = "rank algorithm backend bytes_per_second calls_per_second verdict \
+    cores_needed reason basis ratio ratio_low ratio_high parameters ns_per_call peak_memory_bytes \
+    phc_prefix library_call";
 
 pub(super) fn runners_up(advice: &Recommendation, unit: SpeedUnit) -> Section {
     let shown = &advice.ranked[..advice.ranked.len().min(SCREENFUL)];
@@ -99,8 +103,6 @@ fn named_speed(
 }
 
 pub(super) fn data(advice: &Recommendation) -> Table {
-    let columns = "rank algorithm backend bytes_per_second calls_per_second verdict \
-            cores_needed reason basis ratio ratio_low ratio_high";
     let row = |(at, row): (usize, &Candidate)| {
         let [bytes, calls] = rates(advice, row);
         let (low, high) = row.ratio.interval.filter(|_| at > 0).unzip();
@@ -124,7 +126,12 @@ pub(super) fn data(advice: &Recommendation) -> Table {
             Cell::number(row.ratio.value, Unit::Ratio),
             Cell::number(low, Unit::Ratio),
             Cell::number(high, Unit::Ratio),
+            Cell::default(),
+            Cell::number(row.measurement.ns_per_call().value, Unit::Nanoseconds),
+            row.measurement.resources.peak_memory_bytes.into(),
+            Cell::default(),
+            Cell::default(),
         ]
     };
-    Table::new(columns.split(' ')).with_rows(advice.ranked.iter().enumerate().map(row))
+    Table::new(COLUMNS.split(' ')).with_rows(advice.ranked.iter().enumerate().map(row))
 }

@@ -1,0 +1,21 @@
+//! What a recommendation rests on: any faults, the machine, and who checked the outputs.
+
+use analysis::Run;
+use itertools::Itertools;
+
+use crate::run::{machine, trust};
+use crate::{Block, Section, Shown};
+
+/// For the one run that advice is drawn from.
+pub(super) fn sections(runs: &[Run]) -> Vec<Section> {
+    let rows = runs[0].rows.iter().collect_vec();
+    let mut sections = vec![trust::faults(&rows)];
+    if !rows.is_empty() {
+        let machine = Section::new("Measured on", machine::in_brief(&runs[0]));
+        sections.push(machine.shown(Shown::InTerminal));
+        let proof = Section::new("", [Block::Note(trust::proof(&rows))]);
+        let about = [proof].into_iter().chain(machine::in_full(runs));
+        sections.extend(about.map(|section| section.shown(Shown::OnPages)));
+    }
+    sections
+}

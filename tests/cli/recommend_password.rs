@@ -1,0 +1,204 @@
+//! `cipherbench recommend password`: its search on a simulated machine, its words on made-up
+//! times, and a few real runs.
+
+use std::time::Duration;
+
+use analysis::advice::{Goal, Need, PasswordAdvice, next_logins};
+use itertools::Itertools;
+use results::{Case, Measurement, Operation, Outcome, Record, Results, Sample, Work};
+
+use crate::harness::*;
+
+const MIB: u64 = 1 << 20;
+
+/// The case at its minimum, but for these values.
+fn case(id: &str, backend: &str, jobs: u32, values: &[(&str, u64)]) -> Case {
+    let mut parameters = catalogue::find(id).unwrap().default_parameters();
+    parameters.0.extend(values.iter().map(|&(name, value)| (name.into(), value)));
+    Case { parameters, jobs, ..Case::new(id, Operation::Derive, 0, backend) }
+}
+
+fn logins(case: Case, times_ms: impl IntoIterator<Item = f64>) -> Record {
+    let sample = |(ms, pass): (f64, u32)| Sample {
+        pass,
+        calls: case.jobs.into(),
+        observed_ns: vec![(ms * 1e6) as u64],
+        ..Sample::default()
+    };
+    let samples = times_ms.into_iter().zip(0..).map(sample).collect();
+    let mut measurement = Measurement { work: Some(Work::NewProcess), samples, ..<_>::default() };
+    let own = catalogue::find(&case.algorithm).unwrap().memory_bytes(&case.parameters);
+    measurement.resources.peak_memory_bytes = Some(u64::from(case.jobs) * (own + 50_000));
+    Record::new(case, Outcome::Measured(measurement.into()))
+}
+
+/// A machine of one core, on which new memory costs half a pass of Argon2.
+fn true_ms(case: &Case) -> f64 {
+    let value = |name| case.parameters.get(name).unwrap() as f64;
+    let alone = match case.algorithm.as_str() {
+        "argon2id" => value("memory_kib") / 1024.0 * (value("iterations") + 0.5),
+        "scrypt" => value("n") * value("r") * value("p") / 2600.0,
+        "bcrypt" => value("cost").exp2() / 15.0,
+        _ => value("iterations") / 3000.0,
+    };
+    alone * f64::from(case.jobs) * if case.backend == "slow" { 1.3 } else { 1.0 }
+}
+
+/// The choice, and the milliseconds that were timed. Each timing is off by up to 6%, and one in
+/// ten meets a stall.
+fn search(ids: &[&str], goal: Goal, seed: u64) -> (Case, f64) {
+    let purpose = catalogue::advice().purposes.iter().find(|row| row.id == "password").unwrap();
+    let (policies, backends) = Default::default();
+    let need = Need { purpose, policies, backends, mix: None, operation: None, rate: None };
+    let minimums = ids.iter().cartesian_product(["slow", "fast"]);
+    let mut due = minimums.map(|(id, label)| case(id, label, goal.concurrency, &[])).collect_vec();
+    let (mut timed, mut random) = (Vec::new(), fastrand::Rng::with_seed(seed));
+    loop {
+        for case in due {
+            let stall = if random.u8(..10) == 0 { 1.5 } else { 1.0 };
+            timed.push((true_ms(&case) * stall * (0.94 + 0.12 * random.f64()), case));
+        }
+        let by_case = analysis::group_by(&timed, |(_, case)| case.clone()).into_iter();
+        let results =
+            run_of(by_case.map(|all| logins(all[0].1.clone(), all.iter().map(|it| it.0))));
+        let advice = PasswordAdvice::new(&need, goal, &results);
+        due = next_logins(&advice, 4096 * MIB);
+        if due.is_empty() {
+            assert!(advice.ranked[0].is_confirmed());
+            return (advice.ranked[0].case.clone(), timed.iter().map(|it| it.0).sum());
+        }
+    }
+}
+
+#[test]
+fn the_search_ends_soon_near_the_target_on_the_faster_backend_whatever_the_noise() {
+    let all = ["argon2id", "scrypt", "bcrypt", "pbkdf2-hmac-sha256"];
+    let second = Goal { target: Duration::from_secs(1), ..Goal::default() };
+    let crowded = Goal { concurrency: 4, max_memory_bytes: Some(160 * MIB), ..second };
+    for (ids, goal, expected) in [
+        (&all[..], Goal::default(), "argon2id"),
+        (&all[..], crowded, "argon2id"),
+        (&all[1..], second, "scrypt"),
+        (&all[3..], second, "pbkdf2-hmac-sha256"),
+    ] {
+        for seed in 0..20 {
+            let (choice, spent_ms) = search(ids, goal, seed);
+            let target_ms = goal.target_ns() / 1e6;
+            assert_eq!((&*choice.algorithm, &*choice.backend), (expected, "fast"), "{seed}");
+            assert!((0.85..1.05).contains(&(true_ms(&choice) / target_ms)), "{seed}: {choice}");
+            assert!(spent_ms < 80.0 * target_ms, "{seed}: {spent_ms} ms for {choice}");
+            let each = choice.parameters.get("memory_kib").unwrap_or(0) << 10;
+            assert!(goal.max_memory_bytes.is_none_or(|most| 4 * each < most), "{choice}");
+        }
+    }
+}
+
+#[test]
+fn the_search_turns_to_a_lesser_algorithm_only_where_the_better_cannot_fit() {
+    let small = Goal { max_memory_bytes: Some(10 * MIB), ..Goal::default() };
+    let (choice, _) = search(&["argon2id", "bcrypt"], small, 1);
+    assert_eq!(choice, case("bcrypt", "fast", 1, &[("cost", 11)]));
+    let hasty = Goal { target: Duration::from_millis(5), ..Goal::default() };
+    assert_eq!(search(&["argon2id", "bcrypt"], hasty, 1).0, case("argon2id", "fast", 1, &[]));
+}
+
+fn stored() -> Sandbox {
+    let argon2 =
+        |mib: u64, ms| logins(case("argon2id", "node", 1, &[("memory_kib", mib << 10)]), [ms; 15]);
+    let mut results = run_of([
+        argon2(8, 15.0),
+        argon2(19, 40.0),
+        argon2(100, 200.0),
+        argon2(150, 300.0),
+        logins(case("scrypt", "node", 1, &[]), [400.0]),
+        logins(case("bcrypt", "node", 1, &[]), [60.0; 3]),
+        logins(case("pbkdf2-hmac-sha256", "node", 1, &[]), [220.0; 3]),
+        logins(case("argon2id", "node", 4, &[]), [100.0; 15]),
+    ]);
+    (results.backends[0].name, results.machine.cores) = ("node".into(), 2);
+    saved(&[&results])
+}
+
+fn words(sandbox: &Sandbox, flags: &str) -> String {
+    sandbox.out(&format!("recommend password --from a.json {flags}")).split_whitespace().join(" ")
+}
+
+#[test]
+fn the_advice_has_the_call_the_prefix_the_costs_and_the_runners_up() {
+    let sandbox = stored();
+    let text = words(&sandbox, "--rate 50/s");
+    for expected in [
+        "Use argon2id on node: memory_kib=102400 iterations=2 lanes=1",
+        "80% of the target of 250 ms",
+        "5.00 logins a second, with a peak of 105 MB",
+        "keeps 10.0 cores busy with this alone. This machine has only 2 cores.",
+        "memory: 102400, passes: 2, parallelism: 1, tagLength: 32 })",
+        "$argon2id$v=19$m=102400,t=2,p=1$",
+        "even the minimum, n=131072 r=8 p=1, would take 400 ms, which is 150 ms over",
+        "bcrypt reads at most 72 bytes",
+        "belong to this machine",
+    ] {
+        assert!(text.contains(expected), "no {expected:?} in {text}");
+    }
+    let rows = sandbox.csv("recommend password --from a.json --concurrency 4 --rate 20/s").rows(0);
+    assert_eq!((rows.len(), &*rows[0]["parameters"]), (1, "memory_kib=19456 iterations=2 lanes=1"));
+    assert_near(&rows[0]["ns_per_call"], 100e6);
+    assert_near(&rows[0]["calls_per_second"], 40.0);
+    assert_near(&rows[0]["cores_needed"], 1.0);
+    assert_near(&rows[0]["peak_memory_bytes"], 79.89e6);
+    let rows = sandbox.csv("recommend password --from a.json --policy nist").rows(0);
+    assert_eq!(rows[0]["phc_prefix"], "$pbkdf2-sha256$i=600000,l=32$");
+}
+
+#[test]
+fn a_minimum_that_misses_is_still_the_advice_and_says_by_how_much() {
+    let sandbox = stored();
+    let ran = sandbox.csv("recommend password --from a.json --target 25ms");
+    let choice = &ran.rows(0)[0];
+    assert_eq!(choice["parameters"], "memory_kib=19456 iterations=2 lanes=1");
+    assert_eq!(choice["verdict"], "misses");
+    assert!(ran.stderr.contains("15.0 ms over the target"), "{}", ran.stderr);
+    let text = words(&sandbox, "--concurrency 4 --max-memory 50MB");
+    assert!(text.contains("29.9 MB over the 50 MB allowed"), "{text}");
+}
+
+#[test]
+fn flags_that_make_no_sense_are_refused() {
+    for (line, cause) in [
+        ("hash --target 1s", "only for `recommend password`"),
+        ("mac --concurrency 2", "only for `recommend password`"),
+        ("password --size 64", "leave out --size"),
+        ("password --rate 1MB/s", "as a count"),
+        ("password --precision 1%", "leave out --precision"),
+        ("password --target 250", "is not a time"),
+        ("password --target 1h", "limit of 10 s"),
+        ("password --concurrency 0", "from 1 to"),
+        ("password --max-memory 0", "more than 0"),
+    ] {
+        Sandbox::new().run(&format!("recommend {line}")).assert_refused(cause);
+    }
+    let ran = stored().run("recommend password --from a.json --concurrency 3");
+    assert!(ran.code == Some(1) && ran.stderr.contains("for 3 at once"), "{}", ran.stderr);
+}
+
+/// Nothing meets this target on any machine, so the search is short.
+#[test]
+fn a_real_search_is_saved_and_gives_the_same_advice_again() {
+    let (sandbox, goal) = (Sandbox::new(), "--target 1us --concurrency 2");
+    let line = format!("recommend password {goal} --backend rustcrypto --memory 200MB -o a.json");
+    let rows = sandbox.csv(&line).rows(0);
+    assert_eq!(sandbox.csv(&format!("recommend password {goal} --from a.json")).rows(0), rows);
+    let results = Results::from_json(&sandbox.read("a.json")).unwrap();
+    let of = |id: &str| results.cases.iter().find(|row| row.case.algorithm == id).unwrap();
+    assert!(of("scrypt").outcome.reason().unwrap().contains("past the memory limit of 200 MB"));
+    assert_eq!(of(&rows[0]["algorithm"]).measurement().unwrap().samples.len(), 15);
+    let peak = of("argon2id").measurement().unwrap().resources.peak_memory_bytes;
+    assert!(!cfg!(target_os = "linux") || peak > Some(35 * MIB), "{peak:?}");
+}
+
+#[test]
+fn a_library_whose_timed_hash_is_wrong_is_never_advised() {
+    let flags = format!("--target 1us --policy nist {}", fake("wrong-costly", "sha256"));
+    let rows = Sandbox::new().csv(&format!("recommend password {flags}")).rows(1);
+    assert_eq!(rows.iter().map(|row| &row["algorithm"]).collect_vec(), ["pbkdf2-hmac-sha512"]);
+}
