@@ -149,6 +149,18 @@ pub(crate) fn runtimes(rig: &Rig) {
     }
 }
 
+/// Both are found as the backends find them after `. .tools/env`.
+pub(crate) fn runtime_libraries(rig: &Rig) {
+    let quoted = |file| shlex::try_quote(loops().join(file).to_str().unwrap()).unwrap().into_owned();
+    let bare = |program, line: String| rig.stdout(program, &line).trim().parse().unwrap();
+    let python = quoted("python/pycryptodome_loop.py");
+    hold(rig, "pycryptodome", 0.9, 3, |size| bare("python3", format!("{python} {size}")));
+
+    let java = quoted("java/Loop.java");
+    let provider = "org.bouncycastle.jce.provider.BouncyCastleProvider";
+    hold(rig, "bouncycastle", 0.9, 2, |size| bare("java", format!("{java} {size} {provider}")));
+}
+
 pub(crate) fn all_backends(rig: &Rig) {
     let all = "aes-128-gcm aes-128-cbc sha256 --size 64,16KiB,10MB --backend all";
     let (together, seconds) = rig.timed_run(all);

@@ -37,7 +37,7 @@ sealed class Case : IDisposable
     Algorithm Build()
     {
         var chosen = job.Operation is "hash" or "mac"
-            ? new Hash(job)
+            ? Gmac.Find(job) ?? Kmac.Find(job) ?? new Hash(job)
             : Aead.Find(job) ?? BlockCipher.Find(job) ?? Derivation.Find(job) ?? PublicKey.Find(job) ?? throw job.Unknown();
         if (job.ChunkBytes > 0)
         {

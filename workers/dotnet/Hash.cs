@@ -9,7 +9,8 @@ sealed class Hash(Job job) : Algorithm, IPiecewise
 {
     const int MaxDigestBytes = 64;
 
-    readonly HashAlgorithmName name = job.NativeName == "" ? throw job.Unknown() : new(job.NativeName);
+    readonly HashAlgorithmName name =
+        job is { NativeName: not "", Mode: "" or "hmac" } ? new(job.NativeName) : throw job.Unknown();
 
     IncrementalHash state = null!;
     Stream target = Stream.Null;

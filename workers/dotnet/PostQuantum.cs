@@ -1,4 +1,4 @@
-// ML-KEM and ML-DSA, which came with .NET 10.
+// ML-KEM, ML-DSA and SLH-DSA, which came with .NET 10.
 
 #if NET10_0_OR_GREATER
 using System.Security.Cryptography;
@@ -9,7 +9,8 @@ sealed partial class PublicKey
 {
     partial void FindPostQuantum()
     {
-        if (family == "MLKem" && !MLKem.IsSupported || family == "MLDsa" && !MLDsa.IsSupported)
+        if (family == "MLKem" && !MLKem.IsSupported || family == "MLDsa" && !MLDsa.IsSupported
+            || family == "SlhDsa" && !SlhDsa.IsSupported)
         {
             throw Refusal.Unsupported($"the system's library has no {family} for .NET; OpenSSL 3.5 or later has");
         }
@@ -23,6 +24,10 @@ sealed partial class PublicKey
             ("MLDsa", "export") => ExportDsa,
             ("MLDsa", "sign") => SignDsa,
             ("MLDsa", "verify") => VerifyDsa,
+            ("SlhDsa", "keygen") => KeygenSlh,
+            ("SlhDsa", "export") => ExportSlh,
+            ("SlhDsa", "sign") => SignSlh,
+            ("SlhDsa", "verify") => VerifySlh,
             _ => setUp,
         };
     }
@@ -40,6 +45,9 @@ sealed partial class PublicKey
         "ml-dsa-65" => MLDsaAlgorithm.MLDsa65,
         _ => MLDsaAlgorithm.MLDsa87,
     };
+
+    SlhDsaAlgorithm Slh =>
+        job.Primitive == "slh-dsa-sha2-128s" ? SlhDsaAlgorithm.SlhDsaSha2_128s : SlhDsaAlgorithm.SlhDsaSha2_128f;
 
     MLKem PrivateKem() => Own(
         job.Seed.Length > 0 ? MLKem.ImportPrivateSeed(Kem, job.Seed) : MLKem.ImportDecapsulationKey(Kem, job.PrivateKey));
@@ -114,6 +122,37 @@ sealed partial class PublicKey
     Call VerifyDsa()
     {
         var key = Own(MLDsa.ImportMLDsaPublicKey(Dsa, job.PublicKey));
+        return (message, output) => Verified(key.VerifyData(message, job.Signature), output);
+    }
+
+    Call KeygenSlh() => (_, _) =>
+    {
+        var key = Fresh(SlhDsa.GenerateKey(Slh));
+        Extras = reply => reply
+            .With("public_key", key.ExportSlhDsaPublicKey())
+            .With("private_key", key.ExportSlhDsaPrivateKey());
+        return 0;
+    };
+
+    Call ExportSlh()
+    {
+        var key = Own(SlhDsa.ImportSlhDsaPrivateKey(Slh, job.PrivateKey));
+        return (_, output) => Copy(key.ExportSlhDsaPublicKey(), output);
+    }
+
+    Call SignSlh()
+    {
+        var key = Own(SlhDsa.ImportSlhDsaPrivateKey(Slh, job.PrivateKey));
+        return (message, output) =>
+        {
+            key.SignData(message, output[..key.Algorithm.SignatureSizeInBytes]);
+            return key.Algorithm.SignatureSizeInBytes;
+        };
+    }
+
+    Call VerifySlh()
+    {
+        var key = Own(SlhDsa.ImportSlhDsaPublicKey(Slh, job.PublicKey));
         return (message, output) => Verified(key.VerifyData(message, job.Signature), output);
     }
 }

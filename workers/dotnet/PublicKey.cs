@@ -6,8 +6,8 @@ namespace Cipherbench;
 
 sealed partial class PublicKey : Algorithm
 {
-    // ML-DSA-87's signature is the longest output that does not grow with the message.
-    const int MaxOutputBytes = 4627;
+    // SLH-DSA-128f's signature is the longest output that does not grow with the message.
+    const int MaxOutputBytes = 17088;
     const DSASignatureFormat Der = DSASignatureFormat.Rfc3279DerSequence;
 
     delegate int Call(ReadOnlySpan<byte> message, Span<byte> output);
@@ -30,11 +30,12 @@ sealed partial class PublicKey : Algorithm
             ("p256" or "p384" or "secp256k1", "ecdh" or "ecdh-aes-128-cbc") => "ECDiffieHellman",
             ("ml-kem-512" or "ml-kem-768" or "ml-kem-1024", "") => "MLKem",
             ("ml-dsa-44" or "ml-dsa-65" or "ml-dsa-87", "") => "MLDsa",
+            ("slh-dsa-sha2-128s" or "slh-dsa-sha2-128f", "") => "SlhDsa",
             _ => "",
         };
         setUp = (family, job.Mode, job.Operation) switch
         {
-            ("" or "MLKem" or "MLDsa", _, _) => null,
+            ("" or "MLKem" or "MLDsa" or "SlhDsa", _, _) => null,
             (_, _, "keygen") => Keygen,
             (_, _, "export") => Export,
             (_, "pkcs1-sha256" or "pss-sha256", "sign") => SignRsa,

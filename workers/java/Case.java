@@ -10,6 +10,7 @@ import java.util.Arrays;
 /** A prepared case: decides what each scope puts on the clock. */
 final class Case {
   private final Task task;
+  private final Library library;
   private final boolean streams;
   private final Output out = new Output();
   private Algorithm algorithm;
@@ -18,8 +19,9 @@ final class Case {
   /** The message, or one piece of it when streaming. */
   private byte[] input;
 
-  Case(Task task) throws Exception {
+  Case(Task task, Library library) throws Exception {
     this.task = task;
+    this.library = library;
     streams = task.writes && task.chunkBytes > 0;
     if (task.cold) {
       return;
@@ -31,7 +33,7 @@ final class Case {
     } catch (Refusal refusal) {
       throw refusal;
     } catch (Exception e) {
-      throw Refusal.unsupported("the JDK refuses it: " + e.getMessage());
+      throw Refusal.unsupported(Jca.TITLE + " refuses it: " + e.getMessage());
     }
     allocate();
     if (!task.reads && !task.inputPath.isEmpty()) {
@@ -40,12 +42,7 @@ final class Case {
   }
 
   private void choose() {
-    algorithm =
-        switch (task.operation) {
-          case "hash", "mac" -> Hashes.find(task);
-          case "derive" -> task.derivesKey() ? Derivations.find(task) : PublicKeys.find(task);
-          default -> task.nativeName.isEmpty() ? PublicKeys.find(task) : Ciphers.find(task);
-        };
+    algorithm = library.find(task);
     if (task.chunkBytes > 0) {
       if (!(algorithm instanceof Algorithm.Piecewise piecewise)) {
         throw Refusal.unsupported(algorithm.api() + " takes whole messages");

@@ -1,5 +1,6 @@
 import java.security.GeneralSecurityException;
 import java.security.spec.AlgorithmParameterSpec;
+import java.util.List;
 import javax.crypto.BadPaddingException;
 import javax.crypto.Cipher;
 import javax.crypto.IllegalBlockSizeException;
@@ -12,11 +13,15 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   /** Covers padding or a tag, and a block that an earlier piece left over. */
   private static final int SLACK_BYTES = 32;
 
+  private static final int MAX_XTS_BYTES = 1 << 24;
+  private static final List<String> TAKE_TAG_LENGTH = List.of("gcm", "ccm", "ocb", "gcm-siv");
+  private static final List<String> TAKE_WHOLE_MESSAGES = List.of("ccm", "gcm-siv", "xts");
+
   private final Task task;
   private final String transformation;
   private final String keyAlgorithm;
   private final boolean encrypts;
-  private final boolean gcm;
+  private final boolean takesTagLength;
   private final boolean aead;
 
   /** Whether {@code init} throws when given the key and nonce that it was given last. */
@@ -30,6 +35,9 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   private SecretKeySpec key;
   private boolean initialized;
   private int lastNumber;
+
+  /** Whether pieces pile up inside until the end, as where no plaintext comes before its tag. */
+  private boolean holdsPieces;
 
   static Algorithm find(Task task) {
     return new Ciphers(task);
@@ -45,24 +53,41 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
     if (!encrypts && !task.operation.equals("decrypt")) {
       throw task.unknown();
     }
-    gcm = task.mode.equals("gcm");
+    takesTagLength = TAKE_TAG_LENGTH.contains(task.mode);
     boolean poly1305 = task.mode.equals("poly1305");
-    aead = gcm || poly1305;
-    if (aead && (poly1305 ? task.tagBytes != 16 : task.tagBytes > 16)) {
-      throw Refusal.unsupported("the JDK has no tags of " + task.tagBytes + " bytes for it");
-    }
-    // GCM counts a message's bytes in an int, and both AEADs decrypt from one array.
-    if ((gcm || aead && !encrypts) && task.messageBytes > MAX_ARRAY_BYTES) {
-      throw Refusal.unsupported("the JDK takes less than 2 GiB for it, even in chunks");
-    }
-    refusesRepeats = aead && encrypts || poly1305 && Runtime.version().feature() < 21;
+    aead = takesTagLength || poly1305 || task.mode.equals("aead");
+    refuseLengths();
+    refusesRepeats = aead && encrypts || poly1305 && Jca.IS_JDK && Runtime.version().feature() < 21;
     updatesFirst = pads(task);
     nonce = task.iv.clone();
   }
 
+  private void refuseLengths() {
+    boolean hasOneTag = !takesTagLength || task.mode.equals("gcm-siv");
+    if (aead && (hasOneTag ? task.tagBytes != 16 : task.tagBytes > 16)) {
+      throw Refusal.unsupported(Jca.TITLE + " has no tags of " + task.tagBytes + " bytes for it");
+    }
+    // The JDK's GCM counts a message's bytes in an int, and its AEADs decrypt from one array.
+    boolean isLimited = task.mode.equals("gcm") || aead && !(Jca.IS_JDK && encrypts);
+    if (isLimited && task.messageBytes > MAX_ARRAY_BYTES) {
+      throw Refusal.unsupported(Jca.TITLE + " takes less than 2 GiB for it, even in chunks");
+    }
+    long plainBytes = task.messageBytes - (aead && !encrypts ? task.tagBytes : 0);
+    if (task.mode.equals("ccm") && plainBytes >= Math.pow(256, 15 - task.iv.length)) {
+      throw Refusal.unsupported("the message is too long for CCM with this nonce");
+    }
+    if (task.mode.equals("xts") && (plainBytes < 16 || plainBytes > MAX_XTS_BYTES)) {
+      throw Refusal.unsupported("XTS takes from 16 to " + MAX_XTS_BYTES + " bytes");
+    }
+    if (task.chunkBytes > 0 && TAKE_WHOLE_MESSAGES.contains(task.mode)) {
+      throw Refusal.unsupported("this mode takes whole messages");
+    }
+  }
+
   private static String transformation(Task task) {
     if (!task.nativeName.contains("/")) {
-      return task.nativeName;
+      // Conscrypt has XChaCha20-Poly1305 only as XChaCha20/Poly1305/NoPadding.
+      return Jca.name("Cipher", task.nativeName, task.nativeName.replace('-', '/') + "/NoPadding");
     }
     return task.nativeName + (pads(task) ? "/PKCS5Padding" : "/NoPadding");
   }
@@ -80,12 +105,13 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
 
   @Override
   String notes() {
-    // Only AES sees that `init` brings the same key again, and keeps its schedule.
-    if (!aead && !task.primitive.equals("aes") && !task.mode.equals("ecb")) {
-      return "rekeys";
+    if (holdsPieces) {
+      return "copies,allocates";
     }
-    // No plaintext is released before the tag is checked, so the pieces pile up inside.
-    return aead && !encrypts && task.chunkBytes > 0 ? "copies,allocates" : "";
+    // Only the JDK's AES sees that `init` brings the same key again, and keeps its schedule. What
+    // another provider does with it cannot be told from here.
+    boolean rekeys = !aead && !task.primitive.equals("aes") && !task.mode.equals("ecb");
+    return Jca.IS_JDK && rekeys ? "rekeys" : "";
   }
 
   @Override
@@ -95,7 +121,7 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
 
   @Override
   void setUp() throws GeneralSecurityException {
-    cipher = Cipher.getInstance(transformation);
+    cipher = Jca.cipher(transformation);
     key = new SecretKeySpec(task.key, keyAlgorithm);
     initialized = false;
   }
@@ -103,6 +129,11 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   @Override
   void probe() throws GeneralSecurityException {
     start(0);
+    if (aead && task.chunkBytes > 0) {
+      byte[] released = cipher.update(new byte[1024]);
+      holdsPieces = released == null || released.length == 0;
+      setUp();
+    }
   }
 
   @Override
@@ -131,7 +162,7 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   }
 
   private AlgorithmParameterSpec parameters() {
-    if (gcm) {
+    if (takesTagLength) {
       return new GCMParameterSpec(8 * (int) task.tagBytes, nonce);
     }
     // Given null where an IV is needed, the JDK would make one up.

@@ -80,7 +80,7 @@ final class Derivations extends Algorithm {
   }
 
   private static Call pbkdf2(Task task, String name) throws GeneralSecurityException {
-    SecretKeyFactory factory = SecretKeyFactory.getInstance(name);
+    SecretKeyFactory factory = Jca.secretKeyFactory(name);
     return (password, costs) -> {
       PBEKeySpec spec =
           new PBEKeySpec(text(password), task.salt, costs.iterations(), 8 * task.outputBytes);
@@ -99,13 +99,9 @@ final class Derivations extends Algorithm {
 
   // javax.crypto.KDF came with Java 25. Reflection lets 17 compile this file, and costs
   // nanoseconds beside the microseconds of a call.
-  private static Call hkdf(Task task, String name) throws ReflectiveOperationException {
-    if (Runtime.version().feature() < 25) {
-      throw Refusal.unsupported("HKDF needs Java 25 or later");
-    }
-    Class<?> type = Class.forName("javax.crypto.KDF");
-    Object kdf = type.getMethod("getInstance", String.class).invoke(null, name);
-    Method derive = type.getMethod("deriveData", AlgorithmParameterSpec.class);
+  private static Call hkdf(Task task, String name) throws Exception {
+    Object kdf = Jca.newer("KDF", 25, name);
+    Method derive = kdf.getClass().getMethod("deriveData", AlgorithmParameterSpec.class);
     Method start = Class.forName("javax.crypto.spec.HKDFParameterSpec").getMethod("ofExtract");
     Method addKey = start.getReturnType().getMethod("addIKM", byte[].class);
     Method addSalt = start.getReturnType().getMethod("addSalt", byte[].class);

@@ -1,19 +1,31 @@
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import javax.crypto.Cipher;
 import javax.crypto.Mac;
+import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Hashes and HMAC. */
+/** Hashes and MACs. */
 abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
   private static final int MAX_DIGEST_BYTES = 64;
 
   static Algorithm find(Task task) {
-    if (task.nativeName.isEmpty()) {
-      throw task.unknown();
+    if (!task.nativeName.isEmpty()) {
+      return task.mode.equals("hmac")
+          ? new Keyed(task.nativeName, task.nativeName, task.key)
+          : new Digest(task.nativeName);
     }
-    return task.mode.equals("hmac")
-        ? new Hmac(task.nativeName, task.key)
-        : new Digest(task.nativeName);
+    // The JDK has none of these names, but providers agree on them.
+    return switch ((task.operation + " " + task.primitive + " " + task.mode).strip()) {
+      case "mac aes gmac" -> new Gmac(task);
+      case "mac aes cmac" -> new Keyed("AESCMAC", "AES", task.key);
+      case "mac des-ede3 cmac" -> new Keyed("DESedeCMAC", "DESede", task.key);
+      case "mac poly1305" -> new Keyed("Poly1305", "Poly1305", task.key);
+      case "mac siphash-2-4" -> new Keyed("SipHash-2-4", "SipHash", task.key);
+      case "mac kmac128" -> new Keyed("KMAC128", "KMAC128", task.key);
+      case "mac kmac256" -> new Keyed("KMAC256", "KMAC256", task.key);
+      default -> throw task.unknown();
+    };
   }
 
   @Override
@@ -27,12 +39,13 @@ abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
   }
 
   @Override
-  public void start(int number) {
+  public void start(int number) throws GeneralSecurityException {
     // The end of the last message has reset the state.
   }
 
   @Override
   void process(int number, byte[] message, Output out) throws Exception {
+    start(number);
     update(message, 0, message.length, out);
     end(out);
   }
@@ -52,7 +65,7 @@ abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
 
     @Override
     void setUp() throws GeneralSecurityException {
-      digest = MessageDigest.getInstance(name);
+      digest = Jca.digest(name);
     }
 
     @Override
@@ -66,14 +79,22 @@ abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
     }
   }
 
-  private static final class Hmac extends Hashes {
+  private static final class Keyed extends Hashes {
     private final String name;
-    private final byte[] key;
+    private final String keyAlgorithm;
+    private final byte[] keyBytes;
+
+    /** Poly1305's key serves one message. */
+    private final boolean rekeys;
+
+    private SecretKeySpec key;
     private Mac mac;
 
-    Hmac(String name, byte[] key) {
+    Keyed(String name, String keyAlgorithm, byte[] keyBytes) {
       this.name = name;
-      this.key = key;
+      this.keyAlgorithm = keyAlgorithm;
+      this.keyBytes = keyBytes;
+      rekeys = name.equals("Poly1305");
     }
 
     @Override
@@ -82,9 +103,24 @@ abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
     }
 
     @Override
+    String notes() {
+      return rekeys ? "rekeys" : "";
+    }
+
+    @Override
     void setUp() throws GeneralSecurityException {
-      mac = Mac.getInstance(name);
-      mac.init(new SecretKeySpec(key, name));
+      mac = Jca.mac(name);
+      key = new SecretKeySpec(keyBytes, keyAlgorithm);
+      if (!rekeys) {
+        mac.init(key);
+      }
+    }
+
+    @Override
+    public void start(int number) throws GeneralSecurityException {
+      if (rekeys) {
+        mac.init(key);
+      }
     }
 
     @Override
@@ -96,6 +132,68 @@ abstract class Hashes extends Algorithm implements Algorithm.Piecewise {
     public void end(Output out) throws GeneralSecurityException {
       mac.doFinal(out.bytes, 0);
       out.length = mac.getMacLength();
+    }
+  }
+
+  /** GCM with the message as associated data, and no plaintext. */
+  private static final class Gmac extends Hashes {
+    private static final int TAG_BITS = 128;
+
+    private final Task task;
+    private Cipher cipher;
+    private SecretKeySpec key;
+    private boolean used;
+
+    Gmac(Task task) {
+      if (task.messageBytes > MAX_ARRAY_BYTES) {
+        throw Refusal.unsupported(Jca.TITLE + " takes less than 2 GiB for it, even in chunks");
+      }
+      this.task = task;
+    }
+
+    @Override
+    String api() {
+      String twice = task.setsUp ? "" : ", after a second init to repeat the nonce";
+      return "Cipher.updateAAD AES/GCM/NoPadding" + twice;
+    }
+
+    @Override
+    String notes() {
+      // It gathers associated data in an array of its own.
+      return Jca.IS_JDK ? "copies,allocates" : "";
+    }
+
+    @Override
+    void setUp() throws GeneralSecurityException {
+      cipher = Jca.cipher("AES/GCM/NoPadding");
+      key = new SecretKeySpec(task.key, "AES");
+      used = false;
+    }
+
+    @Override
+    void probe() throws GeneralSecurityException {
+      start(0);
+    }
+
+    @Override
+    public void start(int number) throws GeneralSecurityException {
+      if (used) {
+        byte[] other = task.iv.clone();
+        other[0] ^= 1;
+        cipher.init(Cipher.ENCRYPT_MODE, key, new GCMParameterSpec(TAG_BITS, other));
+      }
+      cipher.init(Cipher.ENCRYPT_MODE, key, new GCMParameterSpec(TAG_BITS, task.iv));
+      used = true;
+    }
+
+    @Override
+    public void update(byte[] bytes, int offset, int length, Output out) {
+      cipher.updateAAD(bytes, offset, length);
+    }
+
+    @Override
+    public void end(Output out) throws GeneralSecurityException {
+      out.length = cipher.doFinal(out.bytes, 0);
     }
   }
 }

@@ -1,139 +1,186 @@
-import java.io.ByteArrayOutputStream;
-import java.math.BigInteger;
+import java.lang.reflect.Method;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.interfaces.RSAPrivateCrtKey;
 import java.security.spec.AlgorithmParameterSpec;
 import java.security.spec.ECGenParameterSpec;
+import java.security.spec.InvalidKeySpecException;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.RSAKeyGenParameterSpec;
+import java.security.spec.RSAPublicKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 
-/**
- * Makes, reads and encodes one primitive's keys.
- *
- * @param name the JCA's name for the keys
- * @param parameters what chooses the size or curve, or null where the name does
- * @param identifier the DER algorithm identifier of keys that the protocol sends raw, or null
- */
-record Keys(String name, AlgorithmParameterSpec parameters, byte[] identifier) {
-  private static final int INTEGER = 0x02;
-  private static final int BIT_STRING = 0x03;
-  private static final int OCTET_STRING = 0x04;
-  private static final int SEQUENCE = 0x30;
+/** Makes, reads and encodes one primitive's keys. */
+final class Keys {
+  /** The JCA's name for the keys. */
+  final String name;
 
-  static Keys of(Task task) {
-    return switch (task.primitive) {
+  /** What chooses the size or curve, or null where the name does. */
+  final AlgorithmParameterSpec parameters;
+
+  /** The DER algorithm identifier of keys that the protocol sends raw, or null. */
+  private final byte[] identifier;
+
+  /** Which form of a raw private key to try first, so that only one setup pays for the search. */
+  private int form;
+
+  private Keys(String name, AlgorithmParameterSpec parameters, byte[] identifier) {
+    this.name = name;
+    this.parameters = parameters;
+    this.identifier = identifier;
+  }
+
+  /** Returns null for a primitive that has no keys here. */
+  static Keys of(String primitive) {
+    return switch (primitive) {
       case "rsa-2048" -> rsa(2048);
       case "rsa-3072" -> rsa(3072);
       case "rsa-4096" -> rsa(4096);
-      case "p256" -> new Keys("EC", new ECGenParameterSpec("secp256r1"), null);
-      case "p384" -> new Keys("EC", new ECGenParameterSpec("secp384r1"), null);
+      case "p256" -> curve("secp256r1");
+      case "p384" -> curve("secp384r1");
+      // The JDK reads keys on other curves, and fails only when it uses them.
+      case "secp256k1" -> Jca.IS_JDK ? null : curve("secp256k1");
+      case "sm2" -> Jca.IS_JDK ? null : curve("sm2p256v1");
       case "ed25519" -> new Keys("Ed25519", null, null);
       case "x25519" -> new Keys("X25519", null, null);
-      case "ml-kem-512" -> raw(task, "0401");
-      case "ml-kem-768" -> raw(task, "0402");
-      case "ml-kem-1024" -> raw(task, "0403");
-      case "ml-dsa-44" -> raw(task, "0311");
-      case "ml-dsa-65" -> raw(task, "0312");
-      case "ml-dsa-87" -> raw(task, "0313");
-      default -> throw task.unknown();
+      case "ml-kem-512" -> raw(primitive, "0401");
+      case "ml-kem-768" -> raw(primitive, "0402");
+      case "ml-kem-1024" -> raw(primitive, "0403");
+      case "ml-dsa-44" -> raw(primitive, "0311");
+      case "ml-dsa-65" -> raw(primitive, "0312");
+      case "ml-dsa-87" -> raw(primitive, "0313");
+      case "slh-dsa-sha2-128s" -> raw(primitive, "0314");
+      case "slh-dsa-sha2-128f" -> raw(primitive, "0315");
+      default -> null;
     };
+  }
+
+  /** X25519 as a part of a hybrid, where its keys are raw. */
+  static Keys rawX25519() {
+    return new Keys("X25519", null, HexFormat.of().parseHex("300506032b656e"));
   }
 
   private static Keys rsa(int bits) {
     return new Keys("RSA", new RSAKeyGenParameterSpec(bits, RSAKeyGenParameterSpec.F4), null);
   }
 
+  private static Keys curve(String name) {
+    return new Keys("EC", new ECGenParameterSpec(name), null);
+  }
+
   /** The arcs are those under NIST's 2.16.840.1.101.3.4. */
-  private static Keys raw(Task task, String arcs) {
-    if (Runtime.version().feature() < 24) {
+  private static Keys raw(String primitive, String arcs) {
+    if (Jca.IS_JDK && primitive.startsWith("ml-") && Runtime.version().feature() < 24) {
       throw Refusal.unsupported("ML-KEM and ML-DSA need Java 24 or later");
     }
     byte[] identifier = HexFormat.of().parseHex("300b060960864801650304" + arcs);
-    return new Keys(task.primitive.toUpperCase(Locale.ROOT), null, identifier);
+    return new Keys(primitive.toUpperCase(Locale.ROOT), null, identifier);
+  }
+
+  /** SLH-DSA's private key stands bare in PKCS#8, and not as a choice of seed or key. */
+  private boolean hasOneForm() {
+    return name.startsWith("SLH-DSA");
   }
 
   KeyPairGenerator generator() throws GeneralSecurityException {
-    KeyPairGenerator generator = KeyPairGenerator.getInstance(name);
+    KeyPairGenerator generator = Jca.keyPairGenerator(name);
     if (parameters != null) {
       generator.initialize(parameters);
     }
     return generator;
   }
 
-  PrivateKey readPrivate(byte[] key) throws GeneralSecurityException {
-    if (identifier != null) {
-      if (key.length == 0) {
-        throw Refusal.unsupported("this worker reads expanded private keys, not seeds");
-      }
-      byte[] version = der(INTEGER, new byte[1]);
-      key = der(SEQUENCE, version, identifier, der(OCTET_STRING, der(OCTET_STRING, key)));
+  PrivateKey readPrivate(byte[] key, byte[] seed) throws GeneralSecurityException {
+    KeyFactory factory = Jca.keyFactory(name);
+    if (identifier == null) {
+      return factory.generatePrivate(new PKCS8EncodedKeySpec(key));
     }
-    return KeyFactory.getInstance(name).generatePrivate(new PKCS8EncodedKeySpec(key));
+    // Providers differ in which of these they read.
+    byte[][] forms =
+        hasOneForm()
+            ? new byte[][] {key}
+            : new byte[][] {tagged(Der.OCTET_STRING, key), tagged(Der.SEED, seed)};
+    InvalidKeySpecException refusal = new InvalidKeySpecException("the private key is missing");
+    for (; form < forms.length; form++) {
+      try {
+        if (forms[form].length > 0) {
+          return factory.generatePrivate(pkcs8(forms[form]));
+        }
+      } catch (InvalidKeySpecException e) {
+        refusal = e;
+      }
+    }
+    throw refusal;
+  }
+
+  private static byte[] tagged(int tag, byte[] value) {
+    return value.length == 0 ? value : Der.element(tag, value);
+  }
+
+  private PKCS8EncodedKeySpec pkcs8(byte[] key) {
+    byte[] version = Der.element(Der.INTEGER, new byte[1]);
+    return new PKCS8EncodedKeySpec(
+        Der.element(Der.SEQUENCE, version, identifier, Der.element(Der.OCTET_STRING, key)));
   }
 
   PublicKey readPublic(byte[] key) throws GeneralSecurityException {
     if (identifier != null) {
-      key = der(SEQUENCE, identifier, der(BIT_STRING, new byte[1], key));
+      key = Der.element(Der.SEQUENCE, identifier, Der.element(Der.BIT_STRING, new byte[1], key));
     }
-    return KeyFactory.getInstance(name).generatePublic(new X509EncodedKeySpec(key));
+    return Jca.keyFactory(name).generatePublic(new X509EncodedKeySpec(key));
   }
 
-  void encode(KeyPair pair, Frame reply) {
-    byte[] publicKey = pair.getPublic().getEncoded();
-    byte[] privateKey = pair.getPrivate().getEncoded();
+  /** What gets the public key of a private one. The JCA has no call for that. */
+  Callable<PublicKey> publicOf(PrivateKey key) throws GeneralSecurityException {
+    if (key instanceof RSAPrivateCrtKey rsa) {
+      KeyFactory factory = Jca.keyFactory(name);
+      RSAPublicKeySpec numbers = new RSAPublicKeySpec(rsa.getModulus(), rsa.getPublicExponent());
+      return () -> factory.generatePublic(numbers);
+    }
+    try {
+      // Some providers add one.
+      Method getter = key.getClass().getMethod("getPublicKey");
+      if (getter.canAccess(key) && getter.invoke(key) instanceof PublicKey) {
+        return () -> (PublicKey) getter.invoke(key);
+      }
+    } catch (ReflectiveOperationException e) {
+      // Refused below.
+    }
+    throw Refusal.unsupported(Jca.TITLE + " cannot get the public key of a private " + name + " key");
+  }
+
+  byte[] encodePublic(PublicKey key) {
     if (identifier == null) {
-      reply.with("public_key", publicKey).with("private_key", privateKey);
-      return;
+      return key.getEncoded();
     }
-    byte[] bits = contents(contents(publicKey, 0), 1);
-    reply.with("public_key", Arrays.copyOfRange(bits, 1, bits.length));
-    // A JDK stores the expanded key, the seed, or a sequence of the two.
-    byte[] choice = contents(contents(privateKey, 0), 2);
-    byte[] value = contents(choice, 0);
-    switch (choice[0]) {
-      case OCTET_STRING -> reply.with("private_key", value);
-      case SEQUENCE -> reply.with("private_key", contents(value, 1));
+    byte[] bits = Der.contents(Der.contents(key.getEncoded(), 0), 1);
+    return Arrays.copyOfRange(bits, 1, bits.length);
+  }
+
+  Frame encode(KeyPair pair, Frame reply) {
+    reply.with("public_key", encodePublic(pair.getPublic()));
+    byte[] encoded = pair.getPrivate().getEncoded();
+    if (identifier == null) {
+      return reply.with("private_key", encoded);
+    }
+    byte[] choice = Der.contents(Der.contents(encoded, 0), 2);
+    if (hasOneForm()) {
+      return reply.with("private_key", choice);
+    }
+    // A provider stores the expanded key, the seed, or a sequence of the two.
+    byte[] value = Der.contents(choice, 0);
+    return switch (choice[0]) {
+      case Der.OCTET_STRING -> reply.with("private_key", value);
+      case Der.SEQUENCE -> reply.with("private_key", Der.contents(value, 1));
       default -> reply.with("seed", value);
-    }
-  }
-
-  /** Encodes a DER element of less than 64 KiB. */
-  private static byte[] der(int tag, byte[]... parts) {
-    int length = 0;
-    for (byte[] part : parts) {
-      length += part.length;
-    }
-    ByteArrayOutputStream element = new ByteArrayOutputStream();
-    element.write(tag);
-    if (length > 0xFF) {
-      element.write(0x82);
-      element.write(length >> 8);
-    } else if (length > 0x7F) {
-      element.write(0x81);
-    }
-    element.write(length);
-    for (byte[] part : parts) {
-      element.writeBytes(part);
-    }
-    return element.toByteArray();
-  }
-
-  /** Returns the contents of the element at this index in a row of DER elements. */
-  private static byte[] contents(byte[] elements, int index) {
-    int lengthBytes = elements[1] < 0 ? elements[1] & 0x7F : 0;
-    int start = 2 + lengthBytes;
-    int length =
-        lengthBytes == 0 ? elements[1] : new BigInteger(1, elements, 2, lengthBytes).intValue();
-    return index == 0
-        ? Arrays.copyOfRange(elements, start, start + length)
-        : contents(Arrays.copyOfRange(elements, start + length, elements.length), index - 1);
+    };
   }
 }

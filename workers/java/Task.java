@@ -17,6 +17,7 @@ final class Task {
   final byte[] iv;
   final byte[] aad;
   final byte[] privateKey;
+  final byte[] seed;
   final byte[] publicKey;
   final byte[] peerKey;
   final byte[] signature;
@@ -49,7 +50,7 @@ final class Task {
     iv = request.bytes("iv");
     aad = request.bytes("aad");
     privateKey = request.bytes("private_key");
-    request.bytes("seed"); // The JDK reads expanded keys.
+    seed = request.bytes("seed");
     publicKey = request.bytes("public_key");
     peerKey = request.bytes("peer_key");
     signature = request.bytes("signature");
@@ -92,6 +93,6 @@ final class Task {
 
   Refusal unknown() {
     String name = mode.isEmpty() ? primitive : primitive + " " + mode;
-    return Refusal.unsupported("the JDK has no `" + operation + "` for " + name);
+    return Refusal.unsupported(Jca.TITLE + " has no `" + operation + "` for " + name);
   }
 }

@@ -7,25 +7,28 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.Provider;
 import java.util.HashMap;
 import java.util.Map;
-import javax.crypto.Cipher;
 
-/** The Java worker: answers the requests of docs/protocol.md with the JCA's default providers. */
+/** The Java worker: answers the requests of docs/protocol.md through the JCA. */
 final class Worker {
   /** After a case this large, a collection gives its memory back to the system. */
   private static final long LARGE_BYTES = 16 << 20;
 
   private final Map<Long, Case> cases = new HashMap<>();
+  private final Library library;
 
-  public static void main(String[] arguments) throws IOException {
+  private Worker(Library library) {
+    this.library = library;
+  }
+
+  public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
     InputStream in = new BufferedInputStream(new FileInputStream(FileDescriptor.in));
     OutputStream out = new FileOutputStream(FileDescriptor.out);
     // The JVM may print to the same stream, so the coordinator can ask for a mark before replies.
     String mark = arguments.length > 0 ? arguments[0] : "";
     System.setOut(System.err);
-    Worker worker = new Worker();
+    Worker worker = new Worker(Library.chosen());
     for (Frame request = Frame.read(in); request != null; request = Frame.read(in)) {
       worker.answer(request).write(mark, out);
     }
@@ -46,21 +49,17 @@ final class Worker {
       long mebibytes = Runtime.getRuntime().maxMemory() >> 20;
       String reason = "out of memory in a heap of " + mebibytes + " MiB; java's -Xmx raises it";
       return new Frame("error").with("reason", reason);
-    } catch (Exception e) {
+    } catch (Exception | LinkageError e) {
       return new Frame("error").with("reason", e.toString());
     }
   }
 
-  private static Frame hello(Frame request) throws Exception {
+  private Frame hello(Frame request) throws Exception {
     request.number("protocol");
     request.refuseLeftovers();
-    Provider provider = Cipher.getInstance("AES/GCM/NoPadding").getProvider();
     Frame reply =
-        new Frame("ok")
-            .with("protocol", "1")
-            .with("library", "JCA")
-            .with("version", System.getProperty("java.version"))
-            .with("provider", provider.getName() + " " + provider.getVersionStr())
+        library
+            .describe(new Frame("ok").with("protocol", "1"))
             .with("runtime", System.getProperty("java.vm.name") + " " + Runtime.version())
             .with("native_names", "jca")
             .with("jit", "true");
@@ -75,7 +74,7 @@ final class Worker {
   private Frame prepare(Frame request) throws Exception {
     long number = request.number("case");
     cases.remove(number);
-    Case prepared = new Case(new Task(request));
+    Case prepared = new Case(new Task(request), library);
     cases.put(number, prepared);
     return prepared.describe(new Frame("ok"));
   }

@@ -20,6 +20,8 @@ const RAW_KEYS = new Map([
   ["ml-dsa-44", "0311"],
   ["ml-dsa-65", "0312"],
   ["ml-dsa-87", "0313"],
+  ["slh-dsa-sha2-128s", "0314"],
+  ["slh-dsa-sha2-128f", "0315"],
 ]);
 const [INTEGER, BIT_STRING, OCTET_STRING, SEQUENCE, SEED] = [0x02, 0x03, 0x04, 0x30, 0x80];
 
@@ -29,14 +31,19 @@ class Keys {
   /** The DER algorithm identifier of a raw key. */
   #identifier;
 
-  /** @param {Task} task */
+  /** @param {Pick<Task, "primitive" | "seed" | "privateKey">} task */
   constructor(task) {
     this.#task = task;
     const arcs = RAW_KEYS.get(task.primitive);
     this.#identifier = arcs ? Buffer.from(`300b060960864801650304${arcs}`, "hex") : undefined;
     if (arcs && !("encapsulate" in this.#crypto)) {
-      throw new Refusal("unsupported", "ML-KEM and ML-DSA need Node 24.7 or later");
+      throw new Refusal("unsupported", "ML-KEM and ML-DSA need Node 24.7, and SLH-DSA 24.8");
     }
+  }
+
+  /** Whether a raw private key stands bare in PKCS#8, and not as a choice of seed or key. */
+  get #hasOneForm() {
+    return this.#task.primitive.startsWith("slh-dsa");
   }
 
   /** @returns {KeyPairKeyObjectResult} */
@@ -57,7 +64,8 @@ class Keys {
     let key = privateKey;
     if (this.#identifier) {
       const choice = seed.length > 0 ? der(SEED, seed) : der(OCTET_STRING, privateKey);
-      key = der(SEQUENCE, der(INTEGER, Buffer.of(0)), this.#identifier, der(OCTET_STRING, choice));
+      const inner = this.#hasOneForm ? privateKey : choice;
+      key = der(SEQUENCE, der(INTEGER, Buffer.of(0)), this.#identifier, der(OCTET_STRING, inner));
     }
     return this.#crypto.createPrivateKey({ key, format: "der", type: "pkcs8" });
   }
@@ -82,8 +90,9 @@ class Keys {
     const reply = { public_key: this.encodePublic(publicKey) };
     const pkcs8 = privateKey.export({ format: "der", type: "pkcs8" });
     if (!this.#identifier) return { ...reply, private_key: pkcs8 };
-    // Node stores the seed, or a sequence of the seed and the expanded key.
     const choice = contents(contents(pkcs8, 0), 2);
+    if (this.#hasOneForm) return { ...reply, private_key: choice };
+    // Node stores the seed, or a sequence of the seed and the expanded key.
     const value = contents(choice, 0);
     return { ...reply, seed: choice[0] === SEQUENCE ? contents(value, 0) : value };
   }

@@ -20,7 +20,7 @@ const SCHEMES = [
   [/^(p256|p384|secp256k1) ecdsa-sha(256|384)$/, SIGNS],
   [/^((p256|p384|secp256k1) ecdh|x25519)$/, AGREES],
   [/^(p256|p384|secp256k1) ecdh-aes-128-cbc$/, { encrypt: AGREES.derive, decrypt: AGREES.derive }],
-  [/^(ed25519|ml-dsa-(44|65|87))$/, SIGNS],
+  [/^(ed25519|ml-dsa-(44|65|87)|slh-dsa-sha2-128[sf])$/, SIGNS],
   [/^ml-kem-(512|768|1024)$/, { encapsulate: "encapsulate", decapsulate: "decapsulate" }],
 ];
 

@@ -3,6 +3,8 @@
 
 const fs = require("node:fs");
 const derivation = require("./derivation.cjs");
+const hybridKem = require("./hybrid-kem.cjs");
+const macs = require("./macs.cjs");
 const { MAX_FIELD_BYTES, Refusal } = require("./protocol.cjs");
 const publicKeys = require("./public-keys.cjs");
 const symmetric = require("./symmetric.cjs");
@@ -141,7 +143,12 @@ function checkMemoryForOutput(bytes) {
 /** @param {Task} task */
 function choose(task) {
   try {
-    const algorithm = derivation.find(task) ?? symmetric.find(task) ?? publicKeys.find(task);
+    const algorithm =
+      derivation.find(task) ??
+      macs.find(task) ??
+      symmetric.find(task) ??
+      hybridKem.find(task) ??
+      publicKeys.find(task);
     if (!algorithm) throw task.unknown();
     if (!task.cold) algorithm.probe();
     return algorithm;

@@ -7,7 +7,7 @@ const { EMPTY, Refusal, checked } = require("./protocol.cjs");
 /** @import { Task } from "./protocol.cjs" */
 /** @import { Algorithm } from "./scopes.cjs" */
 
-const AEAD_MODES = ["gcm", "ccm", "ocb", "gcm-siv", "poly1305"];
+const AEAD_MODES = ["gcm", "ccm", "ocb", "gcm-siv", "siv", "poly1305"];
 const MAX_XTS_BYTES = 2 ** 24;
 
 /**
@@ -88,6 +88,8 @@ function cipher(task, name) {
   const wide = Buffer.concat([Buffer.alloc(4), task.iv]);
   const iv = wide.subarray(4);
   const base = wide.readInt32BE(iv.length);
+  // SIV takes its nonce as the last piece of associated data.
+  const isSiv = mode === "siv";
   const options = aead ? { authTagLength: tagBytes } : undefined;
   // GCM's types have every method that is used here.
   const typedName = /** @type {CipherGCMTypes} */ (name);
@@ -99,18 +101,19 @@ function cipher(task, name) {
   function configure(state) {
     if (!padded) state.setAutoPadding(false);
     if (aad.length > 0) state.setAAD(aad, { plaintextLength });
+    if (isSiv && iv.length > 0) state.setAAD(iv);
     return state;
   }
 
   /** @param {number} number */
   function encrypter(number) {
     if (aead) wide.writeInt32BE(base ^ number, iv.length);
-    return configure(createCipheriv(typedName, key, iv, options));
+    return configure(createCipheriv(typedName, key, isSiv ? EMPTY : iv, options));
   }
 
-  /** @param {Buffer} [tag] CCM and GCM-SIV need it before anything else. */
+  /** @param {Buffer} [tag] CCM and the SIV modes need it before anything else. */
   function decrypter(tag) {
-    const state = createDecipheriv(typedName, key, iv, options);
+    const state = createDecipheriv(typedName, key, isSiv ? EMPTY : iv, options);
     if (tag) setTag(state, tag);
     return configure(state);
   }
@@ -162,7 +165,7 @@ function cipher(task, name) {
     };
   }
 
-  const takesPieces = !["ccm", "gcm-siv", "xts"].includes(mode);
+  const takesPieces = !["ccm", "gcm-siv", "siv", "xts"].includes(mode);
   return {
     api: `crypto.${encrypts ? "createCipheriv" : "createDecipheriv"} ${name}`,
     notes: "allocates,rekeys",

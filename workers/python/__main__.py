@@ -1,6 +1,7 @@
-"""The Python worker: answers the requests of docs/protocol.md with `cryptography` and `hashlib`.
+"""The Python worker: answers the requests of docs/protocol.md with `cryptography` and `hashlib`,
+or with PyCryptodome if its first argument is `--pycryptodome`.
 
-Both are imported inside the functions that use them, so that a `cold` call pays for the import.
+Each is imported inside the functions that use it, so that a `cold` call pays for the import.
 """
 
 from __future__ import annotations
@@ -8,49 +9,22 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Mapping
+from importlib import import_module
+from types import ModuleType
 
-import kdfs
-from fips import is_in_fips_mode
 from protocol import Refusal, Request, Task, Unsupported, read_request, write_reply
 from scopes import Case
 
 Reply = Mapping[str, "bytes | str"]
 
 
-def hello(request: Request) -> Reply:
-    request.number("protocol")
-    request.refuse_leftovers()
-    import platform
-    import ssl
-
-    python = platform.python_version()
-    runtime = f"{platform.python_implementation()} {python}"
-    reply = {"protocol": "1", "native_names": "python", "runtime": runtime}
-    if platform.python_implementation() == "PyPy":
-        reply["jit"] = "true"
-    packages = "".join(f"; {package}" for package in kdfs.installed_packages())
-    try:
-        import cryptography
-        from cryptography.hazmat.backends.openssl import backend
-    except ImportError:
-        provider = ssl.OPENSSL_VERSION + packages
-        return {**reply, "library": "hashlib", "version": python, "provider": provider}
-    mode = " in FIPS mode" if is_in_fips_mode() else ""
-    openssl = f"{backend.openssl_version_text()}{mode}; hashlib on {ssl.OPENSSL_VERSION}"
-    return {
-        **reply,
-        "library": "cryptography",
-        "version": cryptography.__version__,
-        "provider": openssl + packages,
-    }
-
-
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, library: ModuleType) -> None:
+        self._library = library
         self._cases: dict[int, Case] = {}
 
     def answer(self, request: Request) -> tuple[str, Reply]:
-        verbs = {"hello": hello, "prepare": self._prepare, "run": self._run, "finish": self._finish}
+        verbs = {"hello": self._hello, "prepare": self._prepare, "run": self._run, "finish": self._finish}
         try:
             if request.verb not in verbs:
                 raise Unsupported(f"unknown request `{request.verb}`")
@@ -65,10 +39,23 @@ class Worker:
         except BaseException as error:
             return "error", {"reason": f"{type(error).__name__}: {error}"}
 
+    def _hello(self, request: Request) -> Reply:
+        request.number("protocol")
+        request.refuse_leftovers()
+        import platform
+
+        python = platform.python_implementation()
+        return {
+            "protocol": "1",
+            "runtime": f"{python} {platform.python_version()}",
+            "jit": "true" if python == "PyPy" else "",
+            **self._library.greeting(),
+        }
+
     def _prepare(self, request: Request) -> Reply:
         number = request.number("case")
         self._cases.pop(number, None)
-        case = self._cases[number] = Case(Task(request))
+        case = self._cases[number] = Case(Task(request), self._library.find)
         return case.describe()
 
     def _run(self, request: Request) -> Reply:
@@ -100,8 +87,9 @@ def main() -> None:
     replies = open(sys.stdout.fileno(), "wb", closefd=False)
     sys.stdout = sys.stderr
     # Start-up hooks may have printed already, so the coordinator can ask for a mark before replies.
-    mark = "".join(sys.argv[1:])
-    worker = Worker()
+    mark = "".join(word for word in sys.argv[1:] if word != "--pycryptodome")
+    library = "pycryptodome_library" if "--pycryptodome" in sys.argv else "usual_libraries"
+    worker = Worker(import_module(library))
     while request := read_request(sys.stdin.buffer):
         verb, fields = worker.answer(request)
         write_reply(replies, mark + verb, fields)

@@ -1,15 +1,15 @@
-"""Hashes and HMAC, from the standard library."""
+"""Hashes, HMAC and keyed BLAKE2b from the standard library, and other MACs from `cryptography`."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
-from typing import Any, Callable
 
-from algorithm import Algorithm, Bytes, Calls, Pieces
-from protocol import Task
+from algorithm import Algorithm, Calls
+from digests import whole_messages, with_state
+from protocol import Task, Unsupported
 
-MAX_DIGEST_BYTES = 64
+STANDARD = "allocates,hashlib"
+MAX_GMAC_BYTES = 2**31 - 1
 
 
 def find(task: Task) -> Algorithm:
@@ -18,47 +18,68 @@ def find(task: Task) -> Algorithm:
         import hashlib
 
         new = getattr(hashlib, name, None) or partial(hashlib.new, name)
-        return _algorithm(task, f"hashlib {name}", new)
+        return with_state(task, f"hashlib {name}", STANDARD, new)
     if name and task.mode == "hmac":
         import hmac
 
-        return _algorithm(task, f"hmac {name}", partial(hmac.new, task.key, digestmod=name))
-    raise task.unknown()
+        keyed = partial(hmac.new, task.key, digestmod=name)
+        return with_state(task, f"hmac {name}", STANDARD, keyed)
+    mac = MACS.get((task.primitive, task.mode)) if task.operation == "mac" else None
+    if not mac:
+        raise task.unknown()
+    return mac(task)
 
 
-def _algorithm(task: Task, api: str, new: Callable[[], Any]) -> Algorithm:
-    def starter() -> Callable[[], Any]:
-        # Copying a fresh state saves looking the hash up, and HMAC's keying.
-        return new if task.sets_up else new().copy
+def _blake2b(task: Task) -> Algorithm:
+    from hashlib import blake2b
+
+    return with_state(task, "hashlib blake2b", STANDARD, partial(blake2b, key=task.key))
+
+
+def _takes_buffers() -> bool:
+    from cryptography import __version__
+
+    return int(__version__.partition(".")[0]) >= 42
+
+
+def _cmac(task: Task) -> Algorithm:
+    from cryptography.hazmat.primitives.ciphers.algorithms import AES
+    from cryptography.hazmat.primitives.cmac import CMAC
+
+    found = with_state(task, "CMAC(AES)", "allocates", lambda: CMAC(AES(task.key)), finalizes=True)
+    return found if _takes_buffers() else found._replace(takes_buffers=False, set_up_pieces=None)
+
+
+def _gmac(task: Task) -> Algorithm:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    if task.message_bytes > MAX_GMAC_BYTES:
+        raise Unsupported(f"AESGCM takes at most {MAX_GMAC_BYTES} bytes")
 
     def set_up(_: memoryview) -> Calls:
-        start = starter()
+        return whole_messages(partial(AESGCM(task.key).encrypt, task.iv, b""))
 
-        def calls(numbers: Sequence[int], message: Bytes) -> Any:
-            for _ in numbers:
-                state = start()
-                state.update(message)
-                digest = state.digest()
-            return digest
+    def probe() -> None:
+        AESGCM(task.key).encrypt(task.iv, b"", None)
 
-        return calls
-
-    def set_up_pieces() -> Callable[[int], Pieces]:
-        start = starter()
-        return lambda _: _Pieces(start())
-
-    return Algorithm(api, "allocates,hashlib", set_up, MAX_DIGEST_BYTES, set_up_pieces, probe=new)
+    return Algorithm(
+        "AESGCM.encrypt", "allocates", set_up, takes_buffers=_takes_buffers(), probe=probe
+    )
 
 
-class _Pieces:
-    def __init__(self, state: Any) -> None:
-        self._state = state
+def _poly1305(task: Task) -> Algorithm:
+    from cryptography.hazmat.primitives.poly1305 import Poly1305
 
-    def update(self, piece: Bytes, out: memoryview) -> int:
-        self._state.update(piece)
-        return 0
+    new = partial(Poly1305, task.key)
+    found = with_state(task, "Poly1305", "allocates,rekeys", new, copies=False, finalizes=True)
+    calls = whole_messages(partial(Poly1305.generate_tag, task.key))
+    found = found._replace(set_up=lambda _: calls)
+    return found if _takes_buffers() else found._replace(takes_buffers=False, set_up_pieces=None)
 
-    def end(self, trailer: Bytes, out: memoryview) -> int:
-        digest = self._state.digest()
-        out[: len(digest)] = digest
-        return len(digest)
+
+MACS = {
+    ("aes", "cmac"): _cmac,
+    ("aes", "gmac"): _gmac,
+    ("poly1305", ""): _poly1305,
+    ("blake2b-512", "keyed"): _blake2b,
+}

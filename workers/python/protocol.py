@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Callable, NamedTuple
 
 MAX_FIELD_BYTES = 16 << 20
 SCOPES = ("call", "setup", "read", "file", "cold")
@@ -149,6 +149,12 @@ class Task:
         """How much of the message is in memory at a time."""
         return min(self.chunk_bytes, self.message_bytes) if self.streams else self.message_bytes
 
-    def unknown(self) -> Unsupported:
+    def nonce_of_call(self) -> Callable[[int], bytes]:
+        """What gives an AEAD's nonce for a call's number."""
+        base, length = int.from_bytes(self.iv, "big"), len(self.iv)
+        mask = 256**length - 1
+        return lambda number: (base ^ number & mask).to_bytes(length, "big")
+
+    def unknown(self, who_has: str = "Python's libraries have") -> Unsupported:
         name = f"{self.primitive} {self.mode}".strip()
-        return Unsupported(f"Python's libraries have no `{self.operation}` for {name}")
+        return Unsupported(f"{who_has} no `{self.operation}` for {name}")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 from importlib import import_module
-from typing import Any, Callable, NamedTuple
+from typing import Any
 
-from algorithm import Algorithm, Bytes, Call, each
+from algorithm import Algorithm, Bytes, Call
+from key_scheme import Keys, KeyScheme, rejecting
 from protocol import Rejected, Task, Unsupported
 
 FAMILIES = {
@@ -42,31 +43,12 @@ def find(task: Task) -> Algorithm:
     operations = OPERATIONS.get((family, task.mode))
     if not operations or task.operation not in (*operations, "keygen", "export"):
         raise task.unknown()
-    scheme = _Scheme(task, family)
     hybrid = family == "ec" and task.operation in ENCRYPTS
-    make: Callable[[], Call] = getattr(scheme, "hybrid" if hybrid else task.operation)
-    return Algorithm(
-        api=f"asymmetric.{family} {task.operation}",
-        notes="allocates",
-        set_up=lambda _: each(make()),
-        takes_buffers=False,
-        probe=make,
-        extras=lambda: scheme.extras(),
-        drop_extras=scheme.drop_extras,
-    )
+    api = f"asymmetric.{family} {task.operation}"
+    return _Scheme(task, family).algorithm(api, "hybrid" if hybrid else task.operation)
 
 
-class _Keys(NamedTuple):
-    """Makes, reads and encodes one primitive's keys."""
-
-    generate: Callable[[], Any]
-    read_private: Callable[[], Any]
-    read_public: Callable[[bytes], Any]
-    encode_private: Callable[[Any], dict[str, bytes]]
-    encode_public: Callable[[Any], bytes]
-
-
-def _der_keys(task: Task, family: str, module: Any) -> _Keys:
+def _der_keys(task: Task, family: str, module: Any) -> Keys:
     from cryptography.hazmat.primitives import serialization as formats
 
     if family == "rsa":
@@ -77,7 +59,7 @@ def _der_keys(task: Task, family: str, module: Any) -> _Keys:
         generate = getattr(module, f"{family.capitalize()}PrivateKey").generate
     der = formats.Encoding.DER
     pkcs8 = (der, formats.PrivateFormat.PKCS8, formats.NoEncryption())
-    return _Keys(
+    return Keys(
         generate,
         lambda: formats.load_der_private_key(task.private_key, None),
         formats.load_der_public_key,
@@ -86,13 +68,13 @@ def _der_keys(task: Task, family: str, module: Any) -> _Keys:
     )
 
 
-def _raw_keys(task: Task, private: Any, public: Any) -> _Keys:
+def _raw_keys(task: Task, private: Any, public: Any) -> Keys:
     def read_private() -> Any:
         if not task.seed:
             raise Unsupported("cryptography reads seeds, not expanded private keys")
         return private.from_seed_bytes(task.seed)
 
-    return _Keys(
+    return Keys(
         private.generate,
         read_private,
         public.from_public_bytes,
@@ -101,7 +83,7 @@ def _raw_keys(task: Task, private: Any, public: Any) -> _Keys:
     )
 
 
-def _keys(task: Task, family: str) -> _Keys:
+def _keys(task: Task, family: str) -> Keys:
     import cryptography
 
     name = task.primitive.replace("-", "").upper()
@@ -138,47 +120,23 @@ def _arguments(family: str, mode: str) -> tuple[Any, ...]:
     return paddings[mode]
 
 
-class _Scheme:
-    """Each operation has a method that parses its keys and returns the call."""
-
+class _Scheme(KeyScheme):
     def __init__(self, task: Task, family: str) -> None:
-        self._task = task
-        self._keys = _keys(task, family)
+        super().__init__(task, _keys(task, family))
         self._arguments = _arguments(family, task.mode)
-        self.extras: Callable[[], dict[str, bytes]] = dict
-
-    def drop_extras(self) -> None:
-        self.extras = dict
-
-    def keygen(self) -> Call:
-        keys = self._keys
-
-        def call(_: int, message: Bytes) -> Bytes:
-            key = keys.generate()
-            self.extras = lambda: {
-                "public_key": keys.encode_public(key.public_key()),
-                **keys.encode_private(key),
-            }
-            return b""
-
-        return call
-
-    def export(self) -> Call:
-        key = self._keys.read_private()
-        return lambda _, message: self._keys.encode_public(key.public_key())
 
     def sign(self) -> Call:
-        key = self._keys.read_private()
+        key = self.keys.read_private()
         return lambda _, message: key.sign(message, *self._arguments)
 
     def verify(self) -> Call:
         from cryptography.exceptions import InvalidSignature
 
-        key = self._keys.read_public(self._task.public_key)
+        key = self.keys.read_public(self.task.public_key)
 
         def call(_: int, message: Bytes) -> Bytes:
             try:
-                key.verify(self._task.signature, message, *self._arguments)
+                key.verify(self.task.signature, message, *self._arguments)
             except InvalidSignature:
                 raise Rejected("the signature does not match") from None
             return b"\x01"
@@ -186,23 +144,23 @@ class _Scheme:
         return call
 
     def encrypt(self) -> Call:
-        key = self._keys.read_public(self._task.public_key)
-        limit = key.key_size // 8 - (66 if self._task.mode == "oaep-sha256" else 11)
-        if self._task.message_bytes > limit:
+        key = self.keys.read_public(self.task.public_key)
+        limit = key.key_size // 8 - (66 if self.task.mode == "oaep-sha256" else 11)
+        if self.task.message_bytes > limit:
             raise Unsupported(f"this key and padding take at most {limit} bytes")
         return lambda _, message: key.encrypt(message, *self._arguments)
 
     def decrypt(self) -> Call:
-        key = self._keys.read_private()
-        return _rejecting(lambda _, message: key.decrypt(message, *self._arguments))
+        key = self.keys.read_private()
+        return rejecting(lambda _, message: key.decrypt(message, *self._arguments))
 
     def derive(self) -> Call:
-        key, peer = self._keys.read_private(), self._keys.read_public(self._task.peer_key)
+        key, peer = self.keys.read_private(), self.keys.read_public(self.task.peer_key)
         return lambda _, message: key.exchange(*self._arguments, peer)
 
     def exchange(self) -> Call:
-        keys = self._keys
-        peer = keys.read_public(self._task.peer_key)
+        keys = self.keys
+        peer = keys.read_public(self.task.peer_key)
 
         def call(_: int, message: Bytes) -> Any:
             key = keys.generate()
@@ -217,7 +175,7 @@ class _Scheme:
         from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
         from cryptography.hazmat.primitives.padding import PKCS7
 
-        derive, mode = self.derive(), modes.CBC(self._task.iv)
+        derive, mode = self.derive(), modes.CBC(self.task.iv)
 
         def cipher() -> Any:
             return Cipher(algorithms.AES(sha256(derive(0, b"")).digest()[:16]), mode)
@@ -231,10 +189,10 @@ class _Scheme:
         def decrypt(_: int, message: Bytes) -> Any:
             return through(PKCS7(128).unpadder(), through(cipher().decryptor(), message))
 
-        return encrypt if self._task.operation == "encrypt" else _rejecting(decrypt)
+        return encrypt if self.task.operation == "encrypt" else rejecting(decrypt)
 
     def encapsulate(self) -> Call:
-        key = self._keys.read_public(self._task.public_key)
+        key = self.keys.read_public(self.task.public_key)
 
         def call(_: int, message: Bytes) -> Any:
             secret, ciphertext = key.encapsulate()
@@ -244,17 +202,5 @@ class _Scheme:
         return call
 
     def decapsulate(self) -> Call:
-        key = self._keys.read_private()
-        return _rejecting(lambda _, message: key.decapsulate(message))
-
-
-def _rejecting(inner: Call) -> Call:
-    """The library reports a bad ciphertext as a ValueError."""
-
-    def call(number: int, message: Bytes) -> Bytes:
-        try:
-            return inner(number, message)
-        except ValueError as error:
-            raise Rejected(str(error)) from None
-
-    return call
+        key = self.keys.read_private()
+        return rejecting(lambda _, message: key.decapsulate(message))

@@ -5,11 +5,8 @@ from __future__ import annotations
 import os
 import time
 from io import BufferedReader
+from typing import Callable
 
-import ciphers
-import hashes
-import kdfs
-import public_keys
 from algorithm import Algorithm, Bytes, Call, Calls, each
 from fips import is_in_fips_mode
 from protocol import MAX_FIELD_BYTES, Refusal, Task, Unsupported
@@ -18,8 +15,9 @@ PAGE_BYTES = 4096
 
 
 class Case:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, find: Callable[[Task], Algorithm]) -> None:
         self._task = task
+        self._find = find
         self._algorithm: Algorithm | None = None
         self._message: Bytes = task.input
         self._output: Bytes = b""
@@ -65,7 +63,7 @@ class Case:
 
     def _build(self) -> Calls:
         task = self._task
-        algorithm = self._algorithm = _choose(task)
+        algorithm = self._algorithm = _choose(task, self._find)
         out = memoryview(bytearray(algorithm.output_bytes))
         if task.streams:
             return each(_streamed(task, algorithm, out))
@@ -76,16 +74,9 @@ class Case:
         return each(_with_files(task, algorithm, calls)) if task.reads or task.writes else calls
 
 
-def _choose(task: Task) -> Algorithm:
+def _choose(task: Task, find: Callable[[Task], Algorithm]) -> Algorithm:
     try:
-        if task.operation in ("hash", "mac"):
-            algorithm = hashes.find(task)
-        elif task.derives_key:
-            algorithm = kdfs.find(task)
-        elif task.key:
-            algorithm = ciphers.find(task)
-        else:
-            algorithm = public_keys.find(task)
+        algorithm = find(task)
         if algorithm.probe and not task.cold:
             algorithm.probe()
     except (Refusal, MemoryError):

@@ -1,50 +1,93 @@
 //! Finds Java, and builds its worker.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, iter};
 
 use super::cache;
 use super::program::{Program, Wanted};
 use super::search::Search;
 use crate::worker::{Footprint, Launch};
 
+/// The worker's files whose names start so compile only against that library's jar.
+const NEED_BOUNCY_CASTLE: &str = "BouncyCastle";
+
 pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
-    let wanted = Wanted {
-        title: "Java",
-        program: "java",
-        oldest: &[17],
-        install: "`apt install default-jdk-headless` or `brew install openjdk`",
-    };
-    let mut java = Program::new(wanted, search);
-    let report = java.ask(&mut java.command(["-XshowSettings:properties", "-version"]))?;
-    let version = report.lines().find_map(|line| Some(line.split_once(" version \"")?.1));
-    let version = java.accept(version)?;
-    let home = report.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
-    java.bypass_shim(home.map(|home| Path::new(home).join("bin/java")));
+    let java = Java::find(search)?;
+    let without_aes = ["-XX:+UnlockDiagnosticVMOptions", "-XX:-UseAES", "-XX:-UseGHASHIntrinsics"];
+    let flags = without_aes.into_iter().filter(|_| no_aes).map(Into::into);
+    Ok(java.launch(flags, java.build(None)?.into()))
+}
 
-    let built = cache::built(search, "java", version, "Worker.class", |work| {
-        // The compiler inside this very `java`, with a heap of its own whatever the user's flags.
-        let mut javac = java.command(["-Xms32m", "-Xmx512m", "-XX:TieredStopAtLevel=1"]);
-        javac.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-proc:none"]);
-        // Or the first `+` of two strings would link itself on the clock of a `cold` call.
-        javac.arg("-XDstringConcat=inline");
-        java.build(javac.arg("-d").arg(&work.output).args(&work.sources))
-    })?;
+pub(super) struct Java<'s> {
+    pub program: Program<'s>,
+    search: &'s Search<'s>,
+    version: String,
+}
 
-    // The JVM writes its warnings to stdout unless told.
-    let mut flags = vec!["-Xlog:all=off:stdout", "-Xlog:all=warning:stderr"];
-    flags.extend(["-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"]);
-    if no_aes {
-        flags.extend(["-XX:+UnlockDiagnosticVMOptions", "-XX:-UseAES", "-XX:-UseGHASHIntrinsics"]);
+impl<'s> Java<'s> {
+    pub(super) fn find(search: &'s Search) -> Result<Self, String> {
+        let wanted = Wanted {
+            title: "Java",
+            program: "java",
+            oldest: &[17],
+            install: "`apt install default-jdk-headless` or `brew install openjdk`",
+        };
+        let mut program = Program::new(wanted, search);
+        let report = program.ask(&mut program.command(["-XshowSettings:properties", "-version"]))?;
+        let version = report.lines().find_map(|line| Some(line.split_once(" version \"")?.1));
+        let version = program.accept(version)?.to_owned();
+        let home = report.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+        program.bypass_shim(home.map(|home| Path::new(home).join("bin/java")));
+        Ok(Self { program, search, version })
     }
-    let class = ["-cp".into(), built.into_os_string(), "Worker".into()];
-    Ok(Launch {
-        start: Duration::from_millis(150),
-        // GCM decryption gathers the pieces of a message in a buffer that doubles.
-        footprint: Footprint { idle_bytes: 250 << 20, buffers: 4 },
-        warmup_calls: 300_000,
-        ..Launch::new(java.words().chain(flags.into_iter().map(OsString::from)).chain(class))
-            .marking_replies()
-    })
+
+    /// The folder of the worker's classes.
+    pub(super) fn build(&self, bouncy_castle: Option<&Path>) -> Result<PathBuf, String> {
+        let release = bouncy_castle.and_then(|jar| jar.metadata().ok());
+        let key = match release {
+            Some(jar) => format!("{} with a jar of {} bytes", self.version, jar.len()),
+            None => self.version.clone(),
+        };
+        cache::built(self.search, "java", &key, "Worker.class", |work| {
+            // The compiler inside this very `java`, with a heap of its own whatever the user's flags.
+            let mut javac = self.program.command(["-Xms32m", "-Xmx512m", "-XX:TieredStopAtLevel=1"]);
+            javac.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-proc:none"]);
+            // Or the first `+` of two strings would link itself on the clock of a `cold` call.
+            javac.arg("-XDstringConcat=inline");
+            // Never the user's class path, which may hold classes of the same names.
+            javac.arg("-cp").arg(bouncy_castle.unwrap_or(&work.spare));
+            let is_wanted = |file: &&PathBuf| {
+                let name = file.file_name().unwrap_or_default().to_string_lossy();
+                bouncy_castle.is_some() || !name.starts_with(NEED_BOUNCY_CASTLE)
+            };
+            let sources = work.sources.iter().filter(is_wanted);
+            self.program.build(javac.arg("-d").arg(&work.output).args(sources))
+        })
+    }
+
+    pub(super) fn launch(
+        &self,
+        flags: impl IntoIterator<Item = OsString>,
+        class_path: OsString,
+    ) -> Launch {
+        // The JVM writes its warnings to stdout unless told.
+        let quiet = ["-Xlog:all=off:stdout", "-Xlog:all=warning:stderr"];
+        let usual = quiet.into_iter().chain(["-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"]);
+        let class = ["-cp".into(), class_path, "Worker".into()];
+        let words = self.program.words().chain(usual.map(Into::into)).chain(flags).chain(class);
+        Launch {
+            start: Duration::from_millis(150),
+            // GCM decryption gathers the pieces of a message in a buffer that doubles.
+            footprint: Footprint { idle_bytes: 250 << 20, buffers: 4 },
+            warmup_calls: 300_000,
+            ..Launch::new(words).marking_replies()
+        }
+    }
+}
+
+pub(super) fn class_path(worker: PathBuf, jars: &[PathBuf]) -> Result<OsString, String> {
+    env::join_paths(iter::once(&worker).chain(jars))
+        .map_err(|error| format!("Java cannot read a jar at this path: {error}"))
 }

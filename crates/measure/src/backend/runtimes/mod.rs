@@ -5,7 +5,9 @@ mod checksums;
 mod dotnet;
 mod go;
 mod go_vendor;
+mod jars;
 mod java;
+mod jca;
 mod node;
 mod program;
 mod python;
@@ -20,7 +22,10 @@ use crate::worker::Launch;
 pub(super) fn launch(name: &str, search: &Search, no_aes: bool) -> Result<Launch, String> {
     let launch = match name {
         "java" => java::launch,
+        "bouncycastle" => jca::launch_bouncy_castle,
+        "jca" => jca::launch_named,
         "python" => python::launch,
+        "pycryptodome" => python::launch_pycryptodome,
         "dotnet" => dotnet::launch,
         "go" => go::launch,
         "node" => node::launch,

@@ -9,11 +9,23 @@ use crate::backend::no_aes::on_openssl;
 use crate::worker::{Footprint, Launch};
 
 pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
+    let install = "`apt install python3-cryptography` or `brew install python cryptography`";
+    on_openssl(worker(search, install, None)?, "python", no_aes)
+}
+
+pub(super) fn launch_pycryptodome(search: &Search, no_aes: bool) -> Result<Launch, String> {
+    if no_aes {
+        return Err("pycryptodome has no switch for the AES instructions".into());
+    }
+    worker(search, "`apt install python3-pycryptodome`", Some("--pycryptodome"))
+}
+
+fn worker(search: &Search, install: &'static str, flag: Option<&str>) -> Result<Launch, String> {
     let wanted = Wanted {
         title: "Python",
         program: "python3",
         oldest: &[3, 9],
-        install: "`apt install python3-cryptography` or `brew install python cryptography`",
+        install,
     };
     let mut python = Program::new(wanted, search);
     let script = "import sys; print('version %d.%d.%d\\npath %s' \
@@ -32,7 +44,7 @@ pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
         start: Duration::from_millis(70),
         // Before `encrypt_into`, the last output lives until the next one is made.
         footprint: Footprint { idle_bytes: 35 << 20, buffers: 3 },
-        ..Launch::new(python.words().chain([built.into()]))
+        ..Launch::new(python.words().chain([built.into()]).chain(flag.map(Into::into)))
     };
-    on_openssl(launch.marking_replies(), "python", no_aes)
+    Ok(launch.marking_replies())
 }
