@@ -151,7 +151,8 @@ pub(crate) fn runtimes(rig: &Rig) {
 
 /// Both are found as the backends find them after `. .tools/env`.
 pub(crate) fn runtime_libraries(rig: &Rig) {
-    let quoted = |file| shlex::try_quote(loops().join(file).to_str().unwrap()).unwrap().into_owned();
+    let quoted =
+        |file| shlex::try_quote(loops().join(file).to_str().unwrap()).unwrap().into_owned();
     let bare = |program, line: String| rig.stdout(program, &line).trim().parse().unwrap();
     let python = quoted("python/pycryptodome_loop.py");
     hold(rig, "pycryptodome", 0.9, 3, |size| bare("python3", format!("{python} {size}")));

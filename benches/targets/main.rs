@@ -15,7 +15,7 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 14] = [
+const PARTS: [Part; 16] = [
     ("repeats", repeats::measure),
     ("large-messages", long_calls::large_messages),
     ("new-processes", long_calls::new_processes),
@@ -26,6 +26,7 @@ const PARTS: [Part; 14] = [
     ("loaded-libraries", loaded_libraries::measure),
     ("public-key", fairness::public_key),
     ("runtimes", fairness::runtimes),
+    ("runtime-libraries", fairness::runtime_libraries),
     ("all-backends", fairness::all_backends),
     ("parallel", parallel::speed),
     ("memory", parallel::memory),

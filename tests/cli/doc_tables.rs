@@ -117,8 +117,9 @@ fn the_protocol_names_every_key_derivation_with_its_parameters() {
 fn the_support_table_says_what_each_backend_has() {
     let table = Table { page: "docs/backends.md", start: "| algorithms |" };
     let text = table.text();
-    let names =
-        catalogue::backends().iter().map(|row| row.name.as_str()).filter(|&name| name != "exec");
+    // What these two have depends on what the user names.
+    let names = catalogue::backends().iter().map(|row| row.name.as_str());
+    let names = names.filter(|name| !["exec", "jca"].contains(name));
     let column = |name: &'static str| {
         let claimed = claimed_for(&text, name);
         if !have_backend(name) {

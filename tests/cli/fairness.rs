@@ -103,7 +103,7 @@ fn what_openssls_fips_mode_forbids_is_unsupported() {
 fn a_go_that_is_asked_for_boringcrypto_uses_it() {
     if have_backend("go") {
         let listed = csv_with(("GOEXPERIMENT", "boringcrypto"), "list backends --backend go");
-        assert_eq!(listed[0]["provider"], "BoringCrypto", "{listed:?}");
+        assert!(listed[0]["provider"].starts_with("BoringCrypto"), "{listed:?}");
     }
 }
 

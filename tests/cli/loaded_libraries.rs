@@ -1,51 +1,9 @@
-//! The C libraries that are loaded at run time, for real, and in their absence.
+//! How the C libraries that are loaded at run time are found, and what happens in their absence.
 #![cfg(target_os = "linux")]
 
 use crate::harness::*;
 
 const NAMES: [&str; 4] = ["libsodium", "libgcrypt", "botan", "mbedtls"];
-const SOURCES: [&str; 6] = [
-    "known answers",
-    "tampering",
-    "ragged messages",
-    "public keys",
-    "scopes and chunks",
-    "key derivation",
-];
-
-/// What a library lacks is skipped, so each has floors: what Debian 12's release passes, less a
-/// little where another release has dropped old ciphers.
-fn conform(backends: &[&str], floors: [u32; 6]) {
-    for backend in backends.iter().filter(|backend| have_backend(backend)) {
-        let rows = Sandbox::new().csv(&format!("check --backend '{backend}'")).rows(0);
-        for (source, floor) in SOURCES.into_iter().zip(floors).chain([("protocol", 6)]) {
-            let of_source = rows.iter().filter(|row| row["source"] == source);
-            let passed: f64 = of_source.map(|row| number(row, "passed")).sum();
-            assert!(passed >= floor.into(), "{backend}, {source}: {rows:?}");
-        }
-    }
-}
-
-#[test]
-fn libsodium_conforms() {
-    conform(&["libsodium", "libsodium:libsodium.so.23"], [1; 6]);
-}
-
-#[test]
-fn libgcrypt_conforms() {
-    conform(&["libgcrypt", "libgcrypt:libgcrypt.so.20"], [1; 6]);
-}
-
-#[test]
-fn botan_conforms() {
-    conform(&["botan"], [1; 6]);
-}
-
-#[test]
-fn mbed_tls_conforms_in_versions_2_to_4() {
-    let third = format!("mbedtls:{}", project(".tools/mbedtls-3/lib/libmbedcrypto.so").display());
-    conform(&["mbedtls", &third, "mbedtls:libmbedcrypto.so.7"], [1; 6]);
-}
 
 #[test]
 fn a_library_that_cannot_be_loaded_says_how_to_get_it_and_stops_nothing() {

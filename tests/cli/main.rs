@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod compatibility;
+mod conformance;
 mod doc_tables;
 mod fairness;
 mod faults;

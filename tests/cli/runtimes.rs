@@ -2,91 +2,6 @@
 
 use crate::harness::*;
 
-/// What a backend lacks is skipped, so each has a floor: about three quarters of what the weakest
-/// of its group passes on Debian 12. RustCrypto has every algorithm, so it is allowed no loss.
-fn conforms(backend: &str) {
-    let floors = match backend.split(':').next().unwrap() {
-        "ring" => [29, 30, 80, 24, 33],
-        "go" | "dotnet" | "java" => [78, 39, 430, 39, 90],
-        "aws-lc" | "openssl" | "python" | "node" => [130, 54, 800, 48, 168],
-        "rustcrypto" => [285, 106, 1984, 98, 240],
-        other => panic!("{other} has no floors"),
-    };
-    let sources =
-        ["known answers", "tampering", "ragged messages", "public keys", "scopes and chunks"];
-    if have_backend(backend) {
-        let rows = Sandbox::new().csv(&format!("check --backend '{backend}'")).rows(0);
-        for (source, floor) in sources.into_iter().zip(floors).chain([("protocol", 6)]) {
-            assert!(passed(&rows, source) >= floor, "{backend}, {source}: {rows:?}");
-        }
-    }
-}
-
-fn passed(rows: &[Row], source: &str) -> u32 {
-    rows.iter().filter(|row| row["source"] == source).map(|row| number(row, "passed") as u32).sum()
-}
-
-#[test]
-fn the_built_in_workers_conform() {
-    ["aws-lc", "ring", "rustcrypto", "openssl"].into_iter().for_each(conforms);
-}
-
-#[test]
-fn the_known_faults_of_old_openssl_releases_are_stepped_around() {
-    for (release, cases, status) in [
-        ("3.0.2", "hmac-sha256 siphash-2-4 bf-cfb bf-ofb --size 64", "measured"),
-        ("3.4", "aes-128-gcm-siv aes-128-siv --size 0", "unsupported"),
-    ] {
-        let library = project(&format!(".tools/openssl-{release}/lib/libcrypto.so"));
-        if have(library.exists(), &format!("OpenSSL {release}; scripts/setup gets it")) {
-            let line = format!("run {cases} --backend 'openssl:{}'", library.display());
-            let rows = Sandbox::new().csv(&format!("{line} --backend rustcrypto")).rows(0);
-            let own: Vec<_> = rows.iter().filter(|row| row["backend"] == "openssl").collect();
-            assert!(!own.is_empty() && own.iter().all(|row| row["status"] == status), "{own:?}");
-        }
-    }
-}
-
-#[test]
-fn java_conforms() {
-    conforms("java");
-}
-
-#[test]
-fn python_conforms_before_and_after_old_ciphers_moved() {
-    conforms("python");
-    let old = project(".tools/python-old/bin/python");
-    if have(old.exists(), "virtualenv with an old `cryptography`; scripts/setup makes it") {
-        conforms(&format!("python:{}", old.display()));
-    }
-}
-
-#[test]
-fn dotnet_conforms() {
-    conforms("dotnet");
-}
-
-#[test]
-fn go_conforms() {
-    conforms("go");
-}
-
-#[test]
-fn node_conforms() {
-    conforms("node");
-}
-
-#[test]
-fn the_example_worker_conforms_and_is_measured() {
-    let backend = format!(
-        "--backend 'exec:python3 {}'",
-        project("workers/example/sha256_worker.py").display()
-    );
-    let rows = Sandbox::new().csv(&format!("check {backend}")).rows(0);
-    assert!(passed(&rows, "known answers") >= 2 && passed(&rows, "ragged messages") >= 10);
-    assert_all_measured(&Sandbox::new().csv(&format!("run sha256 --size 64 {backend}")).rows(0));
-}
-
 #[test]
 fn all_runtimes_are_measured_in_one_run() {
     let found: Vec<_> = ["java", "python", "dotnet", "go", "node"]
@@ -210,5 +125,36 @@ fn two_runs_can_build_one_worker_at_once() {
                 assert_eq!(run.join().unwrap()[0]["available"], "true");
             }
         });
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_provider_is_not_checked_by_the_library_that_it_wraps() {
+    let jar = format!("jca:{}", project(".tools/jars/AmazonCorrettoCryptoProvider.jar").display());
+    if have_backend(&jar) {
+        let line =
+            format!("run aes-128-gcm --op encrypt --size 64 --backend aws-lc --backend '{jar}'");
+        let rows = Sandbox::new().csv(&line).rows(0);
+        assert_all_measured(&rows);
+        let is_third = |row: &Row| !["aws-lc", "jca", "vectors"].contains(&&*row["checked_by"]);
+        assert!(rows.iter().all(is_third), "{rows:?}");
+    }
+}
+
+#[test]
+fn a_jar_that_is_missing_or_holds_no_provider_is_named() {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("text.jar"), "not a jar").unwrap();
+    for (backend, reason) in [
+        ("jca", "name a provider's jar"),
+        ("jca:no.jar", "the jar no.jar was not found"),
+        ("jca:text.jar", "text.jar is not a jar"),
+        ("bouncycastle:text.jar", "text.jar must be Bouncy Castle"),
+    ] {
+        if have_backend("java") {
+            let rows = sandbox.csv(&format!("list backends --backend {backend}")).rows(0);
+            assert!(rows[0]["reason"].contains(reason), "{rows:?}");
+        }
     }
 }

@@ -55,8 +55,10 @@ record BouncyCastleDerivations(Task task) {
   }
 
   /** This call adds no NUL, and returns the last byte too, which {@code $2b$} drops. */
+  @SuppressWarnings("deprecation") // What replaces it is missing from older releases.
   private byte[] bcrypt(byte[] password, Costs costs) {
-    byte[] closed = password.length < MAX_BCRYPT_BYTES ? Arrays.append(password, (byte) 0) : password;
+    byte[] closed =
+        password.length < MAX_BCRYPT_BYTES ? Arrays.append(password, (byte) 0) : password;
     return Arrays.copyOf(BCrypt.generate(closed, task.salt, costs.cost()), task.outputBytes);
   }
 

@@ -10,8 +10,8 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Symmetric ciphers, through {@link Cipher}. */
 final class Ciphers extends Algorithm implements Algorithm.Piecewise {
-  /** Covers padding or a tag, and a block that an earlier piece left over. */
-  private static final int SLACK_BYTES = 32;
+  /** Covers padding or a tag, and what earlier pieces left over: a ChaCha20 block and a tag. */
+  private static final int SLACK_BYTES = 96;
 
   private static final int MAX_XTS_BYTES = 1 << 24;
   private static final List<String> TAKE_TAG_LENGTH = List.of("gcm", "ccm", "ocb", "gcm-siv");
@@ -57,7 +57,9 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
     boolean poly1305 = task.mode.equals("poly1305");
     aead = takesTagLength || poly1305 || task.mode.equals("aead");
     refuseLengths();
-    refusesRepeats = aead && encrypts || poly1305 && Jca.IS_JDK && Runtime.version().feature() < 21;
+    boolean isOldChaCha = poly1305 && Jca.IS_JDK && Runtime.version().feature() < 21;
+    // Corretto's provider takes no tweak twice.
+    refusesRepeats = aead && encrypts || isOldChaCha || task.mode.equals("xts");
     updatesFirst = pads(task);
     nonce = task.iv.clone();
   }
@@ -99,7 +101,8 @@ final class Ciphers extends Algorithm implements Algorithm.Piecewise {
   @Override
   String api() {
     String calls = task.chunkBytes > 0 ? "update" : updatesFirst ? "update and doFinal" : "doFinal";
-    String twice = refusesRepeats && !encrypts ? ", after a second init to repeat the nonce" : "";
+    boolean initsTwice = refusesRepeats && !(aead && encrypts);
+    String twice = initsTwice ? ", after a second init to repeat the nonce" : "";
     return "Cipher." + calls + " " + transformation + twice;
   }
 

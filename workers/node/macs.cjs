@@ -57,7 +57,8 @@ function find(task) {
  */
 function choose({ primitive, mode, key, iv }) {
   const [scheme, bits] = [`${primitive} ${mode}`.trim(), 8 * key.length];
-  if (scheme === "aes gmac") return gmac(/** @type {CipherGCMTypes} */ (`aes-${bits}-gcm`), key, iv);
+  if (scheme === "aes gmac")
+    return gmac(/** @type {CipherGCMTypes} */ (`aes-${bits}-gcm`), key, iv);
   const [name, options] = MACS.get(scheme)?.(bits) ?? [];
   if (!name) return undefined;
   const { createMac } = /** @type {{createMac?: CreateMac}} */ (require("node:crypto"));

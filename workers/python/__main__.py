@@ -24,7 +24,12 @@ class Worker:
         self._cases: dict[int, Case] = {}
 
     def answer(self, request: Request) -> tuple[str, Reply]:
-        verbs = {"hello": self._hello, "prepare": self._prepare, "run": self._run, "finish": self._finish}
+        verbs = {
+            "hello": self._hello,
+            "prepare": self._prepare,
+            "run": self._run,
+            "finish": self._finish,
+        }
         try:
             if request.verb not in verbs:
                 raise Unsupported(f"unknown request `{request.verb}`")

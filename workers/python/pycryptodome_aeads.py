@@ -23,6 +23,7 @@ def find(task: Task) -> Algorithm | None:
     if not make:
         return None
     aad, nonce, is_ocb = task.aad, task.nonce_of_call(), task.mode == "ocb"
+    is_chacha = task.mode == "poly1305"
     whole_bytes = plain_bytes + task.tag_bytes if encrypts else plain_bytes
 
     def new(number: int) -> Any:
@@ -39,6 +40,11 @@ def find(task: Task) -> Algorithm | None:
             for number in numbers:
                 if is_ocb:
                     body[:], tag[:] = new(number).encrypt_and_digest(message)
+                elif is_chacha:
+                    # Its one-step calls take no `output`.
+                    cipher = new(number)
+                    cipher.encrypt(message, output=body)
+                    tag[:] = cipher.digest()
                 else:
                     tag[:] = new(number).encrypt_and_digest(message, output=body)[1]
             return whole
@@ -50,6 +56,10 @@ def find(task: Task) -> Algorithm | None:
                 for _ in numbers:
                     if is_ocb:
                         output = new(0).decrypt_and_verify(*parts)
+                    elif is_chacha:
+                        cipher = new(0)
+                        cipher.decrypt(parts[0], output=body)
+                        cipher.verify(parts[1])
                     else:
                         new(0).decrypt_and_verify(*parts, output=body)
             except ValueError as error:
@@ -63,8 +73,9 @@ def find(task: Task) -> Algorithm | None:
 
     # OCB alone takes no `output`.
     ocb_notes = ",allocates,copies" if encrypts or task.chunk_bytes else ",allocates"
+    steps = ("encrypt", "digest") if encrypts else ("decrypt", "verify")
     return Algorithm(
-        api=f"Crypto.Cipher.{name} {'encrypt_and_digest' if encrypts else 'decrypt_and_verify'}",
+        api=f"Crypto.Cipher.{name} {(' and ' if is_chacha else '_and_').join(steps)}",
         notes="rekeys" + ocb_notes * is_ocb,
         set_up=set_up,
         output_bytes=task.held_bytes + task.tag_bytes + SLACK_BYTES,

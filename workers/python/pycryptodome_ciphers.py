@@ -112,7 +112,9 @@ def _constructor(task: Task) -> tuple[str, Callable[[], Any], int]:
 
 
 class _Pieces:
-    def __init__(self, process: Any, end: Callable[[Any, Bytes], bytes], takes_output: bool) -> None:
+    def __init__(
+        self, process: Any, end: Callable[[Any, Bytes], bytes], takes_output: bool
+    ) -> None:
         self._process = process
         self._end = end
         self._takes_output = takes_output

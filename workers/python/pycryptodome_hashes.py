@@ -12,7 +12,9 @@ from pycryptodome_package import load, unknown
 
 # The module in `Crypto.Hash`, and what its calls take beside the message.
 HASHES: dict[str, tuple[str, dict[str, str]]] = {
-    **{name: (name.upper(), {}) for name in ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")},
+    **{
+        name: (name.upper(), {}) for name in ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
+    },
     "sha512-224": ("SHA512", {"truncate": "224"}),
     "sha512-256": ("SHA512", {"truncate": "256"}),
     "sha3-256": ("SHA3_256", {}),

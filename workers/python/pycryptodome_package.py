@@ -19,7 +19,9 @@ def package() -> Any:
         # PyCrypto, which it grew out of, is `Crypto` too.
         if getattr(found, "version_info", (0,)) >= (3,):
             return found
-    raise Unsupported("this Python has no PyCryptodome; `python -m pip install pycryptodome` gets it")
+    raise Unsupported(
+        "this Python has no PyCryptodome; `python -m pip install pycryptodome` gets it"
+    )
 
 
 def load(module: str, name: str = "") -> Any:

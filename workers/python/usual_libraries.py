@@ -44,4 +44,6 @@ def find(task: Task) -> Algorithm:
         return siv.find(task)
     if task.key:
         return ciphers.find(task)
-    return (hybrid_kem if task.primitive == "x25519-ml-kem-768" else public_keys).find(task)
+    if task.primitive == "x25519-ml-kem-768":
+        return hybrid_kem.find(task)
+    return public_keys.find(task)

@@ -58,8 +58,9 @@ fn native_names_are_spelled_as_each_library_has_them() {
         ("jca", "chacha20-poly1305", "ChaCha20-Poly1305"),
         ("jca", "sha3-256", "SHA3-256"),
         ("jca", "hmac-sha256", "HmacSHA256"),
-        ("jca", "aes-128-ocb", ""),
-        ("jca", "serpent-cbc", ""),
+        ("jca", "aes-128-ocb", "AES/OCB"),
+        ("jca", "aes-128-siv", ""),
+        ("python", "serpent-cbc", ""),
         ("jca", "rsa-2048-oaep-sha256", ""),
     ] {
         let row = catalogue::find(id).unwrap();

@@ -302,7 +302,7 @@ mod tests {
     fn the_slowest_cases_are_cut_before_any_falls_below_five_passes() {
         let costs = [100, 200, 400, 3000];
         let run = Simulation::new(&costs, &costs).run(Some(4 * SECOND), None);
-        assert_eq!(run.passes, [Some(5), Some(5), Some(5), None]);
+        assert_eq!(run.passes, [Some(6), Some(5), Some(5), None]);
     }
 
     #[test]

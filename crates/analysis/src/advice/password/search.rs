@@ -28,6 +28,8 @@ struct Effort {
 
 const FOR_THE_CHOICE: Effort = Effort { timings: CONFIRMING, tries: 5 };
 const FOR_A_RUNNER_UP: Effort = Effort { timings: FIRST_LOOK, tries: 2 };
+/// A library that is quicker than the choice's, but whose first timing met a stall, must catch up.
+const FOR_A_QUICKER_LIBRARY: Effort = Effort { timings: FIRST_LOOK, ..FOR_THE_CHOICE };
 
 /// The cases to time once more, or none when the search is over. The choice takes turns with the
 /// runners-up, so that its timings span more of the machine's moods. `room_bytes` is the most that
@@ -39,7 +41,10 @@ pub fn next_logins(advice: &PasswordAdvice, room_bytes: u64) -> Vec<Case> {
         Some(Case { parameters, ..best.case.clone() })
     };
     let mut hopeful = others.iter().filter(|other| other.load() < HOPELESS);
-    let runner_up = hopeful.find_map(|other| next(other, FOR_A_RUNNER_UP));
+    let runner_up = hopeful.find_map(|other| {
+        let is_quicker = other.algorithm.id == choice.algorithm.id && other.pace() > choice.pace();
+        next(other, if is_quicker { FOR_A_QUICKER_LIBRARY } else { FOR_A_RUNNER_UP })
+    });
     next(choice, FOR_THE_CHOICE).into_iter().chain(runner_up).collect()
 }
 

@@ -89,6 +89,11 @@ impl<'a> Setting<'a> {
         self.algorithm.work(&self.case.parameters)
     }
 
+    /// Work in a nanosecond.
+    pub(super) fn pace(&self) -> f64 {
+        self.work() as f64 / self.time().value
+    }
+
     pub fn times_measured(&self) -> usize {
         self.measurement.samples.len()
     }

@@ -14,7 +14,7 @@ struct Digest {
     c: &'static Digests,
     object: Object,
     digest_bytes: usize,
-    /// Poly1305's, which serves one message.
+    /// Poly1305's, which serves one message, and SipHash's, which version 2 forgets after one.
     one_time_key: Option<Vec<u8>>,
 }
 
@@ -30,7 +30,8 @@ pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
         api.check(name, (c.output_length)(object.get(), &mut digest_bytes))?;
         object
     };
-    let one_time_key = (task.primitive == "poly1305").then(|| task.key.clone());
+    let one_time_key = (task.primitive == "poly1305" || task.primitive.starts_with("siphash"))
+        .then(|| task.key.clone());
     let digest = Digest { api, name, c, object, digest_bytes, one_time_key };
     if is_mac {
         digest.set_key(&task.key)?;

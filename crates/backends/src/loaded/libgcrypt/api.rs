@@ -20,6 +20,7 @@ pub(super) const RESET: c_int = 4;
 const DISABLE_SECURE_MEMORY: c_int = 37;
 const INITIALISATION_FINISHED: c_int = 38;
 const IS_IN_FIPS_MODE: c_int = 55;
+const STRONG_RANDOM: c_int = 1;
 
 functions! {
     Core {
@@ -132,6 +133,13 @@ impl Api {
     pub(super) fn is_at_least(&self, version: &CStr) -> bool {
         // SAFETY: it takes a C string.
         !unsafe { (self.c.check_version)(version.as_ptr()) }.is_null()
+    }
+
+    pub(super) fn random(&self) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        // SAFETY: the buffer comes with its length.
+        unsafe { (self.c.randomize)(bytes.as_mut_ptr(), bytes.len(), STRONG_RANDOM) };
+        bytes
     }
 
     #[inline]

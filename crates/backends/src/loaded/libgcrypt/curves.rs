@@ -21,7 +21,6 @@ use crate::scheme::{Curve, SM2_SIGNER, Scheme};
 use crate::task::ValidatedTask;
 
 const CURVE_25519: c_int = 1;
-const STRONG_RANDOM: c_int = 1;
 
 /// The keys of one scheme.
 #[derive(Clone, Copy)]
@@ -228,10 +227,7 @@ impl X25519 for Api {
     }
 
     fn random_scalar(&self) -> Bytes32 {
-        let mut scalar = [0; 32];
-        // SAFETY: the buffer comes with its length.
-        unsafe { (self.c.randomize)(scalar.as_mut_ptr(), scalar.len(), STRONG_RANDOM) };
-        scalar
+        self.random()
     }
 
     fn multiply(&self, scalar: &Bytes32, point: Option<&Bytes32>) -> Result<Bytes32> {

@@ -89,18 +89,22 @@ pub(super) fn ml_dsa(api: &'static Api, size: u16, task: &ValidatedTask) -> Buil
         true => Expression::new(api, pattern, &[name, key]),
         false => Err(unreadable("it has the wrong length")),
     };
-    let data = move |message: &[u8]| Expression::new(api, c"(data(value %b))", &[message]);
-    require_room_for(task.bytes)?;
+    // 1.12 refuses an empty context, so FIPS 204's prefix for one is put before the message here.
+    let data = move |message: &[u8]| {
+        let prefixed = [&[0, 0], message].concat();
+        Expression::new(api, c"(data(flags no-prefix)(value %b))", &[&prefixed])
+    };
+    require_room_for(task.bytes.saturating_add(2))?;
     match task.operation {
         Operation::Keygen => {
-            let kind = Expression::new(api, c"(genkey(%b))", &[name])?;
+            // 1.12 fails where it should draw the seed itself.
+            let kind = move || Expression::new(api, c"(genkey(%b(S%b)))", &[name, &api.random()]);
             let pair = |key: &Expression| Ok(key_pair(key.part(c"s")?, key.part(c"p")?));
-            generating("gcry_pk_genkey", move || kind.generate(), pair)
+            generating("gcry_pk_genkey", move || kind()?.generate(), pair)
         }
         Operation::Export => {
             unsupported("Libgcrypt has no call that takes the public key out of a private one")
         }
-        _ if task.bytes == 0 => unsupported("Libgcrypt's ML-DSA takes no empty message"),
         Operation::Sign if task.private_key.is_empty() => {
             unsupported("this library reads the expanded private key, not the seed")
         }

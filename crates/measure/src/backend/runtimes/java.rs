@@ -35,7 +35,8 @@ impl<'s> Java<'s> {
             install: "`apt install default-jdk-headless` or `brew install openjdk`",
         };
         let mut program = Program::new(wanted, search);
-        let report = program.ask(&mut program.command(["-XshowSettings:properties", "-version"]))?;
+        let report =
+            program.ask(&mut program.command(["-XshowSettings:properties", "-version"]))?;
         let version = report.lines().find_map(|line| Some(line.split_once(" version \"")?.1));
         let version = program.accept(version)?.to_owned();
         let home = report.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
@@ -52,7 +53,8 @@ impl<'s> Java<'s> {
         };
         cache::built(self.search, "java", &key, "Worker.class", |work| {
             // The compiler inside this very `java`, with a heap of its own whatever the user's flags.
-            let mut javac = self.program.command(["-Xms32m", "-Xmx512m", "-XX:TieredStopAtLevel=1"]);
+            let mut javac =
+                self.program.command(["-Xms32m", "-Xmx512m", "-XX:TieredStopAtLevel=1"]);
             javac.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-proc:none"]);
             // Or the first `+` of two strings would link itself on the clock of a `cold` call.
             javac.arg("-XDstringConcat=inline");

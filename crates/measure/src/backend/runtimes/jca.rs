@@ -73,13 +73,16 @@ fn flags(search: &Search, provider: &str) -> [OsString; 3] {
 /// The class of the one provider in the first jar.
 fn provider_in(java: &Java, jars: &Jars, class_path: &OsString) -> Result<String, String> {
     let mut command = java.program.command(["-cp"]);
-    let report = java.program.ask(command.arg(class_path).arg("ProviderSearch").arg(&jars.files[0]))?;
+    let report =
+        java.program.ask(command.arg(class_path).arg("ProviderSearch").arg(&jars.files[0]))?;
     let said = |label| report.lines().filter_map(move |line| line.strip_prefix(label));
     let jar = jars::name(&jars.files[0]);
     match (said("unreadable ").next(), &said("provider ").collect_vec()[..]) {
         (Some(cause), _) => Err(format!("{jar} is not a jar: {cause}")),
         (_, [class]) => Ok((*class).into()),
-        (_, []) => Err(format!("no provider was found in {jar}; name its class: `jca:{jar}#CLASS`")),
+        (_, []) => {
+            Err(format!("no provider was found in {jar}; name its class: `jca:{jar}#CLASS`"))
+        }
         (_, all) => Err(format!("choose a provider with `jca:{jar}#CLASS`: {}", all.join(", "))),
     }
 }
