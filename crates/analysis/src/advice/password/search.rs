@@ -28,8 +28,8 @@ struct Effort {
 
 const FOR_THE_CHOICE: Effort = Effort { timings: CONFIRMING, tries: 5 };
 const FOR_A_RUNNER_UP: Effort = Effort { timings: FIRST_LOOK, tries: 2 };
-/// A library that is quicker than the choice's, but whose first timing met a stall, must catch up.
-const FOR_A_QUICKER_LIBRARY: Effort = Effort { timings: FIRST_LOOK, ..FOR_THE_CHOICE };
+/// Another library that has been seen to be quicker by this much gets as much effort as the choice.
+const CLEARLY_QUICKER: f64 = 1.1;
 
 /// The cases to time once more, or none when the search is over. The choice takes turns with the
 /// runners-up, so that its timings span more of the machine's moods. `room_bytes` is the most that
@@ -42,8 +42,9 @@ pub fn next_logins(advice: &PasswordAdvice, room_bytes: u64) -> Vec<Case> {
     };
     let mut hopeful = others.iter().filter(|other| other.load() < HOPELESS);
     let runner_up = hopeful.find_map(|other| {
-        let is_quicker = other.algorithm.id == choice.algorithm.id && other.pace() > choice.pace();
-        next(other, if is_quicker { FOR_A_QUICKER_LIBRARY } else { FOR_A_RUNNER_UP })
+        let is_quicker = other.algorithm.id == choice.algorithm.id
+            && other.best_pace() > CLEARLY_QUICKER * choice.best_pace();
+        next(other, if is_quicker { FOR_THE_CHOICE } else { FOR_A_RUNNER_UP })
     });
     next(choice, FOR_THE_CHOICE).into_iter().chain(runner_up).collect()
 }

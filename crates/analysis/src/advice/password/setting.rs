@@ -89,9 +89,10 @@ impl<'a> Setting<'a> {
         self.algorithm.work(&self.case.parameters)
     }
 
-    /// Work in a nanosecond.
-    pub(super) fn pace(&self) -> f64 {
-        self.work() as f64 / self.time().value
+    /// Work in a nanosecond, in the one timing that was the fastest, since stalls only add time.
+    pub(super) fn best_pace(&self) -> f64 {
+        let times = self.measurement.observed_series().into_iter().map(|(_, ns)| ns);
+        self.work() as f64 / times.fold(f64::INFINITY, f64::min)
     }
 
     pub fn times_measured(&self) -> usize {
