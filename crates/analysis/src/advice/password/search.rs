@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
             own.measurement.observed_series().into_iter().map(move |(_, ns)| ns * jobs_per_work)
         });
         let work = AIM * self.advice.goal.target_ns() / median(paces)?;
-        let too_slow = self.tried.iter().filter(|own| own.share_of_target() > 1.0);
+        let too_slow = self.tried.iter().filter(|own| is_too_slow(own));
         let ceilings = too_slow.map(|own| STEP_BACK * own.work() as f64);
         // A library that refuses a setting may still take a round one below it.
         let algorithm = self.best.algorithm;
@@ -121,6 +121,12 @@ impl<'a> Search<'a> {
             goal.max_memory_bytes.unwrap_or(u64::MAX).saturating_sub(beside.max().unwrap_or(0));
         allowed.min(self.room_bytes) / u64::from(goal.concurrency)
     }
+}
+
+/// A few timings, of which one was well within the target, may only have met stalls.
+fn is_too_slow(setting: &Setting) -> bool {
+    let is_sure = setting.is_confirmed() || setting.fastest_share_of_target() > CLOSE_ENOUGH;
+    setting.share_of_target() > 1.0 && is_sure
 }
 
 /// Whether more timings may yet show it to be close enough. The leeway shrinks as they add up.

@@ -89,10 +89,15 @@ impl<'a> Setting<'a> {
         self.algorithm.work(&self.case.parameters)
     }
 
-    /// Work in a nanosecond, in the one timing that was the fastest, since stalls only add time.
-    pub(super) fn best_pace(&self) -> f64 {
+    /// Stalls only add time, so the fastest timing tells the most where there are few.
+    pub(super) fn fastest_share_of_target(&self) -> f64 {
         let times = self.measurement.observed_series().into_iter().map(|(_, ns)| ns);
-        self.work() as f64 / times.fold(f64::INFINITY, f64::min)
+        times.fold(f64::INFINITY, f64::min) * f64::from(self.case.jobs) / self.goal.target_ns()
+    }
+
+    /// The work that would fit the target, going by that timing.
+    pub(super) fn best_pace(&self) -> f64 {
+        self.work() as f64 / self.fastest_share_of_target()
     }
 
     pub fn times_measured(&self) -> usize {
