@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use analysis::advice::{Goal, Mix, Need, PasswordAdvice, Rate, Recommendation, next_logins};
-use anyhow::{Result, ensure};
-use catalogue::{Policy, Purpose, advice};
+use analysis::advice::{
+    Goal, KeyUsage, Mix, Need, PasswordAdvice, Rate, Recommendation, TlsAdvice, TlsNeed,
+    next_logins, open_cases, parse_count,
+};
+use anyhow::{Result, bail, ensure};
+use catalogue::{Nonces, Policy, Purpose, advice};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use results::units::{parse_duration, parse_size};
-use results::{Operation, Results, Selection};
+use results::{BackendSpec, Operation, Results, Selection};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, one_of};
@@ -24,7 +27,9 @@ const PATIENCE: Duration = Duration::from_secs(3);
 #[command(after_help = "Examples:
   cipherbench recommend messages --size 1400 --backend go --rate 10Gbit/s
   cipherbench recommend messages --size 64:7,594:4,1518:1 --policy nist
-  cipherbench recommend signature --op verify --rate 5000/s
+  cipherbench recommend files --nonce random --messages 5e9
+  cipherbench recommend tls --rate 20000/s --traffic 10Gbit/s
+  cipherbench recommend jwt --op verify --backend node --allow RS256
   cipherbench recommend password --target 250ms --concurrency 4 --max-memory 512MiB
   cipherbench recommend hash --from results.json")]
 pub(crate) struct Args {
@@ -41,9 +46,21 @@ pub(crate) struct Args {
     /// Judge by this operation alone [default: both directions, in equal parts]
     #[arg(long, ignore_case = true, hide_possible_values = true, value_parser = one_of::<Operation>())]
     op: Option<Operation>,
-    /// Give the cores that this load needs: 10Gbit/s, 500MB/s or 5000/s
+    /// Give the cores that this load needs: 10Gbit/s, 500MB/s or 5000/s. For tls, the handshakes
     #[arg(long)]
     rate: Option<Rate>,
+    /// For tls, the data that is encrypted and decrypted: 10Gbit/s or 500MB/s
+    #[arg(long, value_name = "RATE", value_parser = parse_traffic)]
+    traffic: Option<f64>,
+    /// How your nonces are made [default: the limits for random ones hold]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Nonces>())]
+    nonce: Option<Nonces>,
+    /// How many messages one key will protect, such as 5e9; rules out what cannot take so many
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    messages: Option<f64>,
+    /// Let an algorithm win that the rules leave out or pass over, with a warning [repeatable]
+    #[arg(long, value_name = "ALGORITHM", value_delimiter = ',')]
+    allow: Vec<String>,
     /// Read the figures from a results file, and measure nothing
     #[arg(long, value_name = "FILE", conflicts_with = "Measuring")]
     from: Option<PathBuf>,
@@ -84,37 +101,56 @@ impl Login {
     }
 }
 
+fn parse_traffic(text: &str) -> Result<f64> {
+    match text.parse()? {
+        Rate::BytesPerSecond(bytes) => Ok(bytes),
+        Rate::CallsPerSecond(_) => bail!("traffic is in bits or bytes; write it like 10Gbit/s"),
+    }
+}
+
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let need = Need {
-        purpose: args.purpose,
-        policies: args.policy.iter().copied().unique_by(|policy| &policy.id).collect(),
-        mix: args.size.clone(),
-        operation: args.op,
-        rate: args.rate,
-        backends: args.backends.specs(),
-    };
-    need.check()?;
+    let need = args.need()?;
+    ensure!(
+        args.login == Login::default() || need.is_for_passwords(),
+        "--target, --concurrency and --max-memory are only for `recommend password`"
+    );
+    let tls = TlsNeed::new(&need, args.traffic);
+    ensure!(
+        args.traffic.is_none() || tls.is_some(),
+        "--traffic is only for `recommend tls`; use --rate"
+    );
     args.output.check_for(&["recommend"], args.from.as_slice())?;
-    if need.is_for_passwords() {
-        size_a_password_hash(args, &need)
-    } else {
-        find_the_fastest(args, &need)
+    match tls {
+        Some(tls) => set_up_tls(args, &tls),
+        None if need.is_for_passwords() => size_a_password_hash(args, &need),
+        None => find_the_fastest(args, &need),
     }
 }
 
 fn find_the_fastest(args: &Args, need: &Need) -> Result<Exit> {
-    ensure!(
-        args.login == Login::default(),
-        "--target, --concurrency and --max-memory are only for `recommend password`"
-    );
-    let measuring = args.measuring.waiting_at_most(PATIENCE);
-    let open = |results: &Results| analysis::advice::open_cases(need, results);
+    fn advise<'a>(parts: &'a [Need], results: &'a Results) -> Vec<Recommendation<'a>> {
+        parts.iter().map(|part| Recommendation::new(part, results)).collect()
+    }
+    let (measuring, parts) = (args.measuring.waiting_at_most(PATIENCE), need.parts());
+    let open =
+        |results: &Results| parts.iter().flat_map(|part| open_cases(part, results)).collect();
     let measure = |all: Vec<_>| measuring.measure(&all, Question::of(&open), &args.output);
-    let Some(results) = args.figures(need, measure)? else { return Ok(Exit::Done) };
+    let Some(results) = args.figures(need.selections(), measure)? else { return Ok(Exit::Done) };
     args.output.emit_run(&results, |results| {
-        ::report::of_advice(&Recommendation::new(need, results), args.speeds.unit)
+        ::report::of_advice(&advise(&parts, results), args.speeds.unit)
     })?;
-    Ok(ending(::report::advice_refusal(&Recommendation::new(need, &results)), &results))
+    let refusals: Option<Vec<_>> =
+        advise(&parts, &results).iter().map(::report::advice_refusal).collect();
+    Ok(ending(refusals.and_then(|all| all.into_iter().next()), &results))
+}
+
+fn set_up_tls(args: &Args, tls: &TlsNeed) -> Result<Exit> {
+    let measuring = args.measuring.waiting_at_most(PATIENCE);
+    let measure = |all: Vec<_>| measuring.measure(&all, Question::default(), &args.output);
+    let Some(results) = args.figures(tls.selections(), measure)? else { return Ok(Exit::Done) };
+    args.output
+        .emit_run(&results, |results| ::report::of_tls_advice(&TlsAdvice::new(tls, results)))?;
+    Ok(ending(::report::tls_refusal(&TlsAdvice::new(tls, &results)), &results))
 }
 
 fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
@@ -126,7 +162,7 @@ fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
         all.iter_mut().for_each(|selection| selection.jobs = vec![goal.concurrency]);
         args.measuring.time_logins(&all, &next, &args.output)
     };
-    let Some(results) = args.figures(need, measure)? else { return Ok(Exit::Done) };
+    let Some(results) = args.figures(need.selections(), measure)? else { return Ok(Exit::Done) };
     args.output.emit_run(&results, |results| {
         ::report::of_password_advice(&PasswordAdvice::new(need, goal, results))
     })?;
@@ -139,13 +175,32 @@ fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
 }
 
 impl Args {
+    fn need(&self) -> Result<Need> {
+        let mut need = Need {
+            policies: self.policy.iter().copied().unique_by(|policy| &policy.id).collect(),
+            mix: self.size.clone(),
+            operation: self.op,
+            rate: self.rate,
+            backends: self.backends.specs(),
+            key_usage: KeyUsage { nonces: self.nonce, messages: self.messages },
+            ..Need::new(self.purpose)
+        };
+        if need.backends.is_empty() && self.from.is_none() {
+            need.backends =
+                self.purpose.backends.iter().map(|name| BackendSpec::named(name)).collect();
+        }
+        catalogue::rejoined(&self.allow).iter().try_for_each(|pattern| need.allow(pattern))?;
+        need.check()?;
+        Ok(need)
+    }
+
     /// From a file or by measuring; `None` after a dry run.
     fn figures(
         &self,
-        need: &Need,
+        selections: Vec<Selection>,
         measure: impl FnOnce(Vec<Selection>) -> Result<Option<Results>>,
     ) -> Result<Option<Results>> {
-        match (&self.from, need.selections()) {
+        match (&self.from, selections) {
             (Some(path), _) => Results::read(path).map(Some),
             (None, none) if none.is_empty() => {
                 Ok(Some(Results::new(host::describe(), Default::default())))

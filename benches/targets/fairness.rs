@@ -13,7 +13,7 @@ use crate::rig::{Rig, at_least, loops, measured, ns, row};
 const SIZES: [(usize, &str); 2] = [(64, "64 B"), (16384, "16 KiB")];
 
 /// The loops give their fastest batch, so ours is taken too.
-fn fastest_batch_ns(row: &Record) -> f64 {
+pub(crate) fn fastest_batch_ns(row: &Record) -> f64 {
     let batches = measured(row).samples.iter().flat_map(|sample| {
         sample.observed_ns.iter().chain(&sample.quiet_ns).map(|&ns| ns as f64 / sample.calls as f64)
     });

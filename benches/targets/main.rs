@@ -3,6 +3,7 @@
 
 mod fairness;
 mod gate;
+mod handshakes;
 mod loaded_libraries;
 mod long_calls;
 mod parallel;
@@ -15,7 +16,7 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 16] = [
+const PARTS: [Part; 17] = [
     ("repeats", repeats::measure),
     ("large-messages", long_calls::large_messages),
     ("new-processes", long_calls::new_processes),
@@ -25,6 +26,7 @@ const PARTS: [Part; 16] = [
     ("libraries", fairness::libraries),
     ("loaded-libraries", loaded_libraries::measure),
     ("public-key", fairness::public_key),
+    ("handshakes", handshakes::measure),
     ("runtimes", fairness::runtimes),
     ("runtime-libraries", fairness::runtime_libraries),
     ("all-backends", fairness::all_backends),

@@ -15,6 +15,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         line.and_then(|line| line.split('"').nth(1)).expect("Cargo.lock lists each dependency")
     };
     println!("cargo::rustc-env=RING_VERSION={}", version("ring"));
+    println!("cargo::rustc-env=RUSTLS_VERSION={}", version("rustls"));
     let crates = CHIEF_RUSTCRYPTO_CRATES.map(|name| format!("{name} {}", version(name)));
     println!("cargo::rustc-env=RUSTCRYPTO_VERSIONS={}", crates.join(", "));
     Ok(())

@@ -30,8 +30,11 @@ fn floors(name: &str) -> [u32; 6] {
 fn conforms(backend: &str) {
     if have_backend(backend) {
         let rows = Sandbox::new().csv(&format!("check --backend '{backend}'")).rows(0);
-        let floors = floors(backend.split(':').next().unwrap());
-        for (source, floor) in SOURCES.into_iter().zip(floors).chain([("protocol", 6)]) {
+        let name = backend.split(':').next().unwrap();
+        // Both ends with two groups, three more certificates and resumption.
+        let handshakes = if ["openssl", "go", "java"].contains(&name) { 12 } else { 0 };
+        let others = [("protocol", 6), ("handshakes", handshakes)];
+        for (source, floor) in SOURCES.into_iter().zip(floors(name)).chain(others) {
             assert!(passed(&rows, source) >= floor, "{backend}, {source}: {rows:?}");
         }
     }
@@ -49,6 +52,15 @@ fn passed(rows: &[Row], source: &str) -> u32 {
 #[test]
 fn the_built_in_workers_conform() {
     ["aws-lc", "ring", "rustcrypto", "openssl"].into_iter().for_each(conforms);
+}
+
+#[test]
+fn rustls_and_the_newest_libssl_shake_hands_with_every_setting() {
+    let newest = format!("openssl:{}", project(".tools/openssl/lib/libcrypto.so").display());
+    for backend in ["rustls", &newest].into_iter().filter(|backend| have_backend(backend)) {
+        let rows = Sandbox::new().csv(&format!("check --backend '{backend}'")).rows(0);
+        assert_eq!(passed(&rows, "handshakes"), 14, "{rows:?}");
+    }
 }
 
 #[test]

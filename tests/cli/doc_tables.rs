@@ -81,7 +81,8 @@ fn the_protocol_lists_every_primitive_and_mode_of_the_catalogue() {
             )
         };
         let rows = measurable()
-            .filter(|row| row.kind.has_key_pair() == has_key_pair && !row.kind.derives_keys());
+            .filter(|row| row.kind.has_key_pair() == has_key_pair && !row.kind.derives_keys())
+            .filter(|row| row.kind != catalogue::Kind::Handshake);
         let modes = grouped(rows.map(|row| ((&row.primitive, own_operations(row)), &row.mode)));
         let primitives = grouped(
             modes
@@ -117,9 +118,9 @@ fn the_protocol_names_every_key_derivation_with_its_parameters() {
 fn the_support_table_says_what_each_backend_has() {
     let table = Table { page: "docs/backends.md", start: "| algorithms |" };
     let text = table.text();
-    // What these two have depends on what the user names.
+    // What the first two have depends on what the user names, and the last has only `tls13`.
     let names = catalogue::backends().iter().map(|row| row.name.as_str());
-    let names = names.filter(|name| !["exec", "jca"].contains(name));
+    let names = names.filter(|name| !["exec", "jca", "rustls"].contains(name));
     let column = |name: &'static str| {
         let claimed = claimed_for(&text, name);
         if !have_backend(name) {

@@ -308,16 +308,10 @@ fn the_list_of_algorithms_does_not_pretend_to_filter_by_backend() {
 
 #[test]
 fn only_the_choice_and_the_candidates_that_may_beat_it_are_open() {
-    let need = analysis::advice::Need {
-        purpose: catalogue::advice().purposes.iter().find(|row| row.id == "hash").unwrap(),
-        policies: Vec::new(),
-        mix: None,
-        operation: None,
-        rate: None,
-        backends: Vec::new(),
-    };
+    let purpose = catalogue::advice().purposes.iter().find(|row| row.id == "hash").unwrap();
+    let need = analysis::advice::Need::new(purpose);
     let open = |noise| {
-        let rival = spread(Case::new("blake3", Hash, 16384, "ring"), 1100.0, noise);
+        let rival = spread(Case::new("sha3-256", Hash, 16384, "ring"), 1100.0, noise);
         let others = [("sha512", 16384, 5000.0), ("sha256", 64, 50.0), ("sha256", 16384, 1000.0)];
         let others = others.map(|(id, bytes, ns)| one(id, Hash, bytes, ns));
         analysis::advice::open_cases(&need, &run_of(others.into_iter().chain([rival])))

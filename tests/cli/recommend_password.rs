@@ -14,7 +14,7 @@ const MIB: u64 = 1 << 20;
 /// The case at its minimum, but for these values.
 fn case(id: &str, backend: &str, jobs: u32, values: &[(&str, u64)]) -> Case {
     let mut parameters = catalogue::find(id).unwrap().default_parameters();
-    parameters.0.extend(values.iter().map(|&(name, value)| (name.into(), value)));
+    parameters.0.extend(values.iter().map(|&(name, value)| (name.into(), value.into())));
     Case { parameters, jobs, ..Case::new(id, Operation::Derive, 0, backend) }
 }
 
@@ -48,8 +48,7 @@ fn true_ms(case: &Case) -> f64 {
 /// ten meets a stall.
 fn search(ids: &[&str], goal: Goal, seed: u64) -> (Case, f64) {
     let purpose = catalogue::advice().purposes.iter().find(|row| row.id == "password").unwrap();
-    let (policies, backends) = Default::default();
-    let need = Need { purpose, policies, backends, mix: None, operation: None, rate: None };
+    let need = Need::new(purpose);
     let minimums = ids.iter().cartesian_product(["slow", "fast"]);
     let mut due = minimums.map(|(id, label)| case(id, label, goal.concurrency, &[])).collect_vec();
     let (mut timed, mut random) = (Vec::new(), fastrand::Rng::with_seed(seed));

@@ -18,7 +18,8 @@ fn the_cases_table_has_its_published_columns_and_nothing_for_what_is_missing() {
          status,reason,checked_by,basis,ns_per_call,ns_low,ns_high,bytes_per_second,\
          calls_per_second,observed_ns_per_call,baseline,ratio,ratio_low,ratio_high,verdict,\
          speed_ratio,cycles_per_call,cycles_source,cpu_ns_per_call,user_ns_per_call,\
-         system_ns_per_call,peak_memory_bytes,joules_per_call,parameters"
+         system_ns_per_call,peak_memory_bytes,joules_per_call,client_sent_bytes,server_sent_bytes,\
+         parameters"
     );
     let rows = rows(&csv);
     assert_near(&rows[0]["bytes_per_second"], 2e9);

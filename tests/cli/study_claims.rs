@@ -109,6 +109,19 @@ fn a_spread_does_not_care_which_side_is_ahead() {
 }
 
 #[test]
+fn a_spread_is_decided_without_all_its_sides_where_the_rest_could_not_change_it() {
+    let verdict = |bound: &str, cbc_ns| {
+        let mut cut = series("aes-128-ctr", Operation::Encrypt, &[100.0]);
+        cut[0].outcome = Outcome::cut("the time budget ran out");
+        let claim =
+            format!("spread = ['aes-128-gcm', 'aes-128-cbc', 'aes-128-ctr']\n{bound} = 1.1");
+        here(&claim, [race(&[100.0], &[cbc_ns]), cut].concat())
+    };
+    assert_eq!([verdict("at_least", 200.0), verdict("at_most", 200.0)], ["holds", "contradicted"]);
+    assert_eq!([verdict("at_least", 101.0), verdict("at_most", 101.0)], ["not testable"; 2]);
+}
+
+#[test]
 fn a_trend_is_in_bytes_a_second_and_minds_the_sizes_between_its_ends() {
     let verdicts = |times: &[f64]| {
         ["rises", "falls", "peaks"]

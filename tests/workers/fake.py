@@ -12,7 +12,13 @@ import time
 FAULT, VICTIM, *REAL = sys.argv[1:]
 IN, OUT = sys.stdin.buffer, sys.stdout.buffer
 real = subprocess.Popen(REAL, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-sizes, runs, costs = {}, {}, {}
+sizes, runs, costs, tasks = {}, {}, {}, {}
+# What a worker that is honest with another library may change in the handshakes that it times.
+OTHER_HANDSHAKES = {
+    "resumes": {"resumed": b"true"},
+    "never-resumes": {"resumed": b""},
+    "other-group": {"group": b"x25519"},
+}
 
 
 def read(stream):
@@ -62,6 +68,8 @@ def run(fields):
     runs[case] += 1
     # Only a case that is being timed is run twice. A count of calls would depend on speed.
     is_late = runs[case] > 1
+    if FAULT in OTHER_HANDSHAKES:
+        forward("prepare", tasks[case] | OTHER_HANDSHAKES[FAULT])
     if FAULT == "fails-late" and is_late:
         return "error", {"reason": b"a late call failed \x1b[31m"}
     if FAULT == "hangs" and is_late:
@@ -147,9 +155,13 @@ def answer(verb, fields):
         if fields["primitive"].decode() == VICTIM:
             sizes[case], runs[case] = size_of(fields), 0
             costs[case] = int(fields.get("iterations", 0))
+            tasks[case] = dict(fields)
         if FAULT == "has-threads":
             verb, reply = forward(verb, fields)
             return verb, reply | {"notes": b"threads"}
+    elif verb == "step" and FAULT == "other-secret":
+        verb, reply = forward(verb, fields)
+        return verb, reply | {"secret": bytes(32)}
     elif verb in ("run", "finish") and case in sizes:
         return run(fields) if verb == "run" else finish(fields)
     return forward(verb, fields)

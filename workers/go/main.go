@@ -10,7 +10,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"strconv"
 	"strings"
 )
 
@@ -23,7 +22,17 @@ func init() { runtime.LockOSThread() }
 // providers says what does the cryptography, or how, where that is not plain Go.
 var providers []string
 
-type worker map[int64]*prepared
+// A job is a case between its prepare and its finish.
+type job interface {
+	run(first, untimed, timed int64) (fields, error)
+	step(isNew bool, input []byte) (fields, error)
+	finish(outputPath string) (fields, error)
+}
+
+// newHandshakes is set by a file that needs Go 1.23.
+var newHandshakes = func(*task) (job, error) { return nil, unsupported("tls13 needs Go 1.23") }
+
+type worker map[int64]job
 
 func main() {
 	in, out := bufio.NewReader(os.Stdin), bufio.NewWriter(os.Stdout)
@@ -67,6 +76,8 @@ func (w worker) answer(r *request) (reply fields, err error) {
 		return w.prepare(r)
 	case "run":
 		return w.run(r)
+	case "step":
+		return w.step(r)
 	case "finish":
 		return w.finish(r)
 	}
@@ -96,6 +107,10 @@ func (w worker) prepare(r *request) (fields, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.primitive == "tls13" {
+		w[number], err = newHandshakes(t)
+		return fields{"api": []byte("crypto/tls Conn.Handshake")}, err
+	}
 	p := &prepared{task: t}
 	if t.scope != coldScope {
 		if err := p.build(); err != nil {
@@ -112,14 +127,16 @@ func (w worker) run(r *request) (fields, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := p.time(first, untimed); err != nil {
+	return p.run(first, untimed, timed)
+}
+
+func (w worker) step(r *request) (fields, error) {
+	isNew, input := r.text("new") == "true", r.bytes("input")
+	p, err := w.find(r.number("case"), r)
+	if err != nil {
 		return nil, err
 	}
-	if err := p.spoil(); err != nil {
-		return nil, err
-	}
-	wall, err := p.time(first+untimed, timed)
-	return fields{"wall_ns": strconv.AppendInt(nil, wall.Nanoseconds(), 10)}, err
+	return p.step(isNew, input)
 }
 
 func (w worker) finish(r *request) (fields, error) {
@@ -129,14 +146,14 @@ func (w worker) finish(r *request) (fields, error) {
 		return nil, err
 	}
 	delete(w, number)
-	if p.task.messageBytes >= largeBytes {
+	if held, ok := p.(*prepared); ok && held.task.messageBytes >= largeBytes {
 		defer debug.FreeOSMemory()
 	}
 	return p.finish(outputPath)
 }
 
 // find returns the case of a request whose fields have all been read.
-func (w worker) find(number int64, r *request) (*prepared, error) {
+func (w worker) find(number int64, r *request) (job, error) {
 	if err := r.done(); err != nil {
 		return nil, err
 	}

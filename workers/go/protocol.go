@@ -136,6 +136,9 @@ type task struct {
 	salt, info                                      []byte
 	costs                                           costs
 	outputBytes                                     int64
+	group                                           string
+	resumed                                         bool
+	leaf, intermediate, root                        []byte
 	input                                           []byte
 	inputPath, outputPath                           string
 	scope                                           scope
@@ -164,12 +167,17 @@ func newTask(r *request) (*task, error) {
 			count("memory_kib"), count("iterations"), count("lanes"),
 			count("n"), count("r"), count("p"), count("cost"),
 		},
-		outputBytes: count("output_bytes"),
-		input:       r.bytes("input"),
-		inputPath:   r.text("input_path"),
-		outputPath:  r.text("output_path"),
-		tagBytes:    r.optionalNumber("tag_bytes", 0, 16),
-		chunkBytes:  count("chunk_bytes"),
+		outputBytes:  count("output_bytes"),
+		group:        r.text("group"),
+		resumed:      r.text("resumed") == "true",
+		leaf:         r.bytes("leaf"),
+		intermediate: r.bytes("intermediate"),
+		root:         r.bytes("root"),
+		input:        r.bytes("input"),
+		inputPath:    r.text("input_path"),
+		outputPath:   r.text("output_path"),
+		tagBytes:     r.optionalNumber("tag_bytes", 0, 16),
+		chunkBytes:   count("chunk_bytes"),
 	}
 	padding, scopeName := r.text("padding"), r.text("scope")
 	if err := r.done(); err != nil {

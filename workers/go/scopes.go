@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strconv"
 	"time"
 )
 
@@ -94,6 +95,21 @@ func overwritePages(buffer []byte) {
 	for at := 0; at < len(buffer); at += pageBytes {
 		copy(buffer[at:], "spoiled!")
 	}
+}
+
+func (p *prepared) run(first, untimed, timed int64) (fields, error) {
+	if _, err := p.time(first, untimed); err != nil {
+		return nil, err
+	}
+	if err := p.spoil(); err != nil {
+		return nil, err
+	}
+	wall, err := p.time(first+untimed, timed)
+	return fields{"wall_ns": strconv.AppendInt(nil, wall.Nanoseconds(), 10)}, err
+}
+
+func (p *prepared) step(bool, []byte) (fields, error) {
+	return nil, unsupported("only a handshake has steps")
 }
 
 // time makes count calls.

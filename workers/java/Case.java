@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.util.Arrays;
 
 /** A prepared case: decides what each scope puts on the clock. */
-final class Case {
+final class Case implements Prepared {
   private final Task task;
   private final Library library;
   private final boolean streams;
@@ -62,16 +62,25 @@ final class Case {
     out.reserve(algorithm.outputBytes((int) held));
   }
 
-  long messageBytes() {
+  @Override
+  public long messageBytes() {
     return task.messageBytes;
   }
 
-  Frame describe(Frame reply) {
+  @Override
+  public Frame describe(Frame reply) {
     return task.cold ? reply : reply.with("api", algorithm.api()).with("notes", algorithm.notes());
   }
 
+  @Override
+  public Frame run(long first, long untimed, long timed) throws Exception {
+    time(first, untimed);
+    spoil();
+    return new Frame("ok").with("wall_ns", Long.toString(time(first + untimed, timed)));
+  }
+
   /** Makes this many calls, and returns their time in nanoseconds. */
-  long time(long first, long count) throws Exception {
+  private long time(long first, long count) throws Exception {
     int number = (int) first;
     long start = System.nanoTime();
     for (long left = count; left > 0; left--) {
@@ -160,7 +169,7 @@ final class Case {
     }
   }
 
-  void spoil() throws IOException {
+  private void spoil() throws IOException {
     out.spoil();
     File written = new File(task.outputPath);
     if (task.writes && written.isFile() && !written.delete()) {
@@ -168,7 +177,8 @@ final class Case {
     }
   }
 
-  Frame finish(String outputPath) throws IOException {
+  @Override
+  public Frame finish(String outputPath) throws IOException {
     Frame reply = new Frame("ok");
     if (out.extras != null) {
       out.extras.accept(reply);

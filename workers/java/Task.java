@@ -25,6 +25,11 @@ final class Task {
   final byte[] info;
   final int outputBytes;
   final Costs costs;
+  final String group;
+  final boolean resumed;
+  final byte[] leaf;
+  final byte[] intermediate;
+  final byte[] root;
   final byte[] input;
   final String inputPath;
   final String outputPath;
@@ -58,6 +63,11 @@ final class Task {
     info = request.bytes("info");
     outputBytes = request.smallNumber("output_bytes");
     costs = Costs.read(request);
+    group = request.text("group");
+    resumed = request.text("resumed").equals("true");
+    leaf = request.bytes("leaf");
+    intermediate = request.bytes("intermediate");
+    root = request.bytes("root");
     input = request.bytes("input");
     inputPath = request.text("input_path");
     outputPath = request.text("output_path");

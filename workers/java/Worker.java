@@ -15,7 +15,7 @@ final class Worker {
   /** After a case this large, a collection gives its memory back to the system. */
   private static final long LARGE_BYTES = 16 << 20;
 
-  private final Map<Long, Case> cases = new HashMap<>();
+  private final Map<Long, Prepared> cases = new HashMap<>();
   private final Library library;
 
   private Worker(Library library) {
@@ -40,6 +40,7 @@ final class Worker {
         case "hello" -> hello(request);
         case "prepare" -> prepare(request);
         case "run" -> run(request);
+        case "step" -> step(request);
         case "finish" -> finish(request);
         default -> throw Refusal.unsupported("unknown request `" + request.verb + "`");
       };
@@ -74,7 +75,9 @@ final class Worker {
   private Frame prepare(Frame request) throws Exception {
     long number = request.number("case");
     cases.remove(number);
-    Case prepared = new Case(new Task(request), library);
+    Task task = new Task(request);
+    Prepared prepared =
+        task.primitive.equals("tls13") ? new Handshakes(task) : new Case(task, library);
     cases.put(number, prepared);
     return prepared.describe(new Frame("ok"));
   }
@@ -85,13 +88,21 @@ final class Worker {
     long untimed = request.number("untimed");
     long timed = request.number("timed");
     request.refuseLeftovers();
-    Case prepared = find(number);
-    prepared.time(first, untimed);
-    prepared.spoil();
-    return new Frame("ok").with("wall_ns", Long.toString(prepared.time(first + untimed, timed)));
+    return find(number).run(first, untimed, timed);
   }
 
-  private Frame finish(Frame request) throws IOException {
+  private Frame step(Frame request) throws Exception {
+    long number = request.number("case");
+    boolean isNew = request.text("new").equals("true");
+    byte[] input = request.bytes("input");
+    request.refuseLeftovers();
+    if (find(number) instanceof Handshakes handshakes) {
+      return handshakes.step(isNew, input);
+    }
+    throw Refusal.unsupported("only a handshake has steps");
+  }
+
+  private Frame finish(Frame request) throws Exception {
     long number = request.number("case");
     String outputPath = request.text("output_path");
     request.refuseLeftovers();
@@ -103,8 +114,8 @@ final class Worker {
     return reply;
   }
 
-  private Case find(long number) {
-    Case prepared = cases.get(number);
+  private Prepared find(long number) {
+    Prepared prepared = cases.get(number);
     if (prepared == null) {
       throw Refusal.error("case " + number + " is not prepared");
     }

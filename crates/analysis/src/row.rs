@@ -65,6 +65,10 @@ impl Row<'_> {
         self.kind().is_some_and(Kind::has_key_pair)
     }
 
+    pub fn is_handshake(&self) -> bool {
+        self.kind() == Some(Kind::Handshake)
+    }
+
     pub fn derives_keys(&self) -> bool {
         self.kind().is_some_and(Kind::derives_keys)
     }

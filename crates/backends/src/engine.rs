@@ -3,12 +3,13 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use protocol::{Fields, Greeting, Refusal};
+use protocol::{Fields, Greeting, Handshake, Refusal};
 
 use crate::nonce::Nonce;
 use crate::pieces::Pieces;
-use crate::refusal::{Result, bad, failed};
+use crate::refusal::{Result, bad, failed, unsupported};
 use crate::task::ValidatedTask;
+use crate::tls_end::Ends;
 
 pub(crate) type Built = Result<Box<dyn Engine>>;
 
@@ -21,6 +22,10 @@ pub(crate) trait Library: Sync {
 
     /// Looks the algorithm up and sets its key. From `setup` scope on, this is on the clock.
     fn engine(&self, task: &ValidatedTask) -> Built;
+
+    fn tls_ends(&self, _handshake: &Handshake, _private_key: &[u8]) -> Result<Ends> {
+        unsupported("this backend has no TLS; rustls, openssl, go and java do")
+    }
 }
 
 pub(crate) trait Engine: Send {

@@ -3,6 +3,7 @@
 //! An adapter (`aws_lc`, `openssl`, `ring`, `rustcrypto`, or one in `loaded`) implements the traits
 //! of `engine`. Scopes (`case`), chunks (`pieces`) and threads (`split`) are written once, over
 //! those traits. `command` does not use them, since each of its calls starts the `openssl` program.
+//! Nor does `handshakes`, where two ends take turns.
 
 mod aws_lc;
 mod buffer;
@@ -14,6 +15,7 @@ mod derivation;
 mod engine;
 mod evp;
 mod files;
+mod handshakes;
 mod hashing;
 mod hybrid;
 mod loaded;
@@ -25,9 +27,11 @@ mod prepared;
 mod refusal;
 mod ring;
 mod rustcrypto;
+mod rustls;
 mod scheme;
 mod split;
 mod task;
+mod tls_end;
 mod worker;
 mod x25519_ml_kem;
 

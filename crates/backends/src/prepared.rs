@@ -5,11 +5,16 @@ use std::path::PathBuf;
 
 use protocol::{Batch, Reply};
 
-use crate::refusal::{Result, failed};
+use crate::refusal::{Result, failed, unsupported};
 
 /// A case between its `prepare` and its `finish`.
 pub(crate) trait Prepared {
     fn run(&mut self, batch: Batch) -> Reply;
+
+    fn step(&mut self, _is_new: bool, _input: &[u8]) -> Reply {
+        unsupported("only a handshake has steps")
+    }
+
     fn finish(self: Box<Self>, output_path: Option<PathBuf>) -> Reply;
 }
 

@@ -9,11 +9,13 @@ use crate::aws_lc::AwsLc;
 use crate::case::Case;
 use crate::command::{self, Program};
 use crate::engine::Library;
+use crate::handshakes;
 use crate::loaded::Loaded;
 use crate::openssl::OpenSsl;
 use crate::prepared::Prepared;
 use crate::ring::Ring;
 use crate::rustcrypto::RustCrypto;
+use crate::rustls::Rustls;
 
 enum Backend {
     Library(&'static dyn Library),
@@ -40,18 +42,20 @@ impl Worker {
             ("aws-lc", None) => Backend::Library(&AwsLc),
             ("ring", None) => Backend::Library(&Ring),
             ("rustcrypto", None) => Backend::Library(&RustCrypto),
+            ("rustls", None) => Backend::Library(&Rustls { is_second_opinion: false }),
+            ("rustls", Some("rustcrypto")) => Backend::Library(&Rustls { is_second_opinion: true }),
             ("openssl", file) => Backend::Library(Box::leak(Box::new(OpenSsl::new(file)))),
             ("openssl-cli", command) => {
                 Backend::Command(Program::new(command.unwrap_or("openssl"))?)
             }
-            ("aws-lc" | "ring" | "rustcrypto", Some(what)) => {
+            ("aws-lc" | "ring" | "rustcrypto" | "rustls", Some(what)) => {
                 bail!("{name} is built in, so it cannot be taken from `{what}`")
             }
             (_, file) => match Loaded::named(name, file) {
                 Some(library) => Backend::Library(Box::leak(Box::new(library))),
                 None => bail!(
                     "unknown worker `{name}`\n  the built-in ones are aws-lc, ring, rustcrypto, \
-                     openssl, openssl-cli, libsodium, libgcrypt, botan and mbedtls"
+                     rustls, openssl, openssl-cli, libsodium, libgcrypt, botan and mbedtls"
                 ),
             },
         };
@@ -73,6 +77,9 @@ impl Worker {
                 // The old case goes first, so that its buffers are not held beside the new ones.
                 self.cases.remove(&case);
                 let (prepared, about) = match &self.backend {
+                    Backend::Library(library) if task.handshake.is_some() => {
+                        handshakes::prepare(&task, |own| library.tls_ends(own, &task.private_key))?
+                    }
                     Backend::Library(library) => Case::prepare(*library, *task)?,
                     Backend::Command(program) => command::prepare(program, *task)?,
                 };
@@ -81,6 +88,9 @@ impl Worker {
             }
             Request::Run { case, batch } => {
                 self.cases.get_mut(&case).ok_or_else(|| unprepared(case))?.run(batch)
+            }
+            Request::Step { case, is_new, input } => {
+                self.cases.get_mut(&case).ok_or_else(|| unprepared(case))?.step(is_new, &input)
             }
             Request::Finish { case, output_path } => {
                 self.cases.remove(&case).ok_or_else(|| unprepared(case))?.finish(output_path)

@@ -53,9 +53,6 @@ pub struct Purpose {
     /// The operations that meet a key for the first time in each call, so that parsing it counts.
     #[serde(default)]
     pub unseen_key: Vec<Operation>,
-    /// The modes that can serve it; empty for any.
-    #[serde(default)]
-    pub modes: Vec<String>,
     /// Whether changes must be detected.
     #[serde(default)]
     pub integrity: bool,
@@ -64,6 +61,64 @@ pub struct Purpose {
     /// The only sizes met in practice; empty for any.
     #[serde(default)]
     pub usual_bytes: Vec<u64>,
+    /// Whether the user's own code makes the nonces and changes the keys, and not a protocol.
+    #[serde(default)]
+    pub counts_messages: bool,
+    /// Where there are any, the only candidates: each id, with what the protocol calls it.
+    #[serde(default)]
+    pub names: BTreeMap<String, String>,
+    /// Ids or globs that are chosen only if nothing else is left, each with the reason.
+    #[serde(default)]
+    pub drawbacks: BTreeMap<String, String>,
+    /// The backends that are measured unless the user names some; empty for the usual ones.
+    #[serde(default)]
+    pub backends: Vec<String>,
+    /// Whether a cipher that detects no changes is ranked together with each MAC.
+    #[serde(default)]
+    pub pairs_with_mac: bool,
+    /// Kinds that are ranked apart, each with the words for it.
+    #[serde(default)]
+    pub apart: Vec<(Kind, String)>,
+    /// How what is measured differs from the job.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    pub configuration: Option<Configuration>,
+    pub handshake: Option<HandshakeChoices>,
+}
+
+/// The lines that advice ends in.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Configuration {
+    pub heading: String,
+    /// `{name}` and `{key_bits}` are the choice's. `{names}` and `{macs}` list all, the best first.
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HandshakeChoices {
+    pub algorithm: String,
+    /// The first that a library has is chosen, whatever it costs.
+    pub groups: Vec<Offer>,
+    pub certificates: Vec<Offer>,
+}
+
+/// One word of a handshake's parameter.
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Offer {
+    pub word: String,
+    /// The id of the algorithm that it stands for.
+    id: String,
+    /// What speaks for it or against it.
+    pub reason: String,
+}
+
+impl Offer {
+    pub fn algorithm(&self) -> &'static Algorithm {
+        crate::find(&self.id).expect("the tests look each one up")
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -87,6 +142,9 @@ pub struct UsageRule {
     /// Empty for all.
     #[serde(default)]
     pub purposes: Vec<String>,
+    /// Whether it is only for those who count their nonces.
+    #[serde(default)]
+    pub counts_nonces: bool,
     pub text: String,
     /// A key of `catalogue/sources.toml`.
     pub source: String,
@@ -99,11 +157,15 @@ pub fn advice() -> &'static Advice {
 }
 
 impl Purpose {
-    /// Whether the algorithm is of the right kind and mode, whatever its status or strength.
+    /// Whether the algorithm is of the right kind, whatever its status or strength.
     pub fn is_served_by(&self, algorithm: &Algorithm) -> bool {
         self.work.contains_key(&algorithm.kind)
-            && (self.modes.is_empty()
-                || self.modes.iter().any(|mode| mode == algorithm.mode_name()))
+            && (self.names.is_empty() || self.names.contains_key(&algorithm.id))
+    }
+
+    /// The protocol's own name, or else the id.
+    pub fn name_of(&'static self, algorithm: &'static Algorithm) -> &'static str {
+        self.names.get(&algorithm.id).unwrap_or(&algorithm.id)
     }
 
     /// The narrowest scope that has all of the operation's work on the clock.
@@ -112,8 +174,10 @@ impl Purpose {
     }
 
     pub fn rules_for(&self, algorithm: &Algorithm) -> impl Iterator<Item = &'static UsageRule> {
+        // A protocol keeps an AEAD's general rules itself.
+        let takes_general = self.counts_messages || algorithm.kind != Kind::Aead;
         advice().rules.iter().filter(move |rule| {
-            (rule.purposes.is_empty() || rule.purposes.contains(&self.id))
+            ((rule.purposes.is_empty() && takes_general) || rule.purposes.contains(&self.id))
                 && rule.algorithms.iter().any(|pattern| algorithm.is_selected_by(pattern))
         })
     }

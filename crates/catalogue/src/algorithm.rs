@@ -1,4 +1,4 @@
-//! One row of `catalogue/algorithms.toml` or `key-derivation.toml`.
+//! One row of `catalogue/algorithms.toml`, `key-derivation.toml` or `handshakes.toml`.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use protocol::{Operation, Task};
 use serde::Deserialize;
 use strum::Display;
 
-use crate::{Cost, Kind, Parameter};
+use crate::{Cost, Kind, Parameter, WordParameter};
 
 /// Sizes are in bytes, and 0 where an algorithm has no such thing.
 #[derive(Debug, Deserialize)]
@@ -69,6 +69,8 @@ pub struct Algorithm {
     pub unmeasurable: Option<String>,
     #[serde(default, rename = "parameter")]
     pub parameters: Vec<Parameter>,
+    #[serde(default, rename = "option")]
+    pub word_parameters: Vec<WordParameter>,
     pub cost: Option<Cost>,
 }
 
@@ -114,9 +116,10 @@ pub fn algorithms() -> &'static [Algorithm] {
     struct File {
         algorithm: Vec<Algorithm>,
     }
-    const FILES: [&str; 2] = [
+    const FILES: [&str; 3] = [
         include_str!("../../../catalogue/algorithms.toml"),
         include_str!("../../../catalogue/key-derivation.toml"),
+        include_str!("../../../catalogue/handshakes.toml"),
     ];
     static ROWS: LazyLock<Vec<Algorithm>> = LazyLock::new(|| {
         FILES.iter().flat_map(|text| crate::parse::<File>(text).algorithm).collect()

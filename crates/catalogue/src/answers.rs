@@ -65,8 +65,14 @@ impl Algorithm {
 
     /// The committed test keys, which are empty for a symmetric algorithm.
     pub fn test_keys(&self) -> Keys {
+        Keys::for_tests(&self.primitive)
+    }
+}
+
+impl Keys {
+    pub(crate) fn for_tests(primitive: &str) -> Self {
         static KEYS: LazyLock<HashMap<String, Keys>> =
             LazyLock::new(|| crate::parse(include_str!("../../../catalogue/test-keys.toml")));
-        KEYS.get(&self.primitive).cloned().unwrap_or_default()
+        KEYS.get(primitive).cloned().unwrap_or_default()
     }
 }

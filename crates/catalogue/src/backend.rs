@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::Kind;
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BackendEntry {
@@ -18,6 +20,12 @@ pub struct BackendEntry {
     /// only where no second library has the algorithm.
     #[serde(default)]
     pub spare_witness: bool,
+    /// The one kind of algorithm that it has. It is left out of others unless it is named.
+    pub only: Option<Kind>,
+    /// For a TLS library, the backend that encrypts its records, if that is another.
+    pub records_on: Option<String>,
+    /// A `WHAT` with which it checks its own key exchange, where no other library can.
+    pub second_opinion: Option<String>,
     /// Whether that variable switches a built-in worker's AES instructions off.
     #[serde(default)]
     pub reads_openssl_ia32cap: bool,

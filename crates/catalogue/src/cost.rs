@@ -1,8 +1,11 @@
 //! What an algorithm's row says of its parameters: their limits, and what follows from them.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use crate::Formula;
+use crate::spelling::bare;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +28,25 @@ pub struct Parameter {
     /// Advice raises it by multiples of this, or by doubling it if it is a power of two. Those that
     /// come first are raised first, and one without a step keeps its default.
     pub step: Option<u64>,
+}
+
+/// A parameter whose value is one of some words.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WordParameter {
+    pub name: String,
+    /// The first is the default.
+    pub words: Vec<String>,
+    /// Other spellings, each with its word. Letter case and punctuation need none.
+    #[serde(default)]
+    aliases: BTreeMap<String, String>,
+}
+
+impl WordParameter {
+    pub fn word_for(&self, typed: &str) -> Option<&String> {
+        let mut spellings = self.words.iter().map(|word| (word, word)).chain(&self.aliases);
+        spellings.find(|(spelling, _)| bare(spelling) == bare(typed)).map(|(_, word)| word)
+    }
 }
 
 /// What follows from a password hash's parameters.

@@ -19,6 +19,7 @@ pub enum Kind {
     Encryption,
     Password,
     Kdf,
+    Handshake,
 }
 
 /// How a backend's output is shown to be right.
@@ -29,6 +30,8 @@ pub enum Proof {
     /// The output may be random, so another library does the opposite operation on it: it
     /// verifies a signature, decrypts, or derives the same secret.
     Counterpart,
+    /// Another library is the peer in a handshake.
+    Peer,
 }
 
 /// The figure that a table or plot leads with.
@@ -52,6 +55,7 @@ impl Kind {
             Self::Kem => &[Keygen, Export, Encapsulate, Decapsulate],
             Self::Encryption => &[Keygen, Export, Encrypt, Decrypt],
             Self::Password | Self::Kdf => &[Derive],
+            Self::Handshake => &[Server, Client],
         }
     }
 
@@ -60,6 +64,7 @@ impl Kind {
             Self::Cipher | Self::Aead | Self::Hash | Self::Mac => Proof::SameOutput,
             Self::Password | Self::Kdf => Proof::SameOutput,
             Self::Signature | Self::Agreement | Self::Kem | Self::Encryption => Proof::Counterpart,
+            Self::Handshake => Proof::Peer,
         }
     }
 
@@ -67,7 +72,7 @@ impl Kind {
         match self {
             Self::Cipher | Self::Aead | Self::Hash | Self::Mac => Headline::Throughput,
             Self::Signature | Self::Agreement | Self::Kem | Self::Encryption => Headline::Time,
-            Self::Password | Self::Kdf => Headline::Time,
+            Self::Password | Self::Kdf | Self::Handshake => Headline::Time,
         }
     }
 

@@ -33,7 +33,7 @@ impl Algorithm {
                 && wildmatch::WildMatch::new(&call.algorithm).matches(&self.id)
                 && api.contains(&call.api)
         })?;
-        let bits = self.primitive.trim_start_matches(char::is_alphabetic).parse().unwrap_or(0);
+        let bits = self.primitive.trim_start_matches(char::is_alphabetic).parse().unwrap_or(0_u64);
         Some(values.with("bits", bits).put_in(call.text.trim_end()))
     }
 }

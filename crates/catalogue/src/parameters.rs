@@ -9,11 +9,45 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Algorithm, Formula, Parameter, algorithms};
 
-/// The cost of a password hash, by name. It is empty for other algorithms.
+/// The cost of a password hash or the settings of a handshake, by name. It is empty for other
+/// algorithms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
-pub struct Parameters(pub BTreeMap<String, u64>);
+pub struct Parameters(pub BTreeMap<String, Value>);
+
+#[derive(
+    Clone,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display
+)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema), schemars(rename = "ParameterValue"))]
+#[serde(untagged)]
+pub enum Value {
+    #[strum(to_string = "{0}")]
+    Number(u64),
+    #[strum(to_string = "{0}")]
+    Word(String),
+}
+
+impl From<u64> for Value {
+    fn from(number: u64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(word: &str) -> Self {
+        Self::Word(word.into())
+    }
+}
 
 impl Parameters {
     pub fn is_empty(&self) -> bool {
@@ -21,20 +55,35 @@ impl Parameters {
     }
 
     pub fn get(&self, name: &str) -> Option<u64> {
-        self.0.get(name).copied()
+        match self.0.get(name)? {
+            &Value::Number(number) => Some(number),
+            Value::Word(_) => None,
+        }
     }
 
-    pub fn with(&self, name: &str, value: u64) -> Self {
+    /// Empty where there is none.
+    pub fn word(&self, name: &str) -> &str {
+        match self.0.get(name) {
+            Some(Value::Word(word)) => word,
+            _ => "",
+        }
+    }
+
+    pub fn numbers(&self) -> BTreeMap<String, u64> {
+        self.0.keys().filter_map(|name| Some((name.clone(), self.get(name)?))).collect()
+    }
+
+    pub fn with(&self, name: &str, value: impl Into<Value>) -> Self {
         let mut changed = self.clone();
-        changed.0.insert(name.into(), value);
+        changed.0.insert(name.into(), value.into());
         changed
     }
 
     /// In the order in which the catalogue declares them.
-    pub fn in_order(&self) -> impl Iterator<Item = (&str, u64)> {
-        let declared = || algorithms().iter().flat_map(|row| &row.parameters);
-        let values = self.0.iter().map(|(name, &value)| (name.as_str(), value));
-        values.sorted_by_cached_key(|(name, _)| declared().position(|own| own.name == *name))
+    pub fn in_order(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let declared = || algorithms().iter().flat_map(Algorithm::parameter_names);
+        let values = self.0.iter().map(|(name, value)| (name.as_str(), value));
+        values.sorted_by_cached_key(|(name, _)| declared().position(|own| own == name))
     }
 
     /// The text with each formula in braces worked out. `{{` and `}}` stand for braces.
@@ -43,7 +92,7 @@ impl Parameters {
             let pieces = part.split(['{', '}']).enumerate();
             let piece = |(at, piece): (usize, &str)| match at % 2 {
                 0 => piece.to_owned(),
-                _ => Formula(piece.into()).of(&self.0).to_string(),
+                _ => Formula(piece.into()).of(&self.numbers()).to_string(),
             };
             pieces.map(piece).join("")
         };
@@ -59,19 +108,30 @@ impl fmt::Display for Parameters {
 }
 
 impl Algorithm {
-    /// The published minimum.
+    fn parameter_names(&self) -> impl Iterator<Item = &String> {
+        let words = self.word_parameters.iter().map(|own| &own.name);
+        self.parameters.iter().map(|own| &own.name).chain(words)
+    }
+
+    /// For a password hash, the published minimum.
     pub fn default_parameters(&self) -> Parameters {
-        Parameters(self.parameters.iter().map(|own| (own.name.clone(), own.default)).collect())
+        self.parameters_at(|own| own.default)
     }
 
     /// Those that make a call take about a millisecond.
     pub fn trial_parameters(&self) -> Parameters {
-        Parameters(self.parameters.iter().map(|own| (own.name.clone(), own.trial)).collect())
+        self.parameters_at(|own| own.trial)
+    }
+
+    fn parameters_at(&self, number: fn(&Parameter) -> u64) -> Parameters {
+        let numbers = self.parameters.iter().map(|own| number(own).into());
+        let words = self.word_parameters.iter().map(|own| own.words[0].as_str().into());
+        Parameters(self.parameter_names().cloned().zip(numbers.chain(words)).collect())
     }
 
     /// A count to which the time of a call is roughly in proportion; 0 without parameters.
     pub fn work(&self, values: &Parameters) -> u64 {
-        self.cost.as_ref().map_or(0, |cost| cost.work.of(&values.0))
+        self.cost.as_ref().map_or(0, |cost| cost.work.of(&values.numbers()))
     }
 
     /// How many trial calls have as much work as one with these values.
@@ -82,7 +142,7 @@ impl Algorithm {
     /// The memory that one call holds by its design.
     pub fn memory_bytes(&self, values: &Parameters) -> u64 {
         let formula = self.cost.as_ref().and_then(|cost| cost.memory_bytes.as_ref());
-        formula.map_or(0, |formula| formula.of(&values.0))
+        formula.map_or(0, |formula| formula.of(&values.numbers()))
     }
 
     /// Refuses values that the algorithm forbids, or that are past a limit.
@@ -93,11 +153,11 @@ impl Algorithm {
         for Parameter { name, at_least, below, .. } in &self.parameters {
             let (id, value) = (&self.id, values.get(name).unwrap_or(0));
             if let Some(least) = at_least {
-                let holds = value >= least.of(&values.0);
+                let holds = value >= least.of(&values.numbers());
                 ensure!(holds, "{id} needs `{name}` to be at least {}, but has {values}", least.0);
             }
             if let Some(bound) = below {
-                let holds = value < bound.of(&values.0);
+                let holds = value < bound.of(&values.numbers());
                 ensure!(holds, "{id} needs `{name}` to be below {}, but has {values}", bound.0);
             }
         }

@@ -14,6 +14,7 @@ pub struct Source {
     #[serde(default)]
     pub draft: bool,
     pub date: Option<String>,
+    pub url: Option<String>,
 }
 
 impl Source {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::{Fields, Frame, Operation, Refusal, Scope, VERSION};
+use crate::{Fields, Frame, Handshake, Operation, Refusal, Scope, VERSION};
 
 /// The fields that set the cost of a password hash.
 const PARAMETERS: [&str; 7] = ["memory_kib", "iterations", "lanes", "n", "r", "p", "cost"];
@@ -12,9 +12,24 @@ const PARAMETERS: [&str; 7] = ["memory_kib", "iterations", "lanes", "n", "r", "p
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
     Hello,
-    Prepare { case: u32, task: Box<Task> },
-    Run { case: u32, batch: Batch },
-    Finish { case: u32, output_path: Option<PathBuf> },
+    Prepare {
+        case: u32,
+        task: Box<Task>,
+    },
+    Run {
+        case: u32,
+        batch: Batch,
+    },
+    /// Gives one end of a handshake what its peer sent, in a new connection or the last.
+    Step {
+        case: u32,
+        is_new: bool,
+        input: Vec<u8>,
+    },
+    Finish {
+        case: u32,
+        output_path: Option<PathBuf>,
+    },
 }
 
 /// Everything that one call needs. Bytes that a task does not use are empty.
@@ -39,6 +54,7 @@ pub struct Task {
     pub output_bytes: Option<usize>,
     /// The cost of a password hash. Each travels as a field of its own.
     pub parameters: BTreeMap<String, u64>,
+    pub handshake: Option<Handshake>,
     pub input: Input,
     pub scope: Scope,
     pub output_path: Option<PathBuf>,
@@ -95,6 +111,13 @@ impl From<Request> for Frame {
                     .with("timed", batch.timed)
                     .with_some("copy", batch.copy.then_some(true)),
             ),
+            Request::Step { case, is_new, input } => Self::new(
+                "step",
+                fields
+                    .with("case", case)
+                    .with_some("new", is_new.then_some(true))
+                    .with_bytes("input", input),
+            ),
             Request::Finish { case, output_path } => Self::new(
                 "finish",
                 fields
@@ -124,6 +147,11 @@ impl TryFrom<Frame> for Request {
                     copy: fields.optional("copy")?.unwrap_or(false),
                 },
             },
+            "step" => Self::Step {
+                case: fields.required("case")?,
+                is_new: fields.optional("new")?.unwrap_or(false),
+                input: fields.bytes("input"),
+            },
             "finish" => Self::Finish {
                 case: fields.required("case")?,
                 output_path: fields.optional("output_path")?,
@@ -141,6 +169,7 @@ impl Task {
             Input::Bytes(bytes) => Fields::default().with_bytes("input", bytes),
             Input::Path(path) => Fields::default().with("input_path", path.display()),
         };
+        let fields = self.handshake.unwrap_or_default().add_to(fields);
         let with_parameter = |fields: Fields, (name, value): (&String, _)| fields.with(name, value);
         self.parameters
             .iter()
@@ -190,6 +219,7 @@ impl Task {
             info: fields.bytes("info"),
             output_bytes: fields.optional("output_bytes")?,
             parameters,
+            handshake: Handshake::take_from(fields)?,
             input: match fields.optional("input_path")? {
                 Some(path) => Input::Path(path),
                 None => Input::Bytes(fields.bytes("input")),

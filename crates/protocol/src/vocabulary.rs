@@ -24,6 +24,8 @@ pub enum Operation {
     Exchange,
     Encapsulate,
     Decapsulate,
+    Server,
+    Client,
 }
 
 impl Operation {

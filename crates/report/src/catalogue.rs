@@ -31,6 +31,7 @@ fn family(kind: Kind) -> (u8, &'static str) {
         Kind::Cipher => (1, "Ciphers without integrity"),
         Kind::Hash | Kind::Mac => (2, "Hashes and MACs"),
         Kind::Password | Kind::Kdf => (3, "Password hashes and key derivation"),
+        Kind::Handshake => (5, "Handshakes"),
         _ => (4, "Public keys"),
     }
 }
@@ -77,7 +78,8 @@ fn table(heading: &str, rows: &[&Algorithm]) -> Section {
 }
 
 fn parameters(all: &[&Algorithm]) -> Section {
-    let mut table = Table::new(["algorithm", "parameter", "default", "least", "most"]).keyed(2);
+    let mut table =
+        Table::new(["algorithm", "parameter", "default", "least", "most", "others"]).keyed(2);
     for row in all {
         for own in &row.parameters {
             let name =
@@ -88,11 +90,16 @@ fn parameters(all: &[&Algorithm]) -> Section {
                 own.default.into(),
                 own.min.into(),
                 own.max.into(),
+                Cell::default(),
             ]);
         }
+        for own in &row.word_parameters {
+            let cells = [&row.id, &own.name, &own.words[0], "", "", &own.words[1..].join(", ")];
+            table.push(cells.map(Cell::text));
+        }
     }
-    let key = "`--param` sets them. The defaults are OWASP's minimums.";
-    Section::keyed("Parameters", [Block::Table(table)], key)
+    let key = "`--param` sets them. The defaults of password hashes are OWASP's minimums.";
+    Section::keyed("Parameters", [Block::Table(table.without_empty_columns())], key)
 }
 
 /// Every name where some algorithms were picked, and otherwise each vocabulary's usual one.

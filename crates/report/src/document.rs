@@ -48,6 +48,8 @@ pub enum Block {
     /// What a reader must not miss.
     Warning(String),
     List(Vec<String>),
+    /// Titles, with addresses from the catalogue.
+    Links(Vec<(String, &'static str)>),
     Table(Table),
     /// Lines that keep their spacing, in a fixed-width font: a command, or a drawing in characters.
     Verbatim(String),
@@ -113,6 +115,7 @@ impl Block {
             Self::Paragraph(text) | Self::Note(text) | Self::Warning(text) => text.is_empty(),
             Self::Verbatim(text) => text.is_empty(),
             Self::List(items) => items.is_empty(),
+            Self::Links(links) => links.is_empty(),
             Self::Table(table) => table.rows.is_empty(),
             Self::Plot(plot) => plot.is_empty(),
             Self::Finding { .. } => false,

@@ -22,7 +22,8 @@ mod text;
 mod unit;
 
 pub use advice::{
-    advice_refusal, of_advice, of_password_advice, password_refusal, password_shortfall,
+    advice_refusal, of_advice, of_password_advice, of_tls_advice, password_refusal,
+    password_shortfall, tls_refusal,
 };
 pub use catalogue::of_catalogue;
 pub use compare::{

@@ -23,6 +23,16 @@ pub struct Measurement {
     pub samples: Vec<Sample>,
     #[serde(default)]
     pub resources: Resources,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent_bytes: Option<SentBytes>,
+}
+
+/// What each end of a handshake sends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
+pub struct SentBytes {
+    pub client: u64,
+    pub server: u64,
 }
 
 /// Why one call's time differs from the next, which decides the estimate that suits it.

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use catalogue::{Algorithm, Parameter, Parameters};
+use catalogue::{Algorithm, Parameter, Parameters, Value, WordParameter};
 use itertools::Itertools;
 
 use crate::units::{parse_size, split_list};
@@ -37,23 +37,39 @@ impl ParameterChoice {
 
     /// Refuses a choice that none of these algorithms has a parameter for.
     pub fn require_in(&self, algorithms: &[&Algorithm]) -> Result<()> {
-        let parameters = || algorithms.iter().flat_map(|row| &row.parameters);
-        if parameters().any(|parameter| self.is_of(parameter)) {
+        if algorithms.iter().any(|row| self.applies_to(row)) {
             return Ok(());
         }
-        let names = parameters().flat_map(|own| own.size_name.iter().chain([&own.name]));
-        let hint = match names.unique().join(", ") {
-            none if none.is_empty() => "only password hashes have any, such as argon2id".into(),
+        let hint = match algorithms.iter().flat_map(|row| typed_names(row)).unique().join(", ") {
+            none if none.is_empty() => {
+                "only password hashes have any, such as argon2id, and tls13".into()
+            }
             names => format!("they have: {names}"),
         };
         bail!("no chosen algorithm has the parameter `{}`\n  {hint}", self.name.escape_debug())
     }
 
-    pub(crate) fn is_of(&self, parameter: &Parameter) -> bool {
+    pub(crate) fn applies_to(&self, algorithm: &Algorithm) -> bool {
+        typed_names(algorithm).contains(&self.name)
+    }
+
+    fn is_of(&self, parameter: &Parameter) -> bool {
         self.name == parameter.name || Some(&self.name) == parameter.size_name.as_ref()
     }
 
-    fn numbers(&self, parameter: &Parameter) -> Result<Vec<u64>> {
+    fn words(&self, parameter: &WordParameter) -> Result<Vec<Value>> {
+        let name = &self.name;
+        ensure!(!self.values.is_empty(), "`{name}` has no values");
+        let word = |text: &String| {
+            let known = parameter.word_for(text).map(|word| word.as_str().into());
+            known.with_context(|| {
+                format!("`{name}` takes {}, not {text:?}", parameter.words.join(" or "))
+            })
+        };
+        self.values.iter().map(word).collect()
+    }
+
+    fn numbers(&self, parameter: &Parameter) -> Result<Vec<Value>> {
         let name = &self.name;
         ensure!(!self.values.is_empty(), "`{name}` has no values");
         let number = |text: &String| match *name == parameter.name {
@@ -61,8 +77,14 @@ impl ParameterChoice {
                 .with_context(|| format!("`{name}` takes whole numbers, not {text:?}")),
             false => kibibytes(text, name, &parameter.name),
         };
-        self.values.iter().map(number).collect()
+        self.values.iter().map(number).map_ok(Value::Number).collect()
     }
+}
+
+fn typed_names(algorithm: &Algorithm) -> impl Iterator<Item = &String> {
+    let numbers =
+        algorithm.parameters.iter().flat_map(|own| own.size_name.iter().chain([&own.name]));
+    numbers.chain(algorithm.word_parameters.iter().map(|own| &own.name))
 }
 
 /// Libraries count Argon2's memory in KiB or in bytes, so a bare number could be either.
@@ -80,9 +102,16 @@ fn kibibytes(text: &str, size_name: &str, name: &str) -> Result<u64> {
 /// parameters has one, which is empty.
 pub fn combinations(algorithm: &Algorithm, choices: &[ParameterChoice]) -> Result<Vec<Parameters>> {
     let mut all = vec![algorithm.default_parameters()];
-    for parameter in &algorithm.parameters {
+    let numbers = algorithm.parameters.iter().map(|parameter| {
         let own = choices.iter().filter(|choice| choice.is_of(parameter));
-        let values: Vec<_> = own.map(|own| own.numbers(parameter)).flatten_ok().try_collect()?;
+        (&parameter.name, own.map(|own| own.numbers(parameter)).collect_vec())
+    });
+    let words = algorithm.word_parameters.iter().map(|parameter| {
+        let own = choices.iter().filter(|choice| choice.name == parameter.name);
+        (&parameter.name, own.map(|own| own.words(parameter)).collect_vec())
+    });
+    for (name, values) in numbers.chain(words) {
+        let values: Vec<_> = values.into_iter().flatten_ok().try_collect()?;
         let values = values.into_iter().unique().collect_vec();
         ensure!(
             all.len().saturating_mul(values.len()) <= MAX_COMBINATIONS,
@@ -90,7 +119,7 @@ pub fn combinations(algorithm: &Algorithm, choices: &[ParameterChoice]) -> Resul
         );
         if !values.is_empty() {
             let pairs = all.iter().cartesian_product(values);
-            all = pairs.map(|(others, value)| others.with(&parameter.name, value)).collect();
+            all = pairs.map(|(others, value)| others.with(name, value)).collect();
         }
     }
     all.iter().try_for_each(|values| algorithm.check_parameters(values))?;

@@ -2,14 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use catalogue::Algorithm;
+use catalogue::{Algorithm, Kind};
 use itertools::Itertools;
 use results::{BackendSpec, Case, Measurement, Operation, Outcome, Record, Results};
 
-use super::need::{Condition, Mix, Need, Shortlist};
+use super::load::Mix;
+use super::need::{Condition, Need, Shortlist};
 
 pub struct Evidence {
-    /// A blended case for each algorithm and backend that has all of the work measured.
+    /// A blended case for each algorithm and backend that has all of the work measured. That of a
+    /// cipher with a MAC has both ids, joined by `+`.
     pub(super) records: Vec<Record>,
     /// The cases that the records blend.
     pub(super) cases: HashSet<Case>,
@@ -83,7 +85,25 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
     caveats.extend((!partial.is_empty()).then_some(Caveat::PartlyMeasured(partial)));
     let sizes = rows.iter().map(|row| row.case.bytes).sorted().dedup().collect();
     list.require(Condition::Measured { sizes }, |algorithm| is_ranked(&algorithm.id));
+    if need.purpose.pairs_with_mac {
+        records = with_macs(records);
+        operations.retain(|&operation| operation != Operation::Mac);
+    }
     Evidence { records, cases, mix, operations: operations.into_iter().unique().collect(), caveats }
+}
+
+/// AEADs stay as they are, and each other cipher is added to each MAC of its backend.
+fn with_macs(records: Vec<Record>) -> Vec<Record> {
+    let kind = |row: &Record| catalogue::find(&row.case.algorithm).map(|found| found.kind);
+    let of_kind = |wanted| records.iter().filter(move |row| kind(row) == Some(wanted));
+    let pairs = of_kind(Kind::Cipher).cartesian_product(of_kind(Kind::Mac));
+    let pairs = pairs.filter(|(cipher, mac)| cipher.case.backend == mac.case.backend);
+    let sums = pairs.filter_map(|(cipher, mac)| {
+        let sum = Measurement::blend(&[(1.0, cipher.measurement()?), (1.0, mac.measurement()?)])?;
+        let algorithm = format!("{}+{}", cipher.case.algorithm, mac.case.algorithm);
+        Some(Record::new(Case { algorithm, ..cipher.case.clone() }, Outcome::Measured(sum.into())))
+    });
+    of_kind(Kind::Aead).cloned().chain(sums).collect()
 }
 
 pub(super) fn is_wanted(specs: &[BackendSpec], results: &Results, label: &str) -> bool {

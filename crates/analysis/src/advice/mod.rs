@@ -1,13 +1,19 @@
 //! One choice for a purpose: filtered by the catalogue, and put in order by measurement.
 
 mod evidence;
+mod key_usage;
+mod load;
 mod need;
 mod password;
 mod ranking;
 mod recommendation;
+mod tls;
 
 pub use evidence::{Caveat, Evidence};
-pub use need::{Condition, Mix, Need, Rate, Shortlist};
+pub use key_usage::{KeyUsage, parse_count};
+pub use load::{Mix, Rate};
+pub use need::{Condition, Need, Shortlist};
 pub use password::{Goal, PasswordAdvice, Setting, next_logins};
-pub use ranking::Candidate;
+pub use ranking::{Candidate, Drawback};
 pub use recommendation::{Recommendation, open_cases};
+pub use tls::{TlsAdvice, TlsNeed, TlsSetup};

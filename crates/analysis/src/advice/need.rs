@@ -1,13 +1,14 @@
 //! What the user asks advice for, and which algorithms could serve before any is timed.
 
-use std::str::FromStr;
-
-use anyhow::{Context, Error, Result, ensure};
-use catalogue::{Algorithm, Kind, Policy, Purpose};
+use anyhow::{Result, ensure};
+use catalogue::{Algorithm, KeyLimit, Kind, Policy, Purpose};
 use itertools::Itertools;
-use results::units::{parse_size, split_list};
 use results::{BackendSpec, Operation, Selection};
 
+use super::key_usage::KeyUsage;
+use super::load::{Mix, Rate};
+
+#[derive(Clone)]
 pub struct Need {
     pub purpose: &'static Purpose,
     pub policies: Vec<&'static Policy>,
@@ -17,25 +18,23 @@ pub struct Need {
     pub operation: Option<Operation>,
     pub rate: Option<Rate>,
     pub backends: Vec<BackendSpec>,
-}
-
-/// Sizes, each with its share of the messages. The shares add up to 1.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mix(pub Vec<(u64, f64)>);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rate {
-    BytesPerSecond(f64),
-    CallsPerSecond(f64),
+    pub key_usage: KeyUsage,
+    /// Those that the user admits, whatever the rules say of them.
+    pub allowed: Vec<&'static Algorithm>,
+    /// The one kind that is ranked, where the purpose keeps kinds apart.
+    pub kind: Option<Kind>,
 }
 
 /// The algorithms that are still in the running, and what each condition took out.
 pub struct Shortlist {
     pub kept: Vec<&'static Algorithm>,
     pub removed: Vec<(Condition, Vec<&'static Algorithm>)>,
+    /// Those that were kept only because the user allowed them.
+    pub admitted: Vec<(Condition, &'static Algorithm)>,
 }
 
 /// What a candidate must meet.
+#[derive(Clone)]
 pub enum Condition {
     /// It is neither legacy nor broken.
     Status,
@@ -44,6 +43,9 @@ pub enum Condition {
     /// One that the catalogue states for some algorithms by name.
     Stated(&'static str),
     Policy(&'static Policy),
+    KeyLimit(&'static KeyLimit),
+    /// It has the operation that is to be judged.
+    Operation(Operation),
     /// It takes a message of this size.
     Bytes(u64),
     /// It has a correct figure for all of the work. These are the sizes that anything has.
@@ -53,26 +55,80 @@ pub enum Condition {
 }
 
 impl Need {
+    pub fn new(purpose: &'static Purpose) -> Self {
+        let (policies, mix, operation, rate, backends, key_usage, allowed, kind) =
+            Default::default();
+        Self { purpose, policies, mix, operation, rate, backends, key_usage, allowed, kind }
+    }
+
     /// Refuses flags that mean nothing for the purpose.
     pub fn check(&self) -> Result<()> {
-        let Purpose { id, work, bytes, .. } = self.purpose;
+        let Purpose { id, work, bytes, counts_messages, handshake, .. } = self.purpose;
         ensure!(bytes.is_some() || self.mix.is_none(), "{id} has no message; leave out --size");
+        let counts_bytes = matches!(self.rate, Some(Rate::BytesPerSecond(_)));
         ensure!(
-            !matches!(self.rate, Some(Rate::BytesPerSecond(_))) || self.mix().mean_bytes() > 0.0,
+            !counts_bytes || handshake.is_none(),
+            "for {id}, --rate counts handshakes, as in 5000/s; give the bytes as --traffic"
+        );
+        ensure!(
+            !counts_bytes || self.mix().mean_bytes() > 0.0,
             "there are no bytes to count here; give --rate as a count, such as 5000/s"
         );
-        let shared = work.values().flat_map(|work| work.keys()).counts();
-        let shared = shared.into_iter().filter(|(_, kinds)| *kinds == work.len());
-        let shared = shared.map(|(&operation, _)| operation).sorted().collect_vec();
         ensure!(
-            self.operation.is_none_or(|operation| shared.contains(&operation)),
-            "that --op is not common to all candidates for {id}\n  {}",
-            match shared.is_empty() {
-                true => "leave it out".into(),
-                false => format!("choose {}", shared.iter().join(" or ")),
-            }
+            self.key_usage.nonces.is_none() || (*counts_messages && work.contains_key(&Kind::Aead)),
+            "--nonce is only for `recommend messages` and `files`"
+        );
+        ensure!(
+            self.key_usage.messages.is_none() || *counts_messages,
+            "--messages is only for `recommend messages`, `files` and `mac`"
+        );
+        let kinds = if handshake.is_some() {
+            vec![Kind::Handshake]
+        } else {
+            work.keys().copied().collect()
+        };
+        let kinds =
+            kinds.into_iter().filter(|&kind| kind != Kind::Mac || !self.purpose.pairs_with_mac);
+        let operations = kinds.flat_map(Kind::operations).sorted().dedup().collect_vec();
+        ensure!(
+            self.operation.is_none_or(|operation| operations.contains(&&operation)),
+            "no candidate for {id} has that --op\n  choose {}",
+            operations.iter().join(" or ")
         );
         Ok(())
+    }
+
+    /// Admits the candidates that an id, a glob or another tool's name stands for.
+    pub fn allow(&mut self, pattern: &str) -> Result<()> {
+        let Purpose { id, names, .. } = self.purpose;
+        let mut found = catalogue::select(pattern)?;
+        found.retain(|row| self.purpose.is_served_by(row) || names.contains_key(&row.id));
+        ensure!(
+            !found.is_empty(),
+            "`{}` cannot serve for {id}, so --allow cannot admit it",
+            pattern.escape_debug()
+        );
+        self.allowed.extend(found);
+        Ok(())
+    }
+
+    pub fn allows(&self, algorithm: &Algorithm) -> bool {
+        self.allowed.iter().any(|row| row.id == algorithm.id)
+    }
+
+    /// What the purpose has against it.
+    pub(super) fn drawback(&self, algorithm: &Algorithm) -> Option<&'static str> {
+        let found =
+            self.purpose.drawbacks.iter().find(|(pattern, _)| algorithm.is_selected_by(pattern));
+        found.map(|(_, reason)| reason.as_str())
+    }
+
+    /// One for each group of candidates that is ranked apart.
+    pub fn parts(&self) -> Vec<Self> {
+        let kinds = self.purpose.apart.iter().map(|&(kind, _)| kind);
+        let kinds = kinds.filter(|&kind| !self.work_of(kind).is_empty());
+        let parts = kinds.map(|kind| Self { kind: Some(kind), ..self.clone() }).collect_vec();
+        if parts.is_empty() { vec![self.clone()] } else { parts }
     }
 
     /// Whether the answer is a password hash's settings, and not the fastest algorithm.
@@ -96,21 +152,48 @@ impl Need {
         self.shortlist().kept.into_iter().flat_map(steps).collect()
     }
 
-    pub(super) fn mix(&self) -> Mix {
+    pub fn mix(&self) -> Mix {
         self.mix.clone().unwrap_or_else(|| Mix::only(self.purpose.bytes.unwrap_or(0)))
     }
 
     pub(super) fn work(&self, algorithm: &Algorithm) -> Vec<(Operation, f64)> {
+        self.work_of(algorithm.kind)
+    }
+
+    /// Empty for a kind that lacks the operation.
+    fn work_of(&self, kind: Kind) -> Vec<(Operation, f64)> {
         match self.operation {
-            Some(operation) => vec![(operation, 1.0)],
-            None => self.purpose.work[&algorithm.kind].clone().into_iter().collect(),
+            Some(operation) if kind.operations().contains(&operation) => vec![(operation, 1.0)],
+            // A tag is checked by making it again.
+            Some(operation) if kind != Kind::Mac || !operation.takes_message() => Vec::new(),
+            _ => self.purpose.work[&kind].clone().into_iter().collect(),
         }
     }
 
     pub(super) fn shortlist(&self) -> Shortlist {
+        let mut list = self.by_the_rules();
+        for (condition, removed) in &mut list.removed {
+            let admitted = removed.extract_if(.., |row| self.allows(row));
+            list.admitted.extend(admitted.map(|row| (condition.clone(), row)));
+        }
+        list.removed.retain(|(_, removed)| !removed.is_empty());
+        list.kept.extend(list.admitted.iter().map(|&(_, row)| row));
+        if let Some(operation) = self.operation {
+            list.require(Condition::Operation(operation), |row| !self.work(row).is_empty());
+        }
+        for bytes in self.mix().sizes() {
+            list.require(Condition::Bytes(bytes), |row| row.refuses(bytes).is_none());
+        }
+        list
+    }
+
+    fn by_the_rules(&self) -> Shortlist {
         let floor = &catalogue::advice().floor;
-        let able = catalogue::algorithms().iter().filter(|row| self.purpose.is_served_by(row));
-        let mut list = Shortlist { kept: able.collect(), removed: Vec::new() };
+        let able = catalogue::algorithms().iter().filter(|row| {
+            self.purpose.is_served_by(row) && self.kind.is_none_or(|kind| kind == row.kind)
+        });
+        let mut list =
+            Shortlist { kept: able.collect(), removed: Vec::new(), admitted: Vec::new() };
         list.require(Condition::Status, |row| row.status <= floor.status);
         list.require(Condition::Integrity, |row| row.has_integrity() || !self.purpose.integrity);
         for (pattern, condition) in &floor.lacking {
@@ -123,8 +206,10 @@ impl Need {
         for policy in &self.policies {
             list.require(Condition::Policy(policy), |row| policy.allows(row));
         }
-        for bytes in self.mix().sizes() {
-            list.require(Condition::Bytes(bytes), |row| row.refuses(bytes).is_none());
+        for limit in catalogue::key_limits() {
+            if self.key_usage.passes(limit, &self.mix()) {
+                list.require(Condition::KeyLimit(limit), |row| !limit.is_of(row));
+            }
         }
         list
     }
@@ -137,71 +222,4 @@ impl Shortlist {
             self.removed.push((condition, removed));
         }
     }
-}
-
-impl Mix {
-    pub(super) fn only(bytes: u64) -> Self {
-        Self(vec![(bytes, 1.0)])
-    }
-
-    pub fn sizes(&self) -> impl Iterator<Item = u64> {
-        self.0.iter().map(|&(bytes, _)| bytes)
-    }
-
-    pub fn mean_bytes(&self) -> f64 {
-        self.0.iter().map(|&(bytes, share)| bytes as f64 * share).sum()
-    }
-}
-
-/// `1400`, or `64:7,594:4,1518:1`.
-impl FromStr for Mix {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let part = |part: &str| {
-            let (size, weight) = part.split_once(':').unwrap_or((part, "1"));
-            let weight = weight.trim().parse().ok().and_then(positive).with_context(|| {
-                format!("{weight:?} is not a weight above 0; write a mix like 64:7,594:4,1518:1")
-            })?;
-            anyhow::Ok((parse_size(size)?, weight))
-        };
-        let parts: Vec<_> = split_list(text)?.into_iter().map(part).try_collect()?;
-        let total: f64 = parts.iter().map(|(_, weight)| weight).sum();
-        let sizes = parts.into_iter().into_grouping_map().sum().into_iter();
-        let shares = sizes.map(|(bytes, weight)| (bytes, weight / total));
-        Ok(Self(shares.sorted_by_key(|&(bytes, _)| bytes).collect()))
-    }
-}
-
-/// `10Gbit/s`, `10Gbps`, `500MB/s`, `5000/s` or `5k/s`.
-impl FromStr for Rate {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        // Prefixes are those of sizes, which are decimal before a B.
-        let amount = |text: &str| {
-            let whole = || Some(parse_size(&format!("{text}B")).ok()? as f64);
-            text.trim().parse().ok().or_else(whole).and_then(positive)
-        };
-        let typed = text.trim();
-        let lower = typed.to_lowercase();
-        let bytes = ["B/s", "B/S", "Bps"].iter().find_map(|unit| typed.strip_suffix(unit));
-        let bits = ["bit/s", "bits/s", "bps"].iter().find_map(|unit| lower.strip_suffix(unit));
-        let rate = match (bytes, bits) {
-            (Some(bytes), _) => amount(bytes).map(Self::BytesPerSecond),
-            (_, Some(bits)) => amount(bits).map(|bits| Self::BytesPerSecond(bits / 8.0)),
-            _ => {
-                ensure!(!lower.ends_with("b/s"), "b could mean either; write bit/s or B/s");
-                lower.strip_suffix("/s").and_then(amount).map(Self::CallsPerSecond)
-            }
-        };
-        rate.with_context(|| {
-            format!("{text:?} is not a rate above 0; write it like 10Gbit/s, 500MB/s or 5000/s")
-        })
-    }
-}
-
-/// Bounded, so that no sum or product of such numbers overflows.
-fn positive(number: f64) -> Option<f64> {
-    (1e-18..=1e18).contains(&number).then_some(number)
 }

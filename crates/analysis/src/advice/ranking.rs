@@ -1,4 +1,5 @@
-//! Puts the candidates in order. The fastest leads, unless one of better standing ties with it.
+//! Puts the candidates in order. The fastest without a drawback leads, unless one of better standing
+//! ties with it.
 
 use std::cmp::Reverse;
 
@@ -11,42 +12,78 @@ const WIDEST_TIE: f64 = 1.1;
 
 pub struct Candidate {
     pub algorithm: &'static Algorithm,
+    /// What a cipher that detects no changes is used with.
+    pub mac: Option<&'static Algorithm>,
     pub backend: String,
+    pub drawback: Option<Drawback>,
     pub measurement: Measurement,
     /// Its speed over that of the choice.
     pub ratio: Ratio,
 }
 
+/// Why a candidate is chosen only where all others have such a reason too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Drawback {
+    SoftwareAes,
+    /// One that the purpose states.
+    Stated(&'static str),
+    /// It is only `acceptable`.
+    Status,
+}
+
 impl Candidate {
+    pub fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> + use<> {
+        [self.algorithm].into_iter().chain(self.mac)
+    }
+
+    pub fn id(&self) -> String {
+        self.algorithms().map(|row| &row.id).join("+")
+    }
+
+    /// Whether it could have been chosen in place of this one.
+    pub fn competes_with(&self, choice: &Self) -> bool {
+        self.drawback.is_none() || choice.drawback.is_some()
+    }
+
     pub fn is_tied(&self) -> bool {
         is_tie(&self.ratio)
     }
 }
 
 /// The choice, and then the others from the fastest down.
-pub(super) fn rank(records: &[Record]) -> Vec<Candidate> {
-    if records.is_empty() {
+pub(super) fn rank(
+    records: &[Record],
+    drawback: impl Fn(&Algorithm, &str) -> Option<Drawback>,
+) -> Vec<Candidate> {
+    let part = |row: &Record, at| row.case.algorithm.split('+').nth(at).and_then(catalogue::find);
+    let algorithm = |row: &Record| part(row, 0).expect("it was shortlisted");
+    let drawback = |row: &Record| drawback(algorithm(row), &row.case.backend);
+    let eligible = records.iter().min_set_by_key(|row| drawback(row).is_some());
+    if eligible.is_empty() {
         return Vec::new();
     }
-    let (headline, rule) = results::winner(&records.iter().collect_vec());
+    let (headline, rule) =
+        (results::winner(&eligible).0, results::winner(&records.iter().collect_vec()).1);
     let ratio = |row: &Record, to: &Record| rule.ratio(row, to).expect("blends are measured");
-    let algorithm =
-        |row: &Record| catalogue::find(&row.case.algorithm).expect("it was shortlisted");
     // Headline figures may differ in basis, so the fastest is found again by ratios, which do not.
     let faster = |best, row| if ratio(row, best).value > 1.0 { row } else { best };
-    let fastest = records.iter().fold(headline, faster);
+    let fastest = eligible.iter().copied().fold(headline, faster);
     let by_speed = |to: &Record| {
         let slower = |a: &&Record, b: &&Record| ratio(b, to).value.total_cmp(&ratio(a, to).value);
         records.iter().sorted_by(slower).collect_vec()
     };
-    let tied = by_speed(fastest).into_iter().filter(|row| is_tie(&ratio(row, fastest)));
+    let tied = by_speed(fastest).into_iter().filter(|row| {
+        drawback(row).is_some() == drawback(fastest).is_some() && is_tie(&ratio(row, fastest))
+    });
     let choice = ([fastest].into_iter().chain(tied))
         .min_by_key(|row| Reverse(algorithm(row).standing()))
         .unwrap_or(fastest);
     let others = by_speed(choice).into_iter().filter(|row| row.case != choice.case);
     let candidate = |row: &Record| Candidate {
         algorithm: algorithm(row),
+        mac: part(row, 1),
         backend: row.case.backend.clone(),
+        drawback: drawback(row),
         measurement: row.measurement().cloned().unwrap_or_default(),
         ratio: ratio(row, choice),
     };

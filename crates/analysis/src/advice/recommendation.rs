@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use catalogue::Algorithm;
+use catalogue::{Algorithm, Status};
 use itertools::Itertools;
 use results::{Results, Verdict};
 
 use super::evidence::{self, Evidence};
-use super::need::{Condition, Need, Rate, Shortlist};
-use super::ranking::{self, Candidate};
+use super::load::Rate;
+use super::need::{Condition, Need, Shortlist};
+use super::ranking::{self, Candidate, Drawback};
 
 pub struct Recommendation<'a> {
     pub need: &'a Need,
@@ -23,23 +24,30 @@ impl<'a> Recommendation<'a> {
     pub fn new(need: &'a Need, results: &'a Results) -> Self {
         let mut shortlist = need.shortlist();
         let evidence = evidence::gather(need, &mut shortlist, results);
-        let ranked = ranking::rank(&evidence.records);
+        let ranked = ranking::rank(&evidence.records, |algorithm, backend| {
+            let status = (algorithm.status != Status::Recommended).then_some(Drawback::Status);
+            let stated = need.drawback(algorithm).map(Drawback::Stated).or(status);
+            let is_software = runs_in_software(algorithm, backend, results);
+            is_software
+                .then_some(Drawback::SoftwareAes)
+                .or(stated.filter(|_| !need.allows(algorithm)))
+        });
         Self { need, results, shortlist, evidence, ranked }
     }
 
     /// Whether the choice is AES on a backend or a processor that has no instructions for it.
     pub fn is_software_aes(&self) -> bool {
-        let Some(choice) = self.ranked.first() else { return false };
-        let Results { backends, machine, .. } = self.results;
-        let is_masked = backends.iter().any(|own| own.label == choice.backend && own.no_aes);
-        // Features are only looked for on these.
-        let is_known = ["x86_64", "aarch64"].contains(&machine.architecture.as_str());
-        let is_lacking = is_known && !machine.features.iter().any(|name| name == "aes");
-        catalogue::advice()
-            .without_aes_instructions
-            .primitives
-            .contains(&choice.algorithm.primitive)
-            && (is_masked || is_lacking)
+        self.ranked.first().is_some_and(|choice| choice.drawback == Some(Drawback::SoftwareAes))
+    }
+
+    /// What the workers say that they timed.
+    pub fn library_calls(&self, candidate: &Candidate) -> impl Iterator<Item = &str> {
+        let own = self.results.cases.iter().filter(|row| {
+            self.evidence.cases.contains(&row.case)
+                && row.case.backend == candidate.backend
+                && candidate.algorithms().any(|own| own.id == row.case.algorithm)
+        });
+        own.filter_map(|row| Some(row.measurement()?.api.as_str())).filter(|api| !api.is_empty())
     }
 
     /// The algorithms that qualified but have no figure, and may be better than the choice: those
@@ -73,14 +81,30 @@ impl<'a> Recommendation<'a> {
     }
 }
 
+fn runs_in_software(algorithm: &Algorithm, backend: &str, results: &Results) -> bool {
+    let Results { backends, machine, .. } = results;
+    let is_masked = backends.iter().any(|own| own.label == backend && own.no_aes);
+    // Features are only looked for on these.
+    let is_known = ["x86_64", "aarch64"].contains(&machine.architecture.as_str());
+    let is_lacking = is_known && !machine.features.iter().any(|name| name == "aes");
+    let primitives = &catalogue::advice().without_aes_instructions.primitives;
+    primitives.contains(&algorithm.primitive) && (is_masked || is_lacking)
+}
+
 /// The places in `results.cases` of the candidates that are neither surely slower than the choice
 /// nor surely its equal, and of the choice if there are any.
 pub fn open_cases(need: &Need, results: &Results) -> Vec<usize> {
     let Recommendation { evidence, ranked, .. } = Recommendation::new(need, results);
-    let open = ranked.iter().filter(|row| row.ratio.verdict == Verdict::Inconclusive).collect_vec();
+    let open = ranked
+        .iter()
+        .filter(|row| row.ratio.verdict == Verdict::Inconclusive && row.competes_with(&ranked[0]))
+        .collect_vec();
     let choice = ranked.first().filter(|_| !open.is_empty());
-    let open: HashSet<_> =
-        open.into_iter().chain(choice).map(|row| (&row.algorithm.id, &row.backend)).collect();
+    let open: HashSet<_> = open
+        .into_iter()
+        .chain(choice)
+        .flat_map(|row| row.algorithms().map(|own| (&own.id, &row.backend)))
+        .collect();
     let cases = results.cases.iter().map(|row| &row.case);
     cases
         .positions(|case| {

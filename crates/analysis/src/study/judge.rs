@@ -154,7 +154,14 @@ impl Judge<'_> {
                 true => requirement.on_printed(ratio.value),
                 false => requirement.on_measured(ratio, together, sure),
             };
-            Some((at, verdict, Some(lead)))
+            // A pair that has no figures could only raise the best lead.
+            let stands = match verdict {
+                Verdict::Holds => requirement.most.is_infinite(),
+                Verdict::Contradicted => ratio.value > requirement.most,
+                _ => false,
+            };
+            let has_all = self.leads(requirement, 1).count() == requirement.pairs.len();
+            (has_all || (stands && !self.is_published)).then_some((at, verdict, Some(lead)))
         };
         let (at, verdict, lead) = decided().filter(|_| requirement.is_testable).unwrap_or((
             0,
@@ -166,18 +173,28 @@ impl Judge<'_> {
         Comparison { verdict, ours, theirs, lead }
     }
 
+    /// Those of the pairs that have figures, each with its place.
+    fn leads(
+        &self,
+        requirement: &Requirement,
+        among: usize,
+    ) -> impl Iterator<Item = (usize, Estimate)> {
+        let rule = Rule::WITHIN_RUN.among(among * requirement.pairs.len());
+        let pairs = requirement.pairs.iter().enumerate();
+        pairs.filter_map(move |(at, pair)| {
+            Some((at, metric::lead(self.claim, pair.0, pair.1, rule)?))
+        })
+    }
+
     /// The place of the pair that leads most, and the best lead, whichever pair truly has it.
     fn best_lead(&self, requirement: &Requirement, among: usize) -> Option<(usize, Estimate)> {
-        let rule = Rule::WITHIN_RUN.among(among * requirement.pairs.len());
-        let leads =
-            requirement.pairs.iter().map(|pair| metric::lead(self.claim, pair.0, pair.1, rule));
-        let leads: Vec<_> = leads.collect::<Option<_>>()?;
+        let (places, leads): (Vec<_>, Vec<_>) = self.leads(requirement, among).unzip();
         let best = leads.iter().position_max_by(|a, b| a.value.total_cmp(&b.value))?;
         let interval = leads.iter().try_fold((0.0_f64, 0.0_f64), |(low, high), lead| {
             lead.interval.map(|own| (low.max(own.0), high.max(own.1)))
         });
         Some((
-            best,
+            places[best],
             Estimate {
                 value: leads[best].value,
                 interval: interval.filter(|_| !self.is_published),

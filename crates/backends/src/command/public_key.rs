@@ -49,7 +49,9 @@ pub(super) fn script(
                 None,
             ))
         }
-        Operation::Hash | Operation::Mac => Err(task.missing_from(NAME)),
+        Operation::Hash | Operation::Mac | Operation::Server | Operation::Client => {
+            Err(task.missing_from(NAME))
+        }
     }
 }
 

@@ -57,7 +57,9 @@ pub(crate) fn public_key(evp: Evp, scheme: Scheme, task: &ValidatedTask) -> Buil
             evp.offers("this operation", evp.start_kem(&context, Half::Private))?;
             opening("EVP_PKEY_decapsulate", c.EVP_PKEY_decapsulate, evp, context)
         }
-        Operation::Hash | Operation::Mac => Err(task.missing_from(evp.name())),
+        Operation::Hash | Operation::Mac | Operation::Server | Operation::Client => {
+            Err(task.missing_from(evp.name()))
+        }
     }
 }
 

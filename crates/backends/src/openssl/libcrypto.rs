@@ -15,7 +15,7 @@ use crate::openssl_names::key_type;
 use crate::refusal::{Result as Outcome, unsupported};
 use crate::scheme::Scheme;
 
-const SYSTEM_FILES: &[&str] = if cfg!(target_os = "macos") {
+pub(super) const SYSTEM_FILES: &[&str] = if cfg!(target_os = "macos") {
     &[
         "libcrypto.3.dylib",
         "libcrypto.4.dylib",

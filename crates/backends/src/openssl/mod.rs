@@ -4,12 +4,14 @@
 
 mod derivation;
 mod libcrypto;
+mod libssl;
 mod mac;
 mod parameter;
+mod tls;
 
 use std::sync::OnceLock;
 
-use protocol::Greeting;
+use protocol::{Greeting, Handshake};
 
 use crate::engine::{Built, Library};
 use crate::evp::{self, Digest};
@@ -17,16 +19,19 @@ use crate::hashing::Hasher;
 use crate::openssl_names::NATIVE_NAMES;
 use crate::refusal::{Result, unsupported};
 use crate::task::{Family, ValidatedTask};
+use crate::tls_end::Ends;
 use libcrypto::Libcrypto;
+use libssl::Libssl;
 
 pub(crate) struct OpenSsl {
     file: Option<String>,
     loaded: OnceLock<Result<&'static Libcrypto>>,
+    libssl: OnceLock<Result<&'static Libssl>>,
 }
 
 impl OpenSsl {
     pub(crate) fn new(file: Option<&str>) -> Self {
-        Self { file: file.map(str::to_owned), loaded: OnceLock::new() }
+        Self { file: file.map(str::to_owned), loaded: OnceLock::new(), libssl: OnceLock::new() }
     }
 
     fn libcrypto(&self) -> Result<&'static Libcrypto> {
@@ -65,6 +70,11 @@ impl Library for OpenSsl {
             Family::Derivation(function) => derivation::engine(libcrypto, function, task),
             Family::PublicKey(scheme) => evp::public_key(libcrypto, scheme, task),
         }
+    }
+
+    fn tls_ends(&self, handshake: &Handshake, private_key: &[u8]) -> Result<Ends> {
+        let load = || Libssl::load(self.libcrypto()?, self.file.as_deref());
+        tls::ends(self.libssl.get_or_init(load).clone()?, handshake, private_key)
     }
 }
 

@@ -11,7 +11,7 @@ fn task(algorithm: &Algorithm, answer: &Answer) -> Task {
         salt: answer.salt.clone(),
         info: answer.info.clone(),
         output_bytes: Some(answer.output.len()),
-        parameters: answer.parameters.0.clone(),
+        parameters: answer.parameters.numbers().clone(),
         ..algorithm.task(Operation::Derive)
     }
 }

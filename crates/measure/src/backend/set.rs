@@ -47,6 +47,11 @@ impl BackendSet {
                 specs.push(default);
             }
         }
+        specs.extend(catalogue::backends().iter().filter_map(|row| {
+            let what = row.second_opinion.clone()?;
+            let label = Some(format!("{} with {what}", row.name));
+            Some(BackendSpec { label, what: Some(what), ..BackendSpec::named(&row.name) })
+        }));
         let new = |(label, spec)| Backend::new(label, spec, scratch.clone(), timeout, budget);
         Ok(Self {
             backends: labels(&specs, asked_for).into_iter().zip(specs).map(new).collect(),

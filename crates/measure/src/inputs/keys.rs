@@ -18,7 +18,7 @@ pub fn test_task(algorithm: &Algorithm, operation: Operation, aad_bytes: u64) ->
         salt: draw(algorithm.salt_bytes),
         info: draw(algorithm.info_bytes),
         output_bytes: algorithm.kind.derives_keys().then_some(algorithm.output_bytes),
-        parameters: algorithm.trial_parameters().0,
+        parameters: algorithm.trial_parameters().numbers(),
         ..keyed_task(algorithm, operation, &algorithm.test_keys())
     }
 }

@@ -1,7 +1,7 @@
 //! Spells a selection out into cases.
 
 use anyhow::{Result, bail, ensure};
-use catalogue::Algorithm;
+use catalogue::{Algorithm, Kind};
 use itertools::{Itertools, iproduct};
 use results::{BackendSpec, Case, Operation, Parameters, Scope, Selection, combinations};
 
@@ -95,7 +95,12 @@ impl<'s> Outline<'s> {
         let (threads, jobs) = (or(&selection.threads, &[1]), or(&selection.jobs, &[1]));
         let mut cases = Vec::new();
         for (work, backend) in iproduct!(&self.work, backends) {
-            let algorithm = work.algorithm;
+            let (algorithm, only) = (work.algorithm, backend.spec.entry().and_then(|row| row.only));
+            if only.is_some_and(|kind| kind != algorithm.kind)
+                && !selection.backends.contains(&backend.spec)
+            {
+                continue;
+            }
             let usual = [if is_whole_process(backend) { Scope::Process } else { Scope::Call }];
             for (&scope, &threads, &jobs) in iproduct!(or(&selection.scopes, &usual), threads, jobs)
             {
@@ -191,6 +196,12 @@ fn refusal(case: &Case, algorithm: &Algorithm, backend: &Backend) -> Option<Faul
         (is_whole_process(backend) && case.scope != Scope::Process)
             .then(|| "it runs as a whole command, so it has `process` scope only".to_owned())
     };
+    let handshake = || {
+        let is_plain = (case.scope, case.threads, case.jobs) == (Scope::Call, 1, 1);
+        (algorithm.kind == Kind::Handshake && !is_plain).then(|| {
+            "a handshake is timed at `call` scope, on one thread and in one job".to_owned()
+        })
+    };
     let reason = algorithm.unmeasurable.clone().or_else(beyond).or_else(serial).or_else(scope);
-    reason.map(Fault::Unsupported).or_else(|| backend.fault())
+    reason.or_else(handshake).map(Fault::Unsupported).or_else(|| backend.fault())
 }

@@ -124,7 +124,7 @@ mod tests {
     fn worker(call: Duration, claimed: Duration) -> impl FnMut(u32) -> Result<Timing, Fault> {
         move |calls| {
             let round_trip = call * calls + 50 * MICROSECOND;
-            Ok(Timing { wall: claimed * calls, round_trip, usage: None })
+            Ok(Timing { wall: claimed * calls, round_trip, ..Timing::default() })
         }
     }
 

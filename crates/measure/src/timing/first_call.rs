@@ -9,7 +9,7 @@ use super::samples::CaseSamples;
 use super::warmup::SHORT_BYTES;
 use crate::inputs::Message;
 use crate::plan::Planned;
-use crate::verify::Verifier;
+use crate::verify::{Verifier, sent_bytes};
 use crate::worker::LAST_CALL;
 use crate::{Backend, Fault};
 
@@ -44,7 +44,9 @@ pub(super) fn admit<'l>(
     measurement.resources.peak_memory_bytes =
         peak.map(|peak| peak.saturating_mul(case.jobs.into()));
     (measurement.api, measurement.notes) = (prepared.api.clone(), prepared.notes.clone());
-    measurement.checked_by = checked.verify(&worker.finish(prepared)?)?;
+    let output = worker.finish(prepared)?;
+    (measurement.checked_by, measurement.sent_bytes) =
+        (checked.verify(&output)?, sent_bytes(&output));
     checked.try_forgery(&mut worker, &task)?;
 
     let needs_short = found.greeting.jit && case.scope < Scope::Cold;

@@ -69,8 +69,10 @@ impl Plan {
 
         let mut workers: Vec<_> = (0..case.jobs).map(|_| backend.spawn()).try_collect()?;
         workers.iter_mut().try_for_each(|worker| worker.hello().map(drop))?;
-        let trial =
-            Task { parameters: plan.algorithm.trial_parameters().0, ..checked.task.clone() };
+        let trial = Task {
+            parameters: plan.algorithm.trial_parameters().numbers(),
+            ..checked.task.clone()
+        };
         warm(&mut workers, &trial, backend.found()?.greeting.jit)?;
         let memory = |worker: &Worker| host::memory(worker.process.id);
         let idle = workers.iter().map(|it| Some(memory(it)?.now_bytes)).sum::<Option<u64>>();

@@ -173,7 +173,11 @@ impl<'l> Pass<'_> {
             let timing = timing?;
             lost = watch.map_or(Duration::ZERO, |watch| watch.stop(timing.wall));
             let whole = timing.usage.map(|usage| resources::whole_processes(calls, usage));
-            resources.cpu = during(whole.or(resources.cpu), timing.wall - lost);
+            resources.cpu = during(whole.or(resources.cpu), timing.wall + timing.peer - lost);
+            if !timing.peer.is_zero() {
+                // These counters cannot tell a handshake's two ends apart.
+                (resources.cycles, resources.energy) = (None, None);
+            }
             Ok(timing)
         })?;
         resources.peak_memory_bytes = peak_memory_bytes;

@@ -214,6 +214,6 @@ fn together(timings: Vec<Timing>, shared: Duration) -> Timing {
     let usage = timings.iter().map(|timing| timing.usage).sum();
     match timings[..] {
         [alone] => alone,
-        _ => Timing { wall: shared, round_trip: shared, usage },
+        _ => Timing { wall: shared, round_trip: shared, usage, ..Timing::default() },
     }
 }

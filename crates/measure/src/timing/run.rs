@@ -109,7 +109,7 @@ impl Run<'_> {
         let costs = later.iter().enumerate().flat_map(|(place, wave)| {
             wave.cases.iter().map(move |&case| (self.plan.costs[case].least(), place == 0))
         });
-        let room = left.mul_f64(Limits::usual_share(self.open_cases.is_some()));
+        let room = left.mul_f64(schedule::PROMISED_SHARE);
         let (mut all, mut own) = (Duration::ZERO, Duration::ZERO);
         for (cost, is_own) in costs.sorted() {
             if !all.is_zero() && all + cost > room {

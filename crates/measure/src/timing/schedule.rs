@@ -10,10 +10,10 @@ use crate::plan::Cost;
 
 /// Cases have their first pass in groups of about this much work, so an interruption loses little.
 const GROUP_TIME: Duration = Duration::from_secs(4);
-/// The share of a budget that the usual passes may take: where open comparisons get the rest, and
-/// where the rest only allows for a wrong guess.
+/// The share of a budget that is promised to the least passes. The rest allows for a wrong guess.
+pub(super) const PROMISED_SHARE: f64 = 0.9;
+/// The usual passes stop here where open comparisons can use the rest.
 const SHARE_BEFORE_LOOKS: f64 = 0.65;
-const SHARE_WITHOUT_LOOKS: f64 = 0.9;
 /// In the last of the time, a cheap case's passes may grow by this factor.
 const MOST_GROWTH: usize = 8;
 
@@ -44,12 +44,6 @@ pub(super) struct Limits {
     pub needs_a_figure: bool,
 }
 
-impl Limits {
-    pub(super) fn usual_share(has_looks: bool) -> f64 {
-        if has_looks { SHARE_BEFORE_LOOKS } else { SHARE_WITHOUT_LOOKS }
-    }
-}
-
 struct Wave<'e, E> {
     executor: &'e mut E,
     limits: Limits,
@@ -64,13 +58,14 @@ pub(super) fn measure_wave(
     cases: &[usize],
     limits: Limits,
 ) -> Vec<usize> {
-    let (now, share) = (executor.now(), Limits::usual_share(limits.for_open.is_some()));
-    let usual_end = limits.end.map(|end| now + end.saturating_sub(now).mul_f64(share));
+    let now = executor.now();
+    let after = |share| limits.end.map(|end| now + end.saturating_sub(now).mul_f64(share));
+    let usual_share = if limits.for_open.is_some() { SHARE_BEFORE_LOOKS } else { PROMISED_SHARE };
     let mut wave =
         Wave { executor, limits, admitted: Vec::new(), took_and_guessed: Default::default() };
-    let untried = wave.first_pass(cases, usual_end);
+    let untried = wave.first_pass(cases, after(PROMISED_SHARE));
     wave.reach_the_minimum();
-    wave.make_the_usual_passes(usual_end);
+    wave.make_the_usual_passes(after(usual_share));
     if let Some(time) = limits.for_open {
         wave.settle_open_comparisons(limits.end.unwrap_or(wave.executor.now() + time));
     }

@@ -195,7 +195,7 @@ mod tests {
             let round_trip = call * (batch.untimed + batch.timed) + Duration::from_micros(50);
             self.calls += batch.untimed + batch.timed;
             self.spent += round_trip;
-            Ok(Timing { wall: call * batch.timed, round_trip, usage: None })
+            Ok(Timing { wall: call * batch.timed, round_trip, ..Timing::default() })
         }
 
         fn discard(&mut self, _: usize) -> Result<(), Fault> {

@@ -34,6 +34,8 @@ pub fn conformance(all_backends: &BackendSet, backend: &Backend) -> Vec<(&'stati
         suite.known_answers(algorithm);
         if algorithm.kind.proof() == Proof::Counterpart {
             suite.public_key(algorithm);
+        } else if algorithm.kind.proof() == Proof::Peer {
+            suite.handshakes(algorithm);
         } else if algorithm.kind.derives_keys() {
             suite.derivation(algorithm);
         } else if backend.prove(algorithm).is_ok() {
@@ -102,6 +104,26 @@ impl<'l> Suite<'l> {
         let (backend, checked) = (self.backend, self.checked(algorithm, &case));
         let spoilt = checked.and_then(|it| backend.with_worker(|worker| spoils(worker, &it)));
         self.note("key derivation", format!("spoiling the output of {}", algorithm.id), spoilt);
+    }
+
+    /// Each end with each word of each parameter.
+    fn handshakes(&mut self, algorithm: &'static Algorithm) {
+        if self.backend.prove(algorithm).is_err_and(|fault| matches!(fault, Fault::Unsupported(_)))
+        {
+            return;
+        }
+        let usual = &algorithm.default_parameters();
+        let all = algorithm
+            .word_parameters
+            .iter()
+            .flat_map(|own| own.words.iter().map(move |word| usual.with(&own.name, word.as_str())));
+        for (parameters, &side) in iproduct!(all.unique(), algorithm.kind.operations()) {
+            self.check_case(
+                "handshakes",
+                algorithm,
+                &Case { parameters, ..self.case(algorithm, side, 0) },
+            );
+        }
     }
 
     fn scopes(&mut self, algorithm: &'static Algorithm) {

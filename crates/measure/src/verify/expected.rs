@@ -8,6 +8,7 @@ use catalogue::{Algorithm, Proof};
 use protocol::{Operation, Scope, Task};
 use results::{Case, Parameters};
 
+use super::handshake;
 use super::known_answers::{Expected, same};
 use super::public_key::Counterpart;
 use super::reference::{Reference, reference};
@@ -22,7 +23,8 @@ pub(crate) struct CheckedTask<'l> {
     counterpart: Counterpart<'l>,
     /// Keeps the file that the task names.
     input: Rc<Blob>,
-    /// The right output and who vouches for it; `None` where the output is random.
+    /// The right output and who vouches for it; `None` where the output is random. A handshake
+    /// has no output, but it has a witness.
     right: Option<(Rc<Blob>, String)>,
 }
 
@@ -32,6 +34,9 @@ impl CheckedTask<'_> {
         let Some((right, witness)) = &self.right else {
             return self.counterpart.confirm(self.task.operation, &self.input, output);
         };
+        if self.task.handshake.is_some() {
+            return handshake::check_timed(&self.task, output).map(|()| witness.clone());
+        }
         let against = format!("the timed output, checked against {witness}");
         same(&output.bytes, right).map_err(|fault| fault.during(&against))?;
         Ok(witness.clone())
@@ -39,6 +44,9 @@ impl CheckedTask<'_> {
 
     /// Whatever authenticates must refuse this very message with one bit changed.
     pub(crate) fn try_forgery(&self, worker: &mut Worker, task: &Task) -> Result<(), Fault> {
+        if task.handshake.is_some() {
+            return handshake::try_forgery(worker, task);
+        }
         let Counterpart { all_backends, algorithm, .. } = self.counterpart;
         let right = || self.right.iter().flat_map(|(right, _)| right.to_vec()).flatten().collect();
         let expected = Expected::of_forgery(algorithm, task.operation, right);
@@ -88,7 +96,7 @@ impl<'l> Verifier<'l> {
                 scope: case.scope.min(Scope::Cold),
                 chunk_bytes: case.chunk_bytes.and_then(|bytes| NonZeroUsize::new(bytes as usize)),
                 threads: NonZeroUsize::new(case.threads as usize).filter(|count| count.get() > 1),
-                parameters: case.parameters.0.clone(),
+                parameters: case.parameters.numbers(),
                 ..test_task(algorithm, case.operation, case.aad_bytes)
             },
             counterpart,
@@ -98,6 +106,16 @@ impl<'l> Verifier<'l> {
         match algorithm.kind.proof() {
             Proof::Counterpart => expect_public_key(&mut checked)?,
             Proof::SameOutput => self.expect_symmetric(&mut checked, case, message)?,
+            Proof::Peer => {
+                checked.task = algorithm.handshake_task(case.operation, &case.parameters);
+                let witness = handshake::shake_with_another(
+                    self.all_backends,
+                    backend,
+                    algorithm,
+                    &checked.task,
+                )?;
+                checked.right = Some((checked.input.clone(), witness));
+            }
         }
         let has_secret = case.operation == Operation::Decapsulate || algorithm.kind.derives_keys();
         if case.operation.takes_message() || has_secret {
@@ -122,7 +140,7 @@ impl<'l> Verifier<'l> {
         let key = (id, message.clone(), case.aad_bytes, parameters.clone(), fits_in_memory);
         let reference = self.references.entry(key).or_insert_with(|| {
             let task = test_task(algorithm, algorithm.kind.operations()[0], case.aad_bytes);
-            let task = Task { parameters: parameters.0.clone(), ..task };
+            let task = Task { parameters: parameters.numbers(), ..task };
             reference(self.all_backends, algorithm, &task, &checked.input, fits_in_memory)
         });
         let Reference { output, witnesses, failure } = reference.as_ref().map_err(Fault::clone)?;

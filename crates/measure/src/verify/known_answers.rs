@@ -99,6 +99,11 @@ pub(crate) fn same(output: &Blob, right: &Blob) -> Result<(), Fault> {
 /// A library may refuse some answers, such as one with an odd key, but must pass all the others.
 fn prove(backend: &Backend, algorithm: &Algorithm) -> Result<(), Fault> {
     backend.found()?;
+    if algorithm.kind == Kind::Handshake {
+        // It has no known answer, and is checked by its peer.
+        let usual = algorithm.handshake_task(Operation::Server, &algorithm.default_parameters());
+        return backend.call(&usual).map(drop);
+    }
     let (mut passed, mut refusal) = (false, None);
     for (question, forgeries) in known_answers(algorithm) {
         match backend.ask(&question) {
@@ -149,7 +154,7 @@ fn questions_from(algorithm: &Algorithm, answer: &Answer) -> Vec<Question> {
             salt: answer.salt.clone(),
             info: answer.info.clone(),
             output_bytes: algorithm.kind.derives_keys().then_some(output.len()),
-            parameters: answer.parameters.0.clone(),
+            parameters: answer.parameters.numbers(),
             input: Input::Bytes(input.into()),
             no_padding: algorithm.kind == Kind::Cipher && algorithm.is_padded(),
             ..keyed_task(algorithm, operation, &keys)
@@ -166,6 +171,7 @@ fn questions_from(algorithm: &Algorithm, answer: &Answer) -> Vec<Question> {
         Kind::Agreement | Kind::Password | Kind::Kdf => vec![forwards(Operation::Derive)],
         Kind::Kem => vec![forwards(Operation::Decapsulate)],
         Kind::Encryption => vec![backwards],
+        Kind::Handshake => Vec::new(),
         Kind::Signature => {
             let mut question = ask(Operation::Verify, input, &[1]);
             question.task.signature = output.clone();

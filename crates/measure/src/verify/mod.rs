@@ -3,13 +3,16 @@
 mod cavp;
 mod conformance;
 mod expected;
+mod handshake;
 mod known_answers;
 mod public_key;
 mod reference;
+mod server_hello;
 mod witnesses;
 
 pub use cavp::ResponseFile;
 pub use conformance::conformance;
 pub(crate) use expected::{CheckedTask, Verifier};
+pub(crate) use handshake::sent_bytes;
 pub use known_answers::Check;
 pub(crate) use witnesses::NO_WITNESS;

@@ -12,8 +12,10 @@ impl BackendSet {
     /// The backends that have passed the algorithm's known answers, the default ones first.
     /// Each is tried only when the iterator reaches it.
     pub fn witnesses(&self, algorithm: &'static Algorithm) -> impl Iterator<Item = &Backend> {
-        let rank = |backend: &&Backend| backend.rank_as_witness().unwrap_or(usize::MAX);
-        let ranked = self.all().iter().sorted_by_key(rank);
-        ranked.filter(move |backend| backend.prove(algorithm).is_ok())
+        self.in_order_of_trust().filter(move |backend| backend.prove(algorithm).is_ok())
+    }
+
+    pub(super) fn in_order_of_trust(&self) -> impl Iterator<Item = &Backend> {
+        self.all().iter().sorted_by_key(|backend| backend.rank_as_witness().unwrap_or(usize::MAX))
     }
 }

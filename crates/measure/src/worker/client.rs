@@ -1,4 +1,4 @@
-//! The four requests, as the coordinator makes them.
+//! The requests, as the coordinator makes them.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -42,8 +42,10 @@ enum Destination {
 pub(crate) struct Timing {
     /// The timed calls, by the worker's clock.
     pub wall: Duration,
-    /// The whole request, by ours.
+    /// The whole request, by ours, less `peer`.
     pub round_trip: Duration,
+    /// In handshakes, the time of the end that is not being measured.
+    pub peer: Duration,
     /// What whole processes used, where the calls were that.
     pub usage: Option<ProcessUsage>,
 }
@@ -136,6 +138,15 @@ impl Worker {
         Ok(timing)
     }
 
+    pub(crate) fn step(
+        &mut self,
+        case: &Prepared,
+        is_new: bool,
+        input: Vec<u8>,
+    ) -> Result<Fields, Fault> {
+        self.ask(Request::Step { case: case.number, is_new, input })
+    }
+
     pub(crate) fn finish(&mut self, case: Prepared) -> Result<Output, Fault> {
         let output_path = match &case.output {
             Destination::WrittenByFinish(path) => Some(path.to_path_buf()),
@@ -178,7 +189,9 @@ fn read_timing(mut reply: Fields, round_trip: Duration) -> Result<Timing, Refusa
         }),
         None => None,
     };
-    Ok(Timing { wall: Duration::from_nanos(reply.required("wall_ns")?), round_trip, usage })
+    let wall = Duration::from_nanos(reply.required("wall_ns")?);
+    let peer = Duration::from_nanos(reply.optional("peer_ns")?.unwrap_or(0));
+    Ok(Timing { wall, round_trip: round_trip.saturating_sub(peer), peer, usage })
 }
 
 fn bad_reply(cause: impl Display) -> Fault {

@@ -1,14 +1,38 @@
-//! Why the choice was made, what it costs, and how to use it.
+//! Why the choice was made, and what it costs.
 
-use analysis::advice::{Candidate, Mix, Rate, Recommendation};
-use catalogue::{Algorithm, Headline, Purpose, Source};
+use analysis::advice::{Candidate, Drawback, Mix, Rate, Recommendation};
+use catalogue::Headline;
 use itertools::Itertools;
 use results::units::size;
 use results::{Operation, Verdict};
 
+use super::exclusions;
+use super::sources::cited;
 use crate::run::{machine, marks};
 use crate::text::{counted, joined, listed};
-use crate::{Block, Cell, Section, Unit};
+use crate::{Cell, Unit};
+
+pub(super) fn heading(advice: &Recommendation, choice: &Candidate) -> String {
+    let apart = &advice.need.purpose.apart;
+    match apart.iter().find(|(kind, _)| Some(*kind) == advice.need.kind) {
+        Some((_, words)) => format!("{words}, use {}", named(advice, choice)),
+        None => format!("Use {}", named(advice, choice)),
+    }
+}
+
+/// The protocol's names for it. Empty where it has none.
+pub(super) fn protocol_name(advice: &Recommendation, candidate: &Candidate) -> String {
+    let names = &advice.need.purpose.names;
+    candidate.algorithms().filter_map(|row| names.get(&row.id)).join(" with ")
+}
+
+/// `aes-128-gcm on ring`, or `ES256 (ecdsa-p256-sha256) on node`
+fn named(advice: &Recommendation, candidate: &Candidate) -> String {
+    match protocol_name(advice, candidate) {
+        none if none.is_empty() => format!("{} on {}", candidate.id(), candidate.backend),
+        name => format!("{name} ({}) on {}", candidate.id(), candidate.backend),
+    }
+}
 
 pub(super) fn reasons(advice: &Recommendation, choice: &Candidate) -> Vec<String> {
     let backend = advice.results.backends.iter().find(|backend| backend.label == choice.backend);
@@ -19,28 +43,32 @@ pub(super) fn reasons(advice: &Recommendation, choice: &Candidate) -> Vec<String
         format!("{}: {}", work(advice), speed(advice, choice)),
         load(advice, choice).unwrap_or_default(),
         cited(&algorithm.reason, algorithm.source.as_deref()),
-        safer_choice(advice, algorithm).unwrap_or_default(),
-        wire_sizes(algorithm),
+        own_drawback(choice).unwrap_or_default(),
+        faster_aside(advice, choice).unwrap_or_default(),
+        exclusions::software_aes(advice).filter(|_| !advice.is_software_aes()).unwrap_or_default(),
         library.map(|version| format!("Library: {version}.")).unwrap_or_default(),
     ];
+    reasons.extend(advice.need.purpose.notes.clone());
     reasons.extend(advice.need.policies.iter().map(|policy| policy.note.clone()));
     reasons.retain(|reason| !reason.is_empty());
     reasons
 }
 
 pub(super) fn why_first(advice: &Recommendation) -> String {
-    let (choice, others) = advice.ranked.split_first().expect("there is a choice");
-    let name = |other: &Candidate| format!("{} on {}", other.algorithm.id, other.backend);
+    let (choice, all) = advice.ranked.split_first().expect("there is a choice");
+    let others = all.iter().filter(|other| other.competes_with(choice)).collect_vec();
+    let name = |other: &Candidate| format!("{} on {}", other.id(), other.backend);
+    let fit = if others.len() < all.len() { "recommended candidate" } else { "candidate" };
     // A noisy candidate further down may be the real winner.
     let next = others.iter().find_or_first(|other| other.ratio.verdict != Verdict::Slower);
-    let Some(next) = next else { return "It is the only candidate.".into() };
-    let tied = others.iter().filter(|other| other.is_tied()).collect_vec();
+    let Some(next) = next else { return format!("It is the only {fit}.") };
+    let tied = others.iter().copied().filter(|other| other.is_tied()).collect_vec();
     let is_sure = tied.iter().all(|other| other.ratio.verdict == Verdict::Equivalent);
     let how = if is_sure { "It is" } else { "Within the noise, it is" };
     let tie = format!("{how} a tie with {}.", listed(tied.iter().map(|other| name(other)), 3));
     let is_lesser = |other: &&Candidate| other.algorithm.standing() < choice.algorithm.standing();
     let lead = Unit::Ratio.show(1.0 / next.ratio.value);
-    let field = counted(advice.ranked.len(), "candidate");
+    let field = counted(others.len() + 1, fit);
     match (tied.iter().any(is_lesser), tied.is_empty(), next.ratio.verdict) {
         (true, ..) => {
             format!("{tie} Ties go to the more widely standardised, then to the better status.")
@@ -56,16 +84,35 @@ pub(super) fn why_first(advice: &Recommendation) -> String {
     }
 }
 
-/// What it would cost to take an algorithm of better status.
-fn safer_choice(advice: &Recommendation, chosen: &Algorithm) -> Option<String> {
-    let other = advice.ranked.iter().find(|other| other.algorithm.status < chosen.status)?;
+fn in_words(drawback: Drawback) -> &'static str {
+    match drawback {
+        Drawback::SoftwareAes => "it runs without AES instructions",
+        Drawback::Stated(reason) => reason,
+        Drawback::Status => "its status is only acceptable",
+    }
+}
+
+fn own_drawback(choice: &Candidate) -> Option<String> {
     Some(format!(
-        "Its status is only {}. The fastest that is {} is {} on {}, at {} its speed.",
-        chosen.status,
-        other.algorithm.status,
-        other.algorithm.id,
-        other.backend,
-        Unit::Ratio.show(other.ratio.value)
+        "Nothing better qualifies and was measured, though {}.",
+        in_words(choice.drawback?)
+    ))
+}
+
+/// The fastest of those that were passed over for safety.
+fn faster_aside(advice: &Recommendation, choice: &Candidate) -> Option<String> {
+    let is_faster = |other: &&Candidate| other.ratio.verdict == Verdict::Faster;
+    let other =
+        advice.ranked.iter().filter(is_faster).find(|other| !other.competes_with(choice))?;
+    let cure = match other.drawback? {
+        Drawback::SoftwareAes => String::new(),
+        _ => format!(" `--allow {}` lets it win.", other.algorithm.id),
+    };
+    Some(format!(
+        "{} has {} its speed, but {}.{cure}",
+        named(advice, other),
+        Unit::Ratio.show(other.ratio.value),
+        in_words(other.drawback?)
     ))
 }
 
@@ -73,7 +120,10 @@ fn safer_choice(advice: &Recommendation, chosen: &Algorithm) -> Option<String> {
 fn work(advice: &Recommendation) -> String {
     let (purpose, operations) = (advice.need.purpose, &advice.evidence.operations);
     match (purpose.bytes, operations.len()) {
-        (None, _) => format!("For {}", purpose.about),
+        (None, _) => match advice.need.operation {
+            Some(operation) => format!("For `{operation}` alone"),
+            None => format!("For {}", purpose.about),
+        },
         (_, 1) => format!("To {} {}", verb(operations[0]), mix(&advice.evidence.mix)),
         _ => format!(
             "To {} {}, in equal parts",
@@ -106,33 +156,15 @@ pub(super) fn rates(advice: &Recommendation, candidate: &Candidate) -> [Cell; 2]
     let calls = 1e9 / candidate.measurement.ns_per_call().value;
     let bytes = Some(calls * advice.evidence.mix.mean_bytes()).filter(|&bytes| bytes > 0.0);
     let mut bytes = Cell::number(bytes, Unit::BytesPerSecond);
-    if candidate.algorithm.kind.headline() == Headline::Time {
+    if counts_calls(advice) {
         bytes = bytes.worded("");
     }
     [bytes, Cell::number(calls, Unit::PerSecond)]
 }
 
-pub(super) fn rules(purpose: &Purpose, algorithm: &Algorithm) -> Section {
-    let rules = purpose.rules_for(algorithm).map(|rule| cited(&rule.text, Some(&rule.source)));
-    Section::new("To use it safely", [Block::List(rules.collect())])
-}
-
-pub(super) fn cited(text: &str, source: Option<&str>) -> String {
-    match source.and_then(Source::find) {
-        Some(source) => format!("{text} [{source}]"),
-        None => text.into(),
-    }
-}
-
-/// Speed does not show what a public-key algorithm costs to send.
-fn wire_sizes(algorithm: &Algorithm) -> String {
-    match (algorithm.public_key_bytes as u64, algorithm.output_bytes as u64) {
-        (0, _) => String::new(),
-        (key, 0) => format!("Its public key takes {}.", size(key)),
-        (key, output) => {
-            format!("Its public key takes {}, and its output up to {}.", size(key), size(output))
-        }
-    }
+/// Whether speeds are in calls a second. All of a purpose's candidates share one unit.
+pub(super) fn counts_calls(advice: &Recommendation) -> bool {
+    advice.need.purpose.work.keys().any(|kind| kind.headline() == Headline::Time)
 }
 
 fn mix(mix: &Mix) -> String {

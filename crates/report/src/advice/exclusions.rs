@@ -1,11 +1,13 @@
 //! What was left out of a recommendation, and why.
 
-use analysis::advice::{Caveat, Condition, Need, Recommendation, Shortlist};
+use analysis::advice::{Caveat, Condition, Drawback, Need, Recommendation, Shortlist};
 use catalogue::Algorithm;
 use itertools::Itertools;
 use results::BackendSpec;
 use results::units::size;
 
+use super::sources::cited;
+use super::usage::bound;
 use crate::run::facets;
 use crate::text::{joined, listed};
 use crate::{Block, Cell, Section, Table};
@@ -35,6 +37,23 @@ pub(super) fn left_out(advice: &Recommendation) -> Section {
     let table =
         Table::new(["algorithms", "reason"]).with_rows(advice.shortlist.removed.iter().map(row));
     Section::new("Left out", [Block::Table(table)])
+}
+
+/// A warning for each algorithm that is in only by `--allow`.
+pub(super) fn admitted(shortlist: &Shortlist) -> impl Iterator<Item = String> {
+    shortlist.admitted.iter().map(|(unmet, row)| {
+        format!(
+            "{} is admitted by --allow. Otherwise it is left out: {}. {}",
+            row.id,
+            reason(unmet, ""),
+            row.reason
+        )
+    })
+}
+
+pub(super) fn software_aes(advice: &Recommendation) -> Option<String> {
+    let has_any = advice.ranked.iter().any(|row| row.drawback == Some(Drawback::SoftwareAes));
+    has_any.then(|| catalogue::advice().without_aes_instructions.text.clone())
 }
 
 /// The choice is only the best of what could be measured.
@@ -93,6 +112,10 @@ pub(super) fn reason(unmet: &Condition, place: &str) -> String {
         Condition::StrengthBits(bits) => format!("under {bits} bits of strength"),
         Condition::Stated(text) => format!("not one that {text}"),
         Condition::Policy(policy) => format!("outside --policy {}", policy.id),
+        Condition::KeyLimit(limit) => {
+            cited(&format!("one key takes {}", bound(limit)), Some(&limit.source))
+        }
+        Condition::Operation(operation) => format!("has no {operation}"),
         Condition::Bytes(bytes) => format!("cannot take {} at once", size(*bytes)),
         Condition::Measured { .. } => format!("no correct, measured figure{place}"),
     }
@@ -106,6 +129,10 @@ fn condition(condition: &Condition, place: &str) -> String {
         Condition::StrengthBits(bits) => format!("has {bits} bits of strength"),
         Condition::Stated(text) => (*text).into(),
         Condition::Policy(policy) => format!("meets --policy {}", policy.id),
+        Condition::KeyLimit(limit) => {
+            format!("stays within its limit: one key takes {}", bound(limit))
+        }
+        Condition::Operation(operation) => format!("has {operation}"),
         Condition::Bytes(bytes) => format!("takes {} at once", size(*bytes)),
         Condition::Measured { .. } => format!("has a correct, measured figure{place}"),
     }

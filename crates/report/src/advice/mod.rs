@@ -4,7 +4,10 @@ mod choice;
 mod exclusions;
 mod grounds;
 mod password;
+mod sources;
 mod tables;
+mod tls;
+mod usage;
 
 use analysis::Run;
 use analysis::advice::Recommendation;
@@ -15,26 +18,33 @@ use crate::run::trust;
 use crate::{Block, Document, Section, Shown, SpeedUnit};
 pub use exclusions::advice_refusal;
 pub use password::{of_password_advice, password_refusal, password_shortfall};
+pub use tls::{of_tls_advice, tls_refusal};
 
-pub fn of_advice(advice: &Recommendation, unit: SpeedUnit) -> Document {
-    let runs = Run::all(std::slice::from_ref(advice.results));
+/// There is one recommendation for each group of candidates that is ranked apart.
+pub fn of_advice(parts: &[Recommendation], unit: SpeedUnit) -> Document {
+    let runs = Run::all(std::slice::from_ref(parts[0].results));
     let mut sections = Vec::new();
-    if let Some(choice) = advice.ranked.first() {
-        let heading = format!("Use {} on {}", choice.algorithm.id, choice.backend);
-        let reasons = [Block::List(choice::reasons(advice, choice))];
-        let warnings = warnings(advice, &runs[0]).into_iter().map(Block::Warning);
-        sections.extend([
-            Section::new(heading, reasons.into_iter().chain(warnings)),
-            tables::runners_up(advice, unit).shown(Shown::InTerminal),
-            tables::every_candidate(advice, unit).shown(Shown::OnPages).view_of("recommend"),
-            Section::new("", [trust::single_libraries(&runs)]),
-            choice::rules(advice.need.purpose, choice.algorithm),
-        ]);
+    for advice in parts {
+        if let Some(choice) = advice.ranked.first() {
+            let reasons = [Block::List(choice::reasons(advice, choice))];
+            let warnings = warnings(advice, &runs[0]).into_iter().map(Block::Warning);
+            sections.extend([
+                Section::new(choice::heading(advice, choice), reasons.into_iter().chain(warnings)),
+                tables::runners_up(advice, unit).shown(Shown::InTerminal),
+                tables::every_candidate(advice, unit).shown(Shown::OnPages).view_of("recommend"),
+                usage::in_code(advice, choice),
+                usage::rules(advice.need, choice.algorithm),
+            ]);
+        }
+        sections.push(exclusions::left_out(advice));
     }
-    sections.push(exclusions::left_out(advice));
+    let choices = parts.iter().filter_map(|part| Some((part.need, part.ranked.first()?.algorithm)));
+    sections
+        .extend([usage::sources_of(choices), Section::new("", [trust::single_libraries(&runs)])]);
     sections.extend(grounds::sections(&runs));
-    let title = format!("What to use for {}", advice.need.purpose.id);
-    Document { title, sections, data: vec![("recommend", tables::data(advice))] }
+    sections.extend(parts.iter().filter_map(usage::configuration));
+    let title = format!("What to use for {}", parts[0].need.purpose.id);
+    Document { title, sections, data: vec![("recommend", tables::data(parts))] }
 }
 
 fn warnings(advice: &Recommendation, run: &Run) -> Vec<String> {
@@ -48,6 +58,7 @@ fn warnings(advice: &Recommendation, run: &Run) -> Vec<String> {
     trust::warnings(run)
         .into_iter()
         .chain(advice.evidence.caveats.iter().filter_map(exclusions::caveat))
+        .chain(exclusions::admitted(&advice.shortlist))
         .chain(exclusions::unmeasured_rivals(advice))
         .chain(odd)
         .collect()

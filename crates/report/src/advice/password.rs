@@ -7,8 +7,9 @@ use itertools::Itertools;
 use results::units::size;
 use results::{Backend, Basis};
 
-use super::choice::{cited, rate, rules};
-use super::{exclusions, grounds, tables};
+use super::choice::rate;
+use super::sources::cited;
+use super::{exclusions, grounds, tables, usage};
 use crate::run::{machine, trust};
 use crate::text::{counted, joined, listed};
 use crate::{Block, Cell, Document, Section, Table, Unit};
@@ -26,7 +27,8 @@ pub fn of_password_advice(advice: &PasswordAdvice) -> Document {
             the_choice(advice, choice, &runs[0]),
             in_code(advice, choice),
             Section::keyed("Runners-up", [Block::List(runners_up)], joined(limits, " ")),
-            rules(advice.need.purpose, choice.algorithm),
+            usage::rules(advice.need, choice.algorithm),
+            usage::sources_of([(advice.need, choice.algorithm)]),
         ]);
     }
     sections.push(left_out(advice));
@@ -241,28 +243,23 @@ fn left_out(advice: &PasswordAdvice) -> Section {
 }
 
 fn data(advice: &PasswordAdvice) -> Table {
-    let row = |(at, setting): (usize, &Setting)| {
-        let cell = |column: &str| match column {
-            "rank" => (at + 1).into(),
-            "algorithm" => Cell::text(&setting.algorithm.id),
-            "backend" => Cell::text(&setting.case.backend),
-            "calls_per_second" => Cell::number(setting.logins_per_second(), Unit::PerSecond),
-            "verdict" => if setting.fits() { "fits" } else { "misses" }.into(),
-            "cores_needed" => Cell::number(advice.cores(setting), Unit::Plain),
-            "reason" => {
-                format!("{} {}", standing(advice, setting), setting.algorithm.reason).into()
-            }
-            "basis" => Cell::text(setting.basis()),
-            "parameters" => Cell::text(&setting.case.parameters),
-            "ns_per_call" => Cell::number(setting.time().value, Unit::Nanoseconds),
-            "peak_memory_bytes" => setting.memory_bytes().into(),
-            "phc_prefix" => prefix(setting).into(),
-            "library_call" => {
-                library_call(advice, setting).map(|call| call.split_whitespace().join(" ")).into()
-            }
-            _ => Cell::default(),
-        };
-        tables::COLUMNS.split(' ').map(cell).collect_vec()
-    };
-    Table::new(tables::COLUMNS.split(' ')).with_rows(advice.ranked.iter().enumerate().map(row))
+    tables::by_column(advice.ranked.iter().enumerate(), |&(at, setting), column| match column {
+        "rank" => (at + 1).into(),
+        "algorithm" => Cell::text(&setting.algorithm.id),
+        "backend" => Cell::text(&setting.case.backend),
+        "calls_per_second" => Cell::number(setting.logins_per_second(), Unit::PerSecond),
+        "verdict" => if setting.fits() { "fits" } else { "misses" }.into(),
+        "cores_needed" => Cell::number(advice.cores(setting), Unit::Plain),
+        "reason" => format!("{} {}", standing(advice, setting), setting.algorithm.reason).into(),
+        "basis" => Cell::text(setting.basis()),
+        "parameters" => Cell::text(&setting.case.parameters),
+        "ns_per_call" => Cell::number(setting.time().value, Unit::Nanoseconds),
+        "peak_memory_bytes" => setting.memory_bytes().into(),
+        "phc_prefix" => prefix(setting).into(),
+        "library_call" => {
+            library_call(advice, setting).map(|call| call.split_whitespace().join(" ")).into()
+        }
+        "kind" => Cell::text(setting.algorithm.kind),
+        _ => Cell::default(),
+    })
 }

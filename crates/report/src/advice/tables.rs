@@ -2,11 +2,10 @@
 
 use analysis::advice::{Candidate, Recommendation};
 use analysis::group_by;
-use catalogue::Headline;
 use itertools::Itertools;
 use results::{Basis, Estimate, Verdict};
 
-use super::choice::{rate, rates, why_first};
+use super::choice::{counts_calls, protocol_name, rate, rates, why_first};
 use crate::run::marks;
 use crate::text::joined;
 use crate::{Block, Cell, Section, SpeedUnit, Table, Tone, Unit};
@@ -14,9 +13,9 @@ use crate::{Block, Cell, Section, SpeedUnit, Table, Tone, Unit};
 /// How many candidates the terminal shows. Pages and `--table recommend` have all.
 const SCREENFUL: usize = 10;
 /// Those of the `recommend` table, for every purpose.
-pub(super) const COLUMNS: &str = "rank algorithm backend bytes_per_second calls_per_second verdict \
+const COLUMNS: &str = "rank algorithm backend bytes_per_second calls_per_second verdict \
     cores_needed reason basis ratio ratio_low ratio_high parameters ns_per_call peak_memory_bytes \
-    phc_prefix library_call";
+    phc_prefix library_call name kind resumed_share handshake_cores record_cores";
 
 pub(super) fn runners_up(advice: &Recommendation, unit: SpeedUnit) -> Section {
     let shown = &advice.ranked[..advice.ranked.len().min(SCREENFUL)];
@@ -48,17 +47,32 @@ fn section(
                 ratio,
                 verdict,
                 row.algorithm.strength_bits.into(),
+                if row.competes_with(choice) { "" } else { "no" }.into(),
             ])
         };
-        let table = Table::new(["algorithm", "backend", "speed", "against the choice", "", "bits"]);
+        let table = Table::new([
+            "algorithm",
+            "backend",
+            "speed",
+            "against the choice",
+            "",
+            "bits",
+            "advised",
+        ]);
         let table = table.keyed(2).titled(format!("Speeds {}", marks::basis_words(basis)));
-        Some(table.with_rows([choice].into_iter().chain(others).map(row)))
+        Some(table.with_rows([choice].into_iter().chain(others).map(row)).without_empty_columns())
     };
     let tables = by_basis.into_iter().map(ranking).chain([cores(advice, shown, unit)]);
     let more =
         if shown.len() < advice.ranked.len() { "`--table recommend` shows all." } else { "" };
+    let is_any_aside = others.iter().any(|row| !row.competes_with(choice));
+    let aside = if is_any_aside {
+        "One that is not advised was passed over for a safer or more widely used one."
+    } else {
+        ""
+    };
     let key = joined(
-        ["Brackets hold the true ratio with 99% confidence. Bits are the strength.", more],
+        ["Brackets hold the true ratio with 99% confidence. Bits are the strength.", aside, more],
         " ",
     );
     Section::keyed(heading, tables.flatten().map(Block::Table), key)
@@ -94,44 +108,61 @@ fn named_speed(
     let cycles = cycles.map(|cycles| cycles.value * time.value / measurement.ns_per_call().value);
     let speed = match unit.convert(time, bytes, cycles) {
         Some((Estimate { value, .. }, unit)) => Cell::number(value, unit),
-        None if bytes == 0.0 || row.algorithm.kind.headline() == Headline::Time => {
+        None if bytes == 0.0 || counts_calls(advice) => {
             Cell::number(1e9 / time.value, Unit::PerSecond)
         }
         None => Cell::number(bytes * 1e9 / time.value, Unit::BytesPerSecond),
     };
-    [Cell::text(&row.algorithm.id), Cell::text(&row.backend), speed]
+    // Where the protocol's name is long, the id says as much.
+    let name = Some(protocol_name(advice, row)).filter(|_| !advice.need.purpose.apart.is_empty());
+    let algorithm = match name {
+        Some(name) => Cell::text(format!("{name} ({})", row.id())),
+        None => Cell::text(row.id()),
+    };
+    [algorithm, Cell::text(&row.backend), speed]
 }
 
-pub(super) fn data(advice: &Recommendation) -> Table {
-    let row = |(at, row): (usize, &Candidate)| {
+/// The `recommend` table, with a cell for each row and column.
+pub(super) fn by_column<T>(
+    rows: impl Iterator<Item = T>,
+    cell: impl Fn(&T, &str) -> Cell,
+) -> Table {
+    let cells = |row| COLUMNS.split(' ').map(|column| cell(&row, column)).collect_vec();
+    Table::new(COLUMNS.split(' ')).with_rows(rows.map(cells))
+}
+
+pub(super) fn data(parts: &[Recommendation]) -> Table {
+    let rows =
+        parts.iter().flat_map(|part| part.ranked.iter().enumerate().map(move |row| (part, row)));
+    by_column(rows, |&(advice, (at, row)), column| {
         let [bytes, calls] = rates(advice, row);
         let (low, high) = row.ratio.interval.filter(|_| at > 0).unzip();
-        let reason = match row.ratio.verdict {
-            Verdict::Baseline => why_first(advice),
-            _ if row.is_tied() => "It is a tie with the choice.".into(),
-            _ => {
-                format!("It has {} the speed of the choice.", Unit::Ratio.show(row.ratio.value))
-            }
-        };
-        [
-            (at + 1).into(),
-            Cell::text(&row.algorithm.id),
-            Cell::text(&row.backend),
-            bytes,
-            calls,
-            Cell::text(row.ratio.verdict),
-            Cell::number(advice.cores(row), Unit::Plain),
-            format!("{reason} {}", row.algorithm.reason).into(),
-            Cell::text(row.measurement.basis()),
-            Cell::number(row.ratio.value, Unit::Ratio),
-            Cell::number(low, Unit::Ratio),
-            Cell::number(high, Unit::Ratio),
-            Cell::default(),
-            Cell::number(row.measurement.ns_per_call().value, Unit::Nanoseconds),
-            row.measurement.resources.peak_memory_bytes.into(),
-            Cell::default(),
-            Cell::default(),
-        ]
-    };
-    Table::new(COLUMNS.split(' ')).with_rows(advice.ranked.iter().enumerate().map(row))
+        match column {
+            "rank" => (at + 1).into(),
+            "algorithm" => row.id().into(),
+            "backend" => Cell::text(&row.backend),
+            "bytes_per_second" => bytes,
+            "calls_per_second" => calls,
+            "verdict" => Cell::text(row.ratio.verdict),
+            "cores_needed" => Cell::number(advice.cores(row), Unit::Plain),
+            "reason" => format!("{} {}", standing(advice, row), row.algorithm.reason).into(),
+            "basis" => Cell::text(row.measurement.basis()),
+            "ratio" => Cell::number(row.ratio.value, Unit::Ratio),
+            "ratio_low" => Cell::number(low, Unit::Ratio),
+            "ratio_high" => Cell::number(high, Unit::Ratio),
+            "ns_per_call" => Cell::number(row.measurement.ns_per_call().value, Unit::Nanoseconds),
+            "library_call" => advice.library_calls(row).unique().join("; ").into(),
+            "name" => protocol_name(advice, row).into(),
+            "kind" => Cell::text(row.algorithm.kind),
+            _ => Cell::default(),
+        }
+    })
+}
+
+fn standing(advice: &Recommendation, row: &Candidate) -> String {
+    match row.ratio.verdict {
+        Verdict::Baseline => why_first(advice),
+        _ if row.is_tied() => "It is a tie with the choice.".into(),
+        _ => format!("It has {} the speed of the choice.", Unit::Ratio.show(row.ratio.value)),
+    }
 }

@@ -57,6 +57,9 @@ fn block(block: &Block) -> Markup {
         Block::Warning(text) => html! { p.warning { strong { "Warning:" } " " (prose(text)) } },
         Block::List(items) => html! { ul { @for item in items { li { (prose(item)) } } } },
         Block::Verbatim(text) => html! { pre { (text.lines().map(harmless).join("\n")) } },
+        Block::Links(links) => {
+            html! { ul { @for (title, url) in links { li { a href=(url) { (title) } } } } }
+        }
         Block::Table(rows) => table(rows),
         Block::Plot(plot) => html! {
             figure.plot { h3 { (harmless(&plot.title)) } (drawing(plot, &plot.title)) }

@@ -63,6 +63,12 @@ fn section(section: &Section, labels: &mut Labels) -> String {
                 let items = items.iter().map(|item| format!("\\item {}\n", prose(item))).join("");
                 format!("\\begin{{itemize}}\n{items}\\end{{itemize}}")
             }
+            Block::Links(links) => {
+                let link = |(title, url): &(String, &str)| {
+                    format!(r"{}: \texttt{{{}}}", escape(title), escape(url))
+                };
+                links.iter().map(link).join("\n\n")
+            }
             // Not `verbatim`, which the text itself could end.
             Block::Verbatim(text) => {
                 let line = |line| format!(r"\mbox{{}}{}", escape(line).replace(' ', r"\ "));

@@ -26,6 +26,9 @@ fn block(block: &Block) -> Option<String> {
             let fence = "`".repeat(longest.max(2) + 1);
             format!("{fence}\n{}\n{fence}", text.lines().map(harmless).join("\n"))
         }
+        Block::Links(links) => {
+            links.iter().map(|(title, url)| format!("- [{}]({url})", escape(title))).join("\n")
+        }
         Block::Table(rows) => table(rows),
         Block::Finding { claim, text, .. } => format!("**{}** {}", escape(claim), prose(text)),
         Block::Plot(_) | Block::Pictures(_) => return None,

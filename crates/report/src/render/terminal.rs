@@ -77,6 +77,13 @@ impl Screen {
             Block::Warning(text) => self.paragraph("warning: ", text, style(Tone::Caution).bold()),
             Block::List(items) => items.iter().for_each(|i| self.paragraph("- ", i, Style::new())),
             Block::Verbatim(text) => text.lines().for_each(|line| self.verbatim(&harmless(line))),
+            // An address that is wrapped cannot be clicked.
+            Block::Links(links) => {
+                links.iter().for_each(|(title, url)| match format!("- {title}: {url}") {
+                    line if line.width() <= self.width => self.lines.push(line),
+                    _ => self.lines.extend([format!("- {title}:"), url.to_string()]),
+                })
+            }
             Block::Table(table) => self.table(table),
             Block::Finding { claim, text, .. } => {
                 self.paragraph("", claim, BOLD);

@@ -10,7 +10,7 @@ const CASE_COLUMNS: &str =
 const COLUMNS: &str = "status reason checked_by basis ns_per_call ns_low ns_high bytes_per_second \
     calls_per_second observed_ns_per_call baseline ratio ratio_low ratio_high verdict speed_ratio \
     cycles_per_call cycles_source cpu_ns_per_call user_ns_per_call system_ns_per_call \
-    peak_memory_bytes joules_per_call";
+    peak_memory_bytes joules_per_call client_sent_bytes server_sent_bytes";
 
 /// A table whose columns are the words of `parts`.
 pub(crate) fn with_columns(parts: &[&str]) -> Table {
@@ -40,7 +40,9 @@ pub(crate) fn data(rows: &[&Row]) -> Table {
             row.record.measurement().map(|measured| measured.checked_by.as_str()).into(),
         ];
         let figures = row.summary.as_ref().map(figure_cells).unwrap_or_default();
-        outcome.into_iter().chain(figures).collect()
+        let sent = row.record.measurement().and_then(|measured| measured.sent_bytes);
+        let sent = [sent.map(|sent| sent.client), sent.map(|sent| sent.server)].map(Cell::from);
+        outcome.into_iter().chain(figures).chain(sent).collect()
     };
     by_case(COLUMNS, rows.iter().map(|&row| (row, cells(row))))
 }

@@ -151,7 +151,7 @@ pub(crate) fn subject(row: &Row) -> String {
         Some(Kind::Kem) => "Key encapsulation",
         Some(Kind::Encryption) => "Public-key encryption",
         Some(Kind::Kdf) => "Key derivation",
-        Some(Kind::Password) | None => &row.case.algorithm,
+        Some(Kind::Password | Kind::Handshake) | None => &row.case.algorithm,
     };
     let has_choice = row.kind().is_none_or(|kind| kind.operations().len() > 1);
     let operation = if has_choice { row.case.operation.to_string() } else { String::new() };

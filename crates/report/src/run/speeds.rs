@@ -6,9 +6,9 @@ use analysis::{Row, Run, fastest_first, group_by};
 use itertools::Itertools;
 use results::{Case, Operation, Verdict};
 
-use super::derivation;
 use super::facets::{self, Facet};
 use super::marks::{self, Standings};
+use super::{derivation, handshakes};
 use crate::{Block, Cell, Section, SpeedUnit, Table, Unit};
 
 /// A run with more lines than this shows each algorithm's best backend in the terminal.
@@ -39,8 +39,9 @@ pub(super) fn sections(run: &Run, detail: Detail, unit: SpeedUnit) -> Vec<Sectio
     let public_key = rows.iter().copied().filter(|row| row.has_key_pair() && row.is_measured());
     let public_key = group_by(public_key, |row| facets::conditions(row.case));
     let public_key = public_key.into_iter().map(|rows| by_strength(rows, &standings, detail));
-    let derivation = derivation::section(&rows, &standings);
-    let mut sections = symmetric.chain(public_key).chain([derivation]).collect_vec();
+    let others =
+        [derivation::section, handshakes::section].map(|section| section(&rows, &standings));
+    let mut sections = symmetric.chain(public_key).chain(others).collect_vec();
     let baseline = run.results.settings.baseline.as_ref().map(|name| {
         Block::Note(format!("Ratios are speeds over that of {name}, so above 1 is faster. If either figure is marked ~, \
              both are taken that way."))
@@ -148,7 +149,8 @@ fn by_strength<'a>(rows: Vec<&'a Row<'a>>, standings: &Standings, detail: Detail
 /// The symmetric rows in groups that differ only in algorithm, backend and message: one table each.
 pub(super) fn by_subject<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<&'a Row<'a>>> {
     let key = |row: &&Row| Case { bytes: 0, input: String::new(), ..row.case.contest() };
-    let is_symmetric = |row: &&Row| !row.has_key_pair() && !row.derives_keys();
+    let is_symmetric =
+        |row: &&Row| !row.has_key_pair() && !row.derives_keys() && !row.is_handshake();
     let mut sheets = group_by(rows.iter().copied().filter(is_symmetric), key);
     sheets.retain(|sheet| sheet.iter().any(|row| row.is_measured()));
     sheets.sort_by_key(|sheet| {

@@ -8,7 +8,8 @@ use results::Results;
 use super::goal::Goal;
 use super::setting::Setting;
 use crate::advice::evidence::is_wanted;
-use crate::advice::need::{Condition, Need, Rate, Shortlist};
+use crate::advice::load::Rate;
+use crate::advice::need::{Condition, Need, Shortlist};
 use crate::group_by;
 
 /// A setting that was timed a few times must beat a confirmed one by more than their noise.

@@ -118,7 +118,7 @@ fn part(id: String, all: &Selection) -> Result<Selection> {
         "the experiment needs `sizes` or `files` for `{id}`"
     );
     let mut parameters = all.parameters.clone();
-    parameters.retain(|choice| algorithm.parameters.iter().any(|own| choice.is_of(own)));
+    parameters.retain(|choice| choice.applies_to(algorithm));
     combinations(algorithm, &parameters)?;
     Ok(Selection { algorithms: vec![id], operations, parameters, ..all.clone() })
 }

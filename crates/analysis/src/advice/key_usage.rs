@@ -1,0 +1,44 @@
+//! What a job asks of one key, held against each algorithm's limits.
+
+use anyhow::{Context, Result};
+use catalogue::{Bound, KeyLimit, Nonces};
+
+use super::load::Mix;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KeyUsage {
+    pub nonces: Option<Nonces>,
+    pub messages: Option<f64>,
+}
+
+impl KeyUsage {
+    /// Where the user has not said how nonces are made, the limits for random ones hold.
+    pub fn meets(&self, limit: &KeyLimit, mix: &Mix) -> bool {
+        !(limit.random_nonces && self.nonces == Some(Nonces::Counter))
+            && limit.above_bytes.is_none_or(|least| mix.sizes().any(|bytes| bytes > least))
+    }
+
+    pub(super) fn passes(&self, limit: &KeyLimit, mix: &Mix) -> bool {
+        let messages = self.messages.unwrap_or(0.0);
+        self.meets(limit, mix)
+            && match limit.most {
+                Bound::Messages(exponent) => messages > 2_f64.powi(exponent),
+                Bound::Bytes(exponent) => messages * mix.mean_bytes() > 2_f64.powi(exponent),
+                Bound::None => self.nonces == Some(Nonces::Random),
+            }
+    }
+}
+
+/// `5e9`, `5_000_000_000` or `2^32`.
+pub fn parse_count(text: &str) -> Result<f64> {
+    let number = |text: &str| text.trim().replace('_', "").parse::<f64>().ok();
+    let count = match text.split_once('^') {
+        Some((base, power)) => {
+            number(base).zip(number(power)).map(|(base, power)| base.powf(power))
+        }
+        None => number(text),
+    };
+    count
+        .filter(|count| (1.0..=1e40).contains(count))
+        .with_context(|| format!("{text:?} is not a count of 1 or more; write it like 5e9 or 2^32"))
+}

@@ -1,0 +1,245 @@
+//! Advice for TLS: a group, a certificate, a suite and a library, and what each other would cost.
+
+use catalogue::{Algorithm, HandshakeChoices, Offer, Status};
+use itertools::Itertools;
+use results::{BackendSpec, Operation, ParameterChoice, Record, Results, Selection, SentBytes};
+
+use super::evidence::is_wanted;
+use super::load::Rate;
+use super::need::Need;
+use super::ranking::Candidate;
+use super::recommendation::Recommendation;
+
+/// The shares of resumed sessions that are shown. The cost of any other lies on their line.
+const RESUMED_SHARES: [f64; 2] = [0.5, 1.0];
+
+pub struct TlsNeed {
+    /// Its rate counts handshakes, and its size is that of a record.
+    pub need: Need,
+    pub traffic_bytes_per_second: Option<f64>,
+    /// The same on the backends that encrypt the records.
+    records: Need,
+    choices: &'static HandshakeChoices,
+}
+
+/// One way to run TLS. Its times include other programs' interference, as a server's do.
+#[derive(Clone, Copy)]
+pub struct TlsSetup<'a> {
+    pub backend: &'a str,
+    pub group: &'static Offer,
+    pub certificate: &'static Offer,
+    pub suite: &'static Algorithm,
+    pub resumed_share: f64,
+    pub handshake_ns: f64,
+    pub record_ns: f64,
+    /// In a full handshake, or in a resumed one where all are.
+    pub sent: Option<SentBytes>,
+}
+
+pub struct TlsAdvice<'a> {
+    pub tls: &'a TlsNeed,
+    pub results: &'a Results,
+    pub suites: Recommendation<'a>,
+    /// The choice, then that with one thing changed, and then the best of each other library.
+    pub setups: Vec<TlsSetup<'a>>,
+}
+
+impl TlsNeed {
+    /// `None` for a purpose that has no handshake.
+    pub fn new(need: &Need, traffic_bytes_per_second: Option<f64>) -> Option<Self> {
+        let for_records =
+            |spec: &BackendSpec| match spec.entry().and_then(|row| row.records_on.as_ref()) {
+                Some(name) => BackendSpec { no_aes: spec.no_aes, ..BackendSpec::named(name) },
+                None => spec.clone(),
+            };
+        let backends = need.backends.iter().map(for_records).unique().collect();
+        let records = Need { backends, operation: None, rate: None, ..need.clone() };
+        let choices = need.purpose.handshake.as_ref()?;
+        Some(Self { need: need.clone(), traffic_bytes_per_second, records, choices })
+    }
+
+    pub fn side(&self) -> Operation {
+        self.need.operation.unwrap_or(Operation::Server)
+    }
+
+    /// Each group with each certificate, each group resumed, and the suites.
+    pub fn selections(&self) -> Vec<Selection> {
+        let choice = |name: &str, values| ParameterChoice { name: name.into(), values };
+        let words = |offers: &[Offer]| offers.iter().map(|offer| offer.word.clone()).collect();
+        let with = |other| Selection {
+            algorithms: vec![self.choices.algorithm.clone()],
+            operations: vec![self.side()],
+            parameters: vec![choice("group", words(&self.choices.groups)), other],
+            backends: self.need.backends.clone(),
+            ..Selection::default()
+        };
+        let full = with(choice("certificate", words(&self.choices.certificates)));
+        let handshakes = [full, with(choice("resumed", vec!["true".into()]))];
+        let suites = self.records.selections();
+        if suites.is_empty() { suites } else { handshakes.into_iter().chain(suites).collect() }
+    }
+
+    /// Those that the policies allow, the best first.
+    pub fn groups(&self) -> impl Iterator<Item = &'static Offer> {
+        self.choices.groups.iter().filter(|offer| {
+            let group = offer.algorithm();
+            self.need.allows(group) || self.need.policies.iter().all(|policy| policy.allows(group))
+        })
+    }
+
+    pub fn may_be_chosen(&self, certificate: &Offer) -> bool {
+        let algorithm = certificate.algorithm();
+        self.need.allows(algorithm)
+            || (algorithm.status == Status::Recommended && self.need.drawback(algorithm).is_none())
+    }
+
+    /// For handshakes and for records.
+    pub fn cores(&self, setup: &TlsSetup) -> [Option<f64>; 2] {
+        let handshakes = match self.need.rate {
+            Some(Rate::CallsPerSecond(count)) => Some(count),
+            _ => None,
+        };
+        let records = self.traffic_bytes_per_second.map(|bytes| bytes / self.record_bytes());
+        [
+            handshakes.map(|count| count * setup.handshake_ns / 1e9),
+            records.map(|count| count * setup.record_ns / 1e9),
+        ]
+    }
+
+    pub fn total_cores(&self, setup: &TlsSetup) -> Option<f64> {
+        self.cores(setup).into_iter().flatten().reduce(|a, b| a + b)
+    }
+
+    /// The cores, or without a load the time of a handshake.
+    pub fn cost(&self, setup: &TlsSetup) -> f64 {
+        self.total_cores(setup).unwrap_or(setup.handshake_ns)
+    }
+
+    pub fn record_bytes(&self) -> f64 {
+        self.need.mix().mean_bytes()
+    }
+}
+
+impl<'a> TlsAdvice<'a> {
+    pub fn new(tls: &'a TlsNeed, results: &'a Results) -> Self {
+        let suites = Recommendation::new(&tls.records, results);
+        let mut advice = Self { tls, results, suites, setups: Vec::new() };
+        let labels = advice.handshakes().map(|row| row.case.backend.as_str()).unique();
+        let place = |setup: &TlsSetup| tls.groups().position(|group| group == setup.group);
+        let best = labels.filter_map(|label| advice.best_on(label));
+        let mut best = best
+            .sorted_by(|a, b| place(a).cmp(&place(b)).then(tls.cost(a).total_cmp(&tls.cost(b))));
+        if let Some(choice) = best.next() {
+            advice.setups =
+                [choice].into_iter().chain(advice.variations(choice)).chain(best).collect();
+        }
+        advice
+    }
+
+    /// Of the libraries that were never wrong in one.
+    fn handshakes(&self) -> impl Iterator<Item = &'a Record> {
+        let all = self
+            .results
+            .cases
+            .iter()
+            .filter(|row| row.case.algorithm == self.tls.choices.algorithm);
+        let faulty = all
+            .clone()
+            .filter(|row| row.outcome.is_fault())
+            .map(|row| &row.case.backend)
+            .collect_vec();
+        all.filter(move |row| {
+            row.case.operation == self.tls.side()
+                && row.measurement().is_some()
+                && !faulty.contains(&&row.case.backend)
+                && is_wanted(&self.tls.need.backends, self.results, &row.case.backend)
+        })
+    }
+
+    /// Without a certificate, a resumed one.
+    fn handshake(
+        &self,
+        backend: &str,
+        group: &Offer,
+        certificate: Option<&Offer>,
+    ) -> Option<(f64, Option<SentBytes>)> {
+        let is_it = |row: &&Record| {
+            let word = |name| row.case.parameters.word(name);
+            row.case.backend == backend
+                && word("group") == group.word
+                && (word("resumed") == "true") == certificate.is_none()
+                && certificate.is_none_or(|offer| word("certificate") == offer.word)
+        };
+        let measured = self.handshakes().find(is_it)?.measurement()?;
+        Some((measured.observed_ns_per_call().value, measured.sent_bytes))
+    }
+
+    /// The best first.
+    fn suites_on(&self, backend: &str) -> impl Iterator<Item = &Candidate> {
+        let all = &self.results.backends;
+        let label = all.iter().find(|own| own.label == backend).and_then(|own| {
+            let name = BackendSpec::named(&own.name).entry()?.records_on.as_ref()?;
+            Some(&all.iter().find(|other| other.name == *name && other.no_aes == own.no_aes)?.label)
+        });
+        let label = label.map_or(backend, String::as_str);
+        let own = self.suites.ranked.iter().filter(|suite| suite.backend == label);
+        own.sorted_by_key(|suite| suite.drawback.is_some())
+    }
+
+    fn best_on(&self, backend: &'a str) -> Option<TlsSetup<'a>> {
+        let suite = self.suites_on(backend).next()?;
+        self.tls.groups().find_map(|group| {
+            let certificates =
+                self.tls.choices.certificates.iter().filter(|it| self.tls.may_be_chosen(it));
+            let setups = certificates.filter_map(|certificate| {
+                let (handshake_ns, sent) = self.handshake(backend, group, Some(certificate))?;
+                let (suite, record_ns) =
+                    (suite.algorithm, suite.measurement.observed_ns_per_call().value);
+                let resumed_share = 0.0;
+                Some(TlsSetup {
+                    backend,
+                    group,
+                    certificate,
+                    suite,
+                    resumed_share,
+                    handshake_ns,
+                    record_ns,
+                    sent,
+                })
+            });
+            setups.min_by(|a, b| a.handshake_ns.total_cmp(&b.handshake_ns))
+        })
+    }
+
+    fn variations(&self, choice: TlsSetup<'a>) -> Vec<TlsSetup<'a>> {
+        let TlsSetup { backend, group, certificate, .. } = choice;
+        let HandshakeChoices { groups, certificates, .. } = self.tls.choices;
+        let pairs = groups
+            .iter()
+            .map(|own| (own, certificate))
+            .chain(certificates.iter().map(|own| (group, own)));
+        let others = pairs.filter(|&pair| pair != (group, certificate)).filter_map(
+            |(group, certificate)| {
+                let (handshake_ns, sent) = self.handshake(backend, group, Some(certificate))?;
+                Some(TlsSetup { group, certificate, handshake_ns, sent, ..choice })
+            },
+        );
+        let resumed = RESUMED_SHARES.into_iter().filter_map(|resumed_share| {
+            let (resumed_ns, sent) = self.handshake(backend, group, None)?;
+            let handshake_ns =
+                choice.handshake_ns + resumed_share * (resumed_ns - choice.handshake_ns);
+            Some(TlsSetup {
+                resumed_share,
+                handshake_ns,
+                sent: sent.filter(|_| resumed_share == 1.0),
+                ..choice
+            })
+        });
+        let suites = self.suites_on(backend).skip(1).map(|suite| TlsSetup {
+            suite: suite.algorithm,
+            record_ns: suite.measurement.observed_ns_per_call().value,
+            ..choice
+        });
+        others.chain(resumed).chain(suites).collect()
+    }
+}

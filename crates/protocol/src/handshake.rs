@@ -1,0 +1,43 @@
+//! What a TLS handshake is given.
+
+use crate::{Fields, Refusal};
+
+/// The name that the test certificates are for.
+pub const SERVER_NAME: &str = "server.test";
+/// Both ends export a key of this label and length, with no context.
+pub const EXPORTER_LABEL: &str = "EXPORTER-cipherbench";
+pub const EXPORTED_BYTES: usize = 32;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Handshake {
+    /// The one key exchange that both ends allow.
+    pub group: String,
+    pub resumed: bool,
+    /// Certificates in DER. The server sends the first two, and the client trusts the last.
+    pub leaf: Vec<u8>,
+    pub intermediate: Vec<u8>,
+    pub root: Vec<u8>,
+}
+
+impl Handshake {
+    pub(crate) fn add_to(self, fields: Fields) -> Fields {
+        fields
+            .with("group", self.group)
+            .with_some("resumed", self.resumed.then_some(true))
+            .with_bytes("leaf", self.leaf)
+            .with_bytes("intermediate", self.intermediate)
+            .with_bytes("root", self.root)
+    }
+
+    /// `None` for the request of any other algorithm.
+    pub(crate) fn take_from(fields: &mut Fields) -> Result<Option<Self>, Refusal> {
+        let Some(group) = fields.optional("group")? else { return Ok(None) };
+        Ok(Some(Self {
+            group,
+            resumed: fields.optional("resumed")?.unwrap_or(false),
+            leaf: fields.bytes("leaf"),
+            intermediate: fields.bytes("intermediate"),
+            root: fields.bytes("root"),
+        }))
+    }
+}

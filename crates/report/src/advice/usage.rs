@@ -1,0 +1,113 @@
+//! How to use the choice: its sizes, its call, its limits, its rules, and the lines to configure.
+
+use analysis::advice::{Candidate, Need, Recommendation};
+use catalogue::{Algorithm, Bound, KeyLimit, Kind, Nonces};
+use itertools::Itertools;
+use results::units::size;
+
+use super::sources::{self, cited};
+use crate::text::{joined, listed};
+use crate::{Block, Section};
+
+pub(super) fn in_code(advice: &Recommendation, choice: &Candidate) -> Section {
+    let calls = listed(advice.library_calls(choice).map(|call| format!("`{call}`")), 4);
+    let calls = if calls.is_empty() {
+        calls
+    } else {
+        format!("The library's call that was timed: {calls}.")
+    };
+    let limits = limits(advice.need, choice.algorithm);
+    let limits =
+        limits.map(|limit| cited(&format!("One key takes {}.", bound(limit)), Some(&limit.source)));
+    let facts = [sizes(advice.need, choice.algorithm), calls].into_iter().chain(limits);
+    Section::new("In your code", [Block::List(facts.filter(|fact| !fact.is_empty()).collect())])
+}
+
+fn sizes(need: &Need, algorithm: &Algorithm) -> String {
+    let is_sector = algorithm.kind == Kind::Cipher && !need.purpose.usual_bytes.is_empty();
+    let output = match algorithm.kind {
+        Kind::Hash => "digest",
+        Kind::Mac => "tag",
+        Kind::Signature => "signature, at most",
+        _ => "ciphertext",
+    };
+    let parts = [
+        ("key", algorithm.key_bytes),
+        ("public key", algorithm.public_key_bytes),
+        (if is_sector { "tweak" } else { "nonce" }, algorithm.iv_bytes),
+        ("tag", algorithm.tag_bytes),
+        (output, algorithm.output_bytes),
+    ];
+    let parts = parts.iter().filter(|(_, bytes)| *bytes > 0);
+    format!("Sizes: {}.", parts.map(|(name, bytes)| format!("{name} {bytes} bytes")).join("; "))
+}
+
+/// The lowest of each unit that the job meets.
+fn limits(need: &Need, algorithm: &Algorithm) -> impl Iterator<Item = &'static KeyLimit> {
+    let holds = |limit: &&KeyLimit| {
+        need.purpose.counts_messages
+            && limit.most != Bound::None
+            && limit.is_of(algorithm)
+            && need.key_usage.meets(limit, &need.mix())
+    };
+    let all = catalogue::key_limits().iter().filter(holds).collect_vec();
+    all.into_iter().unique_by(|limit| std::mem::discriminant(&limit.most))
+}
+
+/// `at most 2^32 messages (4.3e9) with random nonces`
+pub(super) fn bound(limit: &KeyLimit) -> String {
+    let (exponent, unit) = match limit.most {
+        Bound::Messages(exponent) => (exponent, "messages"),
+        Bound::Bytes(exponent) => (exponent, "bytes"),
+        Bound::None => return "no random nonces".into(),
+    };
+    let most = format!("at most 2^{exponent} ({:.1e}) {unit}", 2_f64.powi(exponent));
+    let large = limit.above_bytes.map(|bytes| format!("of over {}", size(bytes)));
+    let random = if limit.random_nonces { "with random nonces" } else { "" };
+    joined([&most, &large.unwrap_or_default(), random], " ")
+}
+
+pub(super) fn rules(need: &Need, algorithm: &Algorithm) -> Section {
+    let rules = rules_for(need, algorithm).map(|rule| cited(&rule.text, Some(&rule.source)));
+    Section::new("To use it safely", [Block::List(rules.collect())])
+}
+
+fn rules_for(
+    need: &Need,
+    algorithm: &Algorithm,
+) -> impl Iterator<Item = &'static catalogue::UsageRule> {
+    let is_random = need.key_usage.nonces == Some(Nonces::Random);
+    need.purpose.rules_for(algorithm).filter(move |rule| !(rule.counts_nonces && is_random))
+}
+
+/// All that the reasons, limits and rules for these choices cite.
+pub(super) fn sources_of<'a>(
+    choices: impl IntoIterator<Item = (&'a Need, &'static Algorithm)>,
+) -> Section {
+    sources::section(choices.into_iter().flat_map(|(need, algorithm)| {
+        let limits = limits(need, algorithm).map(|limit| &limit.source);
+        let rules = rules_for(need, algorithm).map(|rule| &rule.source);
+        algorithm.source.iter().chain(limits).chain(rules).map(String::as_str)
+    }))
+}
+
+/// The purpose's lines, with the names of the choice and of those that follow it.
+pub(super) fn configuration(advice: &Recommendation) -> Option<Section> {
+    let (purpose, choice) = (advice.need.purpose, advice.ranked.first()?);
+    let lines = purpose.configuration.as_ref()?;
+    let in_order = advice.ranked.iter().sorted_by_key(|row| row.drawback.is_some());
+    let list = |pick: fn(&Candidate) -> Option<&'static Algorithm>| {
+        in_order.clone().filter_map(pick).map(|row| purpose.name_of(row)).unique().join(",")
+    };
+    let filled = [
+        ("{name}", purpose.name_of(choice.algorithm).into()),
+        ("{key_bits}", (8 * choice.algorithm.key_bytes).to_string()),
+        ("{names}", list(|row| Some(row.algorithm))),
+        ("{macs}", list(|row| row.mac)),
+    ];
+    let has_values =
+        |line: &&str| !filled.iter().any(|(mark, value)| value.is_empty() && line.contains(mark));
+    let text = lines.text.lines().filter(has_values).join("\n");
+    let text = filled.iter().fold(text, |text, (mark, value)| text.replace(mark, value));
+    Some(Section::new(&lines.heading, [Block::Verbatim(text)]))
+}

@@ -1,0 +1,10 @@
+/** A case between its {@code prepare} and its {@code finish}. */
+interface Prepared {
+  Frame describe(Frame reply);
+
+  Frame run(long first, long untimed, long timed) throws Exception;
+
+  long messageBytes();
+
+  Frame finish(String outputPath) throws Exception;
+}
