@@ -66,10 +66,10 @@ fn nothing_weak_or_without_integrity_is_chosen_however_fast() {
 
 #[test]
 fn a_tie_is_called_one_and_goes_to_the_more_widely_standardised() {
-    let sandbox = sandbox([both("aes-128-ocb", 1024, 400.0), both("aes-128-gcm", 1024, 402.0)]);
+    let sandbox = sandbox([both("aes-128-gcm-siv", 1024, 400.0), both("aes-128-gcm", 1024, 402.0)]);
     let rows = advice(&sandbox, "messages");
     assert_eq!([&rows[0]["algorithm"], &rows[1]["verdict"]], ["aes-128-gcm", "equivalent"]);
-    assert!(rows[0]["reason"].contains("a tie with aes-128-ocb"));
+    assert!(rows[0]["reason"].contains("a tie with aes-128-gcm-siv"));
 }
 
 #[test]
@@ -83,9 +83,9 @@ fn a_wide_gap_that_is_unsure_is_no_tie() {
 
 #[test]
 fn noise_that_hides_a_small_gap_makes_a_tie() {
-    let noisy = spread(Case::new("blake3", Hash, 16384, "ring"), 980.0, 0.2);
+    let noisy = spread(Case::new("sha3-256", Hash, 16384, "ring"), 980.0, 0.2);
     let sandbox = sandbox([[noisy, one("sha256", Hash, 16384, 1000.0)]]);
-    assert_eq!(order(&sandbox, "hash"), "sha256 blake3");
+    assert_eq!(order(&sandbox, "hash"), "sha256 sha3-256");
     assert!(advice(&sandbox, "hash")[0]["reason"].starts_with("Within the noise, it is a tie"));
 }
 

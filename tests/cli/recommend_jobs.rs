@@ -170,15 +170,15 @@ fn tls() -> Sandbox {
     };
     let records = |backend, id, ns| on(backend, id, &[Encrypt, Decrypt], 16384, ns);
     sandbox([
-        handshake("a", "x25519-ml-kem-768", "ecdsa-p256", "false", 150.0),
-        handshake("a", "x25519-ml-kem-768", "ed25519", "false", 140.0),
-        handshake("a", "x25519-ml-kem-768", "rsa-2048", "false", 450.0),
-        handshake("a", "x25519-ml-kem-768", "ecdsa-p256", "true", 110.0),
-        handshake("a", "x25519", "ecdsa-p256", "false", 100.0),
-        handshake("b", "x25519", "ecdsa-p256", "false", 50.0),
-        records("a", "aes-128-gcm", 1638.4),
-        records("a", "chacha20-poly1305", 8192.0),
-        records("b", "aes-128-gcm", 3276.8),
+        handshake("go", "x25519-ml-kem-768", "ecdsa-p256", "false", 150.0),
+        handshake("go", "x25519-ml-kem-768", "ed25519", "false", 140.0),
+        handshake("go", "x25519-ml-kem-768", "rsa-2048", "false", 450.0),
+        handshake("go", "x25519-ml-kem-768", "ecdsa-p256", "true", 110.0),
+        handshake("go", "x25519", "ecdsa-p256", "false", 100.0),
+        handshake("java", "x25519", "ecdsa-p256", "false", 50.0),
+        records("go", "aes-128-gcm", 1638.4),
+        records("go", "chacha20-poly1305", 8192.0),
+        records("java", "aes-128-gcm", 3276.8),
     ])
 }
 
@@ -203,10 +203,10 @@ fn tls_advice_adds_up_the_cores_and_prices_each_other_choice() {
     );
     assert_says(
         &sandbox,
-        "tls --backend b --from a.json",
+        "tls --backend java --from a.json",
         &["warning: X25519MLKEM768 is the better group", "leaves out the network"],
     );
-    let ran = sandbox.run("recommend tls --backend b --policy post-quantum --from a.json");
+    let ran = sandbox.run("recommend tls --backend java --policy post-quantum --from a.json");
     assert!(
         ran.code == Some(1) && ran.stderr.contains("no handshake with X25519MLKEM768"),
         "{}",

@@ -34,12 +34,14 @@ fn the_columns_are_those_that_scripts_rely_on() {
 fn every_listed_algorithm_is_measured_on_some_backend() {
     let sandbox = Sandbox::new();
     let listed = sandbox.csv("list algorithms").rows(0);
-    // Only slow RSA keys are left out: the backends' own tests make them.
+    // Only slow RSA keys are left out: the backends' own tests make them. Handshakes have their own.
     let operations = "encrypt,hash,mac,sign,derive,encapsulate";
     let cheap = "--param memory_kib=8 --param iterations=1 --param n=2 --param cost=4";
     let line = format!("run '*' --size 32 --op {operations} {cheap} --backend rustcrypto");
     let rows = sandbox.csv(&line).rows(0);
-    for id in listed.iter().map(|row| &row["id"]).filter(|id| *id != "sm1") {
+    for id in
+        listed.iter().map(|row| &row["id"]).filter(|id| !["sm1", "tls13"].contains(&id.as_str()))
+    {
         assert!(
             rows.iter().any(|row| row["algorithm"] == *id && row["status"] == "measured"),
             "{id}"

@@ -13,7 +13,7 @@ const GCM_WINS: &str = r#"order = ["aes-128-gcm", "aes-128-cbc"]"#;
 
 fn replayed(claim: &str, cases: impl IntoIterator<Item = Record>) -> Results {
     let text = format!(
-        "title = 'T'\n[[experiment]]\nname = 'e'\nalgorithms = ['{CBC}', '{GCM}']\n\
+        "title = 'T'\n[[experiment]]\nname = 'e'\nalgorithms = ['{CBC}', '{GCM}', 'aes-128-ctr']\n\
          sizes = [1, 2, 3]\nbackends = ['ring', 'go']\n[[claim]]\ntext = 'C'\n{claim}"
     );
     let (mut study, mut results) =

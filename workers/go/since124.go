@@ -2,6 +2,9 @@
 
 // What came with Go 1.24: SHA-3, ML-KEM, PBKDF2, HKDF and the FIPS 140 mode.
 
+// A module for Go 1.22 has X25519MLKEM768 switched off unless it asks.
+//go:debug tlsmlkem=1
+
 package main
 
 import (

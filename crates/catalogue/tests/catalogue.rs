@@ -3,7 +3,11 @@ use catalogue::{Kind, NativeNames, Source, advice, algorithms, select};
 #[test]
 fn every_measurable_algorithm_has_an_answer_a_source_and_what_its_kind_needs() {
     for row in algorithms().iter().filter(|row| row.unmeasurable.is_none()) {
-        assert!(row.answers().next().is_some(), "{} has no known answer", row.id);
+        assert!(
+            row.answers().next().is_some() || row.kind == Kind::Handshake,
+            "{} has no known answer",
+            row.id
+        );
         assert!(row.source.as_deref().and_then(Source::find).is_some(), "{}", row.id);
         assert_eq!(row.kind.has_key_pair(), !row.test_keys().private_key.is_empty(), "{}", row.id);
         if matches!(row.kind, Kind::Cipher | Kind::Aead) {
@@ -23,6 +27,23 @@ fn every_usage_rule_names_real_algorithms_purposes_and_a_source() {
         assert!(rule.purposes.iter().all(|id| purposes.contains(&id)), "{}", rule.text);
     }
     assert!(advice().floor.lacking.keys().all(|pattern| select(pattern).is_ok()));
+}
+
+#[test]
+fn key_limits_and_purposes_name_real_algorithms_and_what_they_cite_has_a_link() {
+    let has_link = |key: &str| Source::find(key).is_some_and(|source| source.url.is_some());
+    for limit in catalogue::key_limits() {
+        assert!(has_link(&limit.source), "{}", limit.source);
+        assert!(algorithms().iter().any(|row| limit.is_of(row)), "{limit:?}");
+    }
+    assert!(advice().rules.iter().all(|rule| has_link(&rule.source)));
+    for purpose in &advice().purposes {
+        assert!(purpose.names.keys().all(|id| catalogue::find(id).is_some()), "{}", purpose.id);
+        assert!(purpose.drawbacks.keys().all(|pattern| select(pattern).is_ok()), "{}", purpose.id);
+        let offers =
+            purpose.handshake.iter().flat_map(|all| all.groups.iter().chain(&all.certificates));
+        offers.for_each(|offer| assert!(purpose.names.contains_key(&offer.algorithm().id)));
+    }
 }
 
 #[test]

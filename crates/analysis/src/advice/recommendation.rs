@@ -68,7 +68,8 @@ impl<'a> Recommendation<'a> {
             .removed
             .iter()
             .filter(|(why, _)| matches!(why, Condition::Measured { .. }));
-        unmeasured.flat_map(|(_, rows)| rows).copied().filter(may_be_better).collect()
+        let rivals = unmeasured.flat_map(|(_, rows)| rows).copied().filter(may_be_better);
+        rivals.filter(|rival| self.need.drawback(rival).is_none()).collect()
     }
 
     /// The cores that the needed rate keeps busy, with other programs' interference counted.

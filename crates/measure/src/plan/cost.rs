@@ -117,6 +117,9 @@ fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
     let ms = Duration::from_millis;
     let (kind, overhead) = match case.scope {
         Scope::Cold | Scope::Process => (Kind::NewProcess, start * 2),
+        _ if found.greeting.jit && plan.algorithm.kind == catalogue::Kind::Handshake => {
+            (Kind::Jit, ms(4000))
+        }
         _ if found.greeting.jit => (Kind::Jit, ms(400)),
         _ if is_random => (Kind::Random, ms(30)),
         _ if case.jobs > 1 => (Kind::Warm, ms(150)),

@@ -16,10 +16,11 @@ use crate::verify::Verifier;
 use crate::{Fault, Plan, stop};
 
 /// The least that a wave may wait for a quiet core, where there is no budget. Neighbours often hold
-/// every core for ten seconds, and a figure from such a spell can be twice too slow.
-const PATIENCE: Duration = Duration::from_secs(40);
+/// every core for ten seconds, and a figure from such a spell can be twice too slow. The
+/// figures of a debug build are not worth waiting for.
+const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 1 } else { 40 });
 /// The least time that open comparisons get, where there is no budget.
-const FOR_OPEN: Duration = Duration::from_secs(6);
+const FOR_OPEN: Duration = Duration::from_secs(if cfg!(debug_assertions) { 2 } else { 6 });
 const GRACE: Duration = Duration::from_millis(300);
 
 /// Told the share of the run that is done, from 0 to 1, and the case at hand.

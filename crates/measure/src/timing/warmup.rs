@@ -17,6 +17,8 @@ pub(super) const SHORT_BYTES: u64 = 1024;
 /// A JIT may hold one speed for seconds and then jump, so a steady speed proves nothing: warm-up
 /// ends on a count of calls, or after this long.
 const LONGEST: Duration = Duration::from_millis(1500);
+/// A handshake runs through far more code, each part of it once.
+const LONGEST_FIRST_HANDSHAKE: Duration = Duration::from_secs(12);
 /// For the compiler to catch up with whatever a new size sends through new code.
 const SETTLING: Duration = Duration::from_millis(60);
 /// What a new size sends through new code is compiled by a count of calls too. Messages up to
@@ -97,6 +99,9 @@ impl<'e> WarmupPlan<'e> {
         let (call, untimed) = self.size.map_or((self.first_call, 1), |p| (p.call, p.timed));
         if let Some(calls) = self.jit_calls {
             let Task { operation, scope, chunk_bytes, .. } = *self.task;
+            // Both ends run, whichever is timed.
+            let operation =
+                if operation == Operation::Client { Operation::Server } else { operation };
             let work = (operation, scope.min(Scope::Setup), chunk_bytes);
             self.compile(worker, &prepared, calls, history.0.entry(work).or_default())?;
         } else if call < SELF_WARMING_CALL {
@@ -115,7 +120,9 @@ impl<'e> WarmupPlan<'e> {
         let was_compiled = std::mem::replace(&mut compiled.is_done, true);
         let calls = if was_compiled { from_nothing / 4 } else { from_nothing };
         let Some(short_task) = self.short_task else {
-            return repeat(worker, prepared, calls, SETTLING..LONGEST).map(drop);
+            let is_first_handshake = self.task.handshake.is_some() && !was_compiled;
+            let most = if is_first_handshake { LONGEST_FIRST_HANDSHAKE } else { LONGEST };
+            return repeat(worker, prepared, calls, SETTLING..most).map(drop);
         };
         let short = worker.prepare(short_task)?;
         let best = match compiled.short_call {

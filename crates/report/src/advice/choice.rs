@@ -58,7 +58,7 @@ pub(super) fn why_first(advice: &Recommendation) -> String {
     let (choice, all) = advice.ranked.split_first().expect("there is a choice");
     let others = all.iter().filter(|other| other.competes_with(choice)).collect_vec();
     let name = |other: &Candidate| format!("{} on {}", other.id(), other.backend);
-    let fit = if others.len() < all.len() { "recommended candidate" } else { "candidate" };
+    let fit = if others.len() < all.len() { "advised candidate" } else { "candidate" };
     // A noisy candidate further down may be the real winner.
     let next = others.iter().find_or_first(|other| other.ratio.verdict != Verdict::Slower);
     let Some(next) = next else { return format!("It is the only {fit}.") };

@@ -1,7 +1,7 @@
 //! What was left out of a recommendation, and why.
 
 use analysis::advice::{Caveat, Condition, Drawback, Need, Recommendation, Shortlist};
-use catalogue::Algorithm;
+use catalogue::{Algorithm, Bound};
 use itertools::Itertools;
 use results::BackendSpec;
 use results::units::size;
@@ -112,6 +112,9 @@ pub(super) fn reason(unmet: &Condition, place: &str) -> String {
         Condition::StrengthBits(bits) => format!("under {bits} bits of strength"),
         Condition::Stated(text) => format!("not one that {text}"),
         Condition::Policy(policy) => format!("outside --policy {}", policy.id),
+        Condition::KeyLimit(limit) if limit.most == Bound::None => {
+            cited("its nonces must not be random", Some(&limit.source))
+        }
         Condition::KeyLimit(limit) => {
             cited(&format!("one key takes {}", bound(limit)), Some(&limit.source))
         }

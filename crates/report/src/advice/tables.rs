@@ -47,27 +47,18 @@ fn section(
                 ratio,
                 verdict,
                 row.algorithm.strength_bits.into(),
-                if row.competes_with(choice) { "" } else { "no" }.into(),
             ])
         };
-        let table = Table::new([
-            "algorithm",
-            "backend",
-            "speed",
-            "against the choice",
-            "",
-            "bits",
-            "advised",
-        ]);
+        let table = Table::new(["algorithm", "backend", "speed", "against the choice", "", "bits"]);
         let table = table.keyed(2).titled(format!("Speeds {}", marks::basis_words(basis)));
-        Some(table.with_rows([choice].into_iter().chain(others).map(row)).without_empty_columns())
+        Some(table.with_rows([choice].into_iter().chain(others).map(row)))
     };
     let tables = by_basis.into_iter().map(ranking).chain([cores(advice, shown, unit)]);
     let more =
         if shown.len() < advice.ranked.len() { "`--table recommend` shows all." } else { "" };
     let is_any_aside = others.iter().any(|row| !row.competes_with(choice));
     let aside = if is_any_aside {
-        "One that is not advised was passed over for a safer or more widely used one."
+        "° is not advised, since a safer or more widely used one qualifies."
     } else {
         ""
     };
@@ -113,12 +104,11 @@ fn named_speed(
         }
         None => Cell::number(bytes * 1e9 / time.value, Unit::BytesPerSecond),
     };
-    // Where the protocol's name is long, the id says as much.
-    let name = Some(protocol_name(advice, row)).filter(|_| !advice.need.purpose.apart.is_empty());
-    let algorithm = match name {
-        Some(name) => Cell::text(format!("{name} ({})", row.id())),
-        None => Cell::text(row.id()),
-    };
+    // A token's algorithms are known by the protocol's names alone.
+    let name =
+        if advice.need.purpose.apart.is_empty() { row.id() } else { protocol_name(advice, row) };
+    let algorithm =
+        Cell::text(if row.competes_with(&advice.ranked[0]) { name } else { name + "\u{a0}°" });
     [algorithm, Cell::text(&row.backend), speed]
 }
 

@@ -8,7 +8,7 @@ use results::units::size;
 use results::{Basis, Operation};
 
 use super::choice::rate;
-use super::{exclusions, grounds, sources, tables};
+use super::{exclusions, grounds, sources, tables, usage};
 use crate::run::{machine, marks, trust};
 use crate::text::{capitalised, joined, listed};
 use crate::{Block, Cell, Document, Section, Table, Tone, Unit};
@@ -26,6 +26,7 @@ pub fn of_tls_advice(advice: &TlsAdvice) -> Document {
         sections.extend([
             Section::new(heading, blocks),
             costs(advice, choice).view_of("recommend"),
+            usage::rules(&advice.tls.need, choice.suite),
             sources::section(["rfc8446"].into_iter().chain(cited)),
         ]);
     }
@@ -131,10 +132,11 @@ fn change(tls: &TlsNeed, setup: &TlsSetup, choice: &TlsSetup) -> String {
         if own.id == chosen.id { "" } else { name(tls, own) }
     };
     let resumed = format!("{:.0}% of sessions resumed", 100.0 * setup.resumed_share);
+    let certificate = format!("{} certificate", setup.certificate.word);
     let parts = [
         if setup.backend == choice.backend { "" } else { setup.backend },
         if_other(setup.group.algorithm(), choice.group.algorithm()),
-        if_other(setup.certificate.algorithm(), choice.certificate.algorithm()),
+        if setup.certificate == choice.certificate { "" } else { &certificate },
         if_other(setup.suite, choice.suite),
         if setup.resumed_share > 0.0 { &resumed } else { "" },
     ];
@@ -168,20 +170,21 @@ fn costs(advice: &TlsAdvice, choice: &TlsSetup) -> Section {
             Cell::number(tls.cost(setup) / tls.cost(choice), Unit::Ratio),
         ]
     };
-    let columns = ["with", "handshake", "bytes", "H cores", "R cores", "sum", "cost"];
+    let columns = ["with", "time", "bytes", "handshakes", "records", "sum", "cost"];
     let table = Table::new(columns).with_rows(shown.map(row)).without_empty_columns();
     let table = table.titled(format!("Times {}", marks::basis_words(Basis::Observed)));
     let passed_over =
         advice.setups.iter().map(|setup| setup.certificate).filter(|own| !tls.may_be_chosen(own));
     let passed_over = passed_over.unique_by(|own| &own.word);
-    let why = passed_over.map(|own| format!("{}: {}", name(tls, own.algorithm()), own.reason));
+    let why = passed_over.map(|own| format!("{}: {}", own.word, own.reason));
     let cores = if tls.total_cores(choice).is_some() {
-        " H cores are for handshakes, and R cores for records."
+        " Then come the cores that are needed."
     } else {
         ""
     };
-    let key =
-        format!("Bytes are what both ends send in a handshake.{cores} Cost is against the choice.");
+    let key = format!(
+        "The time is one handshake's, and the bytes what both ends send in it.{cores} Cost is against the choice."
+    );
     let blocks = [Block::Table(table), Block::Note(key), Block::List(why.collect())];
     Section::new("What each other choice would cost", blocks)
 }
