@@ -161,6 +161,8 @@ impl Results {
         Ok(results)
     }
 
+    // Inline, so that its bulky code is compiled with its caller, at less cost than here.
+    #[inline]
     pub fn to_json(&self) -> String {
         let mut file = self.clone();
         for (row, summary) in file.cases.iter_mut().zip(self.summaries()) {

@@ -66,6 +66,7 @@ struct Keys {
 }
 
 impl StudyFile {
+    #[inline]
     pub fn read(path: &Path) -> Result<Self> {
         read_text(path, MAX_FILE_BYTES)
             .and_then(|text| Self::parse(&text, path.parent().unwrap_or(Path::new(""))))
@@ -73,6 +74,8 @@ impl StudyFile {
     }
 
     /// The paths in `text` are relative to `folder`.
+    // Inline, so that the bulky TOML code is compiled with its caller, at less cost than here.
+    #[inline]
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let lines = Lines(text);
         let keys: Keys = toml::from_str(text).map_err(|error| {
