@@ -7,6 +7,7 @@ mod logins;
 mod lost_time;
 mod order;
 mod pass;
+mod patience;
 mod plausible;
 mod pool;
 mod quiet_core;

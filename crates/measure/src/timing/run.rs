@@ -4,21 +4,18 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use results::{Case, Results};
+use results::{Basis, Case, Results};
 
 use super::case_state::CaseState;
 use super::first_call;
 use super::pass::{self, Instruments};
+use super::patience::Patience;
 use super::record::{self, Gathered};
 use super::schedule::{self, Executor, Limits};
 use crate::plan::Cost;
 use crate::verify::Verifier;
 use crate::{Fault, Plan, stop};
 
-/// The least that a wave may wait for a quiet core, where there is no budget. Neighbours often hold
-/// every core for ten seconds, and a figure from such a spell can be twice too slow. The
-/// figures of a debug build are not worth waiting for.
-const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 1 } else { 40 });
 /// The least time that open comparisons get, where there is no budget.
 const FOR_OPEN: Duration = Duration::from_secs(if cfg!(debug_assertions) { 2 } else { 6 });
 const GRACE: Duration = Duration::from_millis(300);
@@ -69,7 +66,12 @@ impl Plan {
             run.wave(wave);
         }
         stop::stop_at(None);
-        record::finish(self, run.header, &run.gathered, &run.instruments.core_watch)
+        let core_watch = &run.instruments.core_watch;
+        let results = record::finish(self, run.header, &run.gathered, core_watch);
+        let mut measured = results.cases.iter().filter_map(|row| row.measurement());
+        let found_quiet = measured.any(|own| own.basis() == Basis::Quiet);
+        Patience::of_this_machine().remember(core_watch.waited(), found_quiet);
+        results
     }
 }
 
@@ -83,7 +85,7 @@ impl Run<'_> {
         // What was left out on a guess gets the time that the others turn out not to need.
         while !waiting.is_empty() && !stop::stopped() {
             let usual: Duration = waiting.iter().map(|&case| costs[case].whole()).sum();
-            let patience = options.patience.unwrap_or(PATIENCE.max(usual / 2));
+            let patience = options.patience.unwrap_or(Patience::of_this_machine().for_wave(usual));
             let left = end.map(|end| end.saturating_sub(self.now()));
             self.instruments
                 .core_watch
