@@ -1,7 +1,8 @@
 //! Learns what the probe reads on a quiet core of this processor.
 //!
 //! Quiet readings pile up in one sharp spike and busy ones spread out above it. A steady
-//! neighbour can make a spike too, so the lowest one wins.
+//! neighbour can make a spike too, so the lowest one wins, unless it is low only because the
+//! chain was slowed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,15 +17,38 @@ const MIN_READINGS_IN_SPIKE: u64 = 60;
 /// How many times as dense a spike is as the readings 3% to either side of it.
 const SHARPNESS: u64 = 5;
 const QUIET_TOLERANCE: f64 = 0.022;
+/// Spikes this far apart cannot have swapped their speeds by a change of the clock.
+const FAR_APART: f64 = 1.08;
 /// A firmware update or a move to another host can shift the spike for good.
 const REMEMBERED_FOR: Duration = Duration::from_secs(7 * 86_400);
 
 #[derive(Debug, Default)]
 pub struct QuietLevel {
-    bins: BTreeMap<i32, u64>,
+    bins: BTreeMap<i32, Bin>,
     readings: u64,
-    learnt: Option<f64>,
-    remembered: Option<f64>,
+    learnt: Option<Spike>,
+    remembered: Option<Spike>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Bin {
+    count: u64,
+    total_wide_ns: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Spike {
+    ratio: f64,
+    /// The mean of its readings.
+    wide_ns: f64,
+}
+
+impl Spike {
+    /// Nothing runs the wide work faster than a quiet core does.
+    fn is_disproved_by(self, other: Self) -> bool {
+        other.ratio > FAR_APART * self.ratio
+            && other.wide_ns <= self.wide_ns * (1.0 + QUIET_TOLERANCE)
+    }
 }
 
 impl QuietLevel {
@@ -32,23 +56,27 @@ impl QuietLevel {
     pub fn recall(processor: &str) -> Self {
         let remembered = memory_file(processor).and_then(|file| {
             let age = fs::metadata(&file).ok()?.modified().ok()?.elapsed().ok()?;
-            let ratio: f64 = fs::read_to_string(file).ok()?.trim().parse().ok()?;
-            (age < REMEMBERED_FOR && ratio.is_normal() && ratio > 0.0).then_some(ratio)
+            let text = fs::read_to_string(file).ok()?;
+            let (ratio, wide_ns) = text.trim().split_once(' ')?;
+            let spike = Spike { ratio: ratio.parse().ok()?, wide_ns: wide_ns.parse().ok()? };
+            (age < REMEMBERED_FOR && spike.ratio.is_normal() && spike.ratio > 0.0).then_some(spike)
         });
         Self { remembered, ..Self::default() }
     }
 
     /// Keeps this run's spike, unless it was only a steady neighbour's.
     pub fn remember(&self, processor: &str) {
-        let confirmed = self.learnt.filter(|&learnt| Some(learnt) == self.ratio());
-        if let (Some(ratio), Some(file)) = (confirmed, memory_file(processor)) {
-            let _only_a_cache = fs::write(file, format!("{ratio:.4}\n"));
+        let confirmed = self.learnt.filter(|learnt| Some(learnt.ratio) == self.ratio());
+        if let (Some(Spike { ratio, wide_ns }), Some(file)) = (confirmed, memory_file(processor)) {
+            let _only_a_cache = fs::write(file, format!("{ratio:.4} {wide_ns:.0}\n"));
         }
     }
 
     pub fn learn(&mut self, reading: Reading) {
         let bin = (reading.ratio().ln() * BINS_PER_LOG_UNIT).round() as i32;
-        *self.bins.entry(bin).or_default() += 1;
+        let bin = self.bins.entry(bin).or_default();
+        bin.count += 1;
+        bin.total_wide_ns += reading.wide_ns;
         self.readings += 1;
         if self.readings.is_multiple_of(64) {
             self.learnt = self.lowest_spike();
@@ -57,10 +85,16 @@ impl QuietLevel {
 
     /// The ratio of a quiet core, once it is known.
     pub fn ratio(&self) -> Option<f64> {
-        match (self.learnt, self.remembered) {
-            (Some(learnt), Some(best)) if learnt > best * (1.0 + QUIET_TOLERANCE) => Some(best),
+        let spike = match (self.learnt, self.remembered) {
+            (Some(learnt), Some(best))
+                if learnt.ratio > best.ratio * (1.0 + QUIET_TOLERANCE)
+                    && !best.is_disproved_by(learnt) =>
+            {
+                Some(best)
+            }
             (learnt, remembered) => learnt.or(remembered),
-        }
+        };
+        spike.map(|spike| spike.ratio)
     }
 
     pub fn is_quiet(&self, reading: Reading) -> bool {
@@ -73,16 +107,23 @@ impl QuietLevel {
         Some((reading.ratio() / self.ratio()? - 1.0).clamp(0.0, 1.0))
     }
 
-    fn lowest_spike(&self) -> Option<f64> {
-        let around = |bin: i32| self.bins.range(bin - 1..=bin + 1).map(|(_, n)| n).sum::<u64>();
+    fn lowest_spike(&self) -> Option<Spike> {
+        let around =
+            |bin: i32| self.bins.range(bin - 1..=bin + 1).map(|(_, own)| own.count).sum::<u64>();
         // The share keeps a rare accident of timing from adding up to a spike in a long run.
         let enough = MIN_READINGS_IN_SPIKE.max(self.readings / 200);
         let is_spike = |bin: &i32| {
             around(*bin) >= enough.max(SHARPNESS * around(bin - 6).max(around(bin + 6)))
         };
-        let foot = self.bins.keys().copied().find(is_spike)?;
-        let (&peak, _) = self.bins.range(foot - 1..=foot + 3).max_by_key(|(_, count)| **count)?;
-        Some((f64::from(peak) / BINS_PER_LOG_UNIT).exp())
+        let peak_near = |foot: i32| {
+            let (&peak, bin) =
+                self.bins.range(foot - 1..=foot + 3).max_by_key(|(_, own)| own.count)?;
+            let ratio = (f64::from(peak) / BINS_PER_LOG_UNIT).exp();
+            Some(Spike { ratio, wide_ns: bin.total_wide_ns as f64 / bin.count as f64 })
+        };
+        let spikes: Vec<_> =
+            self.bins.keys().copied().filter(is_spike).filter_map(peak_near).collect();
+        spikes.iter().copied().find(|own| !spikes.iter().any(|&other| own.is_disproved_by(other)))
     }
 }
 
@@ -135,8 +176,24 @@ mod tests {
         feed(&mut spike, 200, 0.908, 0.912);
         assert!(!spike.is_quiet(reading(1.705)));
 
-        let mut spike = QuietLevel { remembered: Some(0.91), ..QuietLevel::default() };
+        let mut spike = QuietLevel {
+            remembered: Some(Spike { ratio: 0.91, wide_ns: 9100.0 }),
+            ..QuietLevel::default()
+        };
         feed(&mut spike, 1000, 1.70, 1.71);
         assert!(!spike.is_quiet(reading(1.705)));
+    }
+
+    #[test]
+    fn a_spike_that_is_low_only_because_its_chain_was_slow_is_set_aside() {
+        let slow_chain = Reading { chain_ns: 11_800, wide_ns: 13_700 };
+        let mut level = QuietLevel::default();
+        (0..256).for_each(|_| level.learn(slow_chain));
+        let mut later = QuietLevel { remembered: level.learnt, ..QuietLevel::default() };
+        for level in [&mut level, &mut later] {
+            assert!(level.is_quiet(slow_chain));
+            feed(level, 256, 1.358, 1.362);
+            assert!(level.is_quiet(reading(1.36)) && !level.is_quiet(slow_chain));
+        }
     }
 }
