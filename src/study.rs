@@ -151,10 +151,15 @@ impl Args {
             (part.sizes, part.files) = (Numbers::joined(&self.size), self.file.clone());
         }
         let backends = self.backends.specs();
-        if !backends.is_empty() {
+        if !backends.is_empty() && !is_on_device(part) {
             part.backends = backends;
         }
     }
+}
+
+/// A claim about a device must not be judged on anything else.
+fn is_on_device(part: &Selection) -> bool {
+    part.backends.iter().all(BackendSpec::is_device)
 }
 
 fn algorithm(part: &Selection) -> &'static Algorithm {
@@ -191,7 +196,8 @@ fn assign_backends(
 /// A built-in backend and the reason for it, if none of the part's own has its algorithm. One
 /// that gives wrong answers stays, so that the report shows the fault.
 fn stand_in(backends: &BackendSet, part: &Selection) -> Option<(BackendSpec, String)> {
-    let algorithm = Some(algorithm(part)).filter(|row| row.unmeasurable.is_none())?;
+    let algorithm =
+        Some(algorithm(part)).filter(|row| row.unmeasurable.is_none() && !is_on_device(part))?;
     let lacks = |backend: &measure::Backend| match backend.prove(algorithm) {
         // Without the quoted output of a command, which would swamp the top of the report.
         Err(Fault::Unsupported(why)) => why.split(" (`").next().map(String::from),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use results::{Basis, Ratio, Record, Results, Rule, Verdict};
 
-use crate::rig::{Rig, measured, percentile, row, share, spread};
+use crate::rig::{self, Rig, measured, percentile, row, share, spread};
 
 const REPEATS: usize = 20;
 const CIPHERS: &str = "aes-128-cbc aes-256-cbc aes-128-gcm chacha20-poly1305";
@@ -121,6 +121,31 @@ pub(crate) fn slow_calls(rig: &Rig) {
         format!("{:.1}%; {held} of {}", spread_of(&ratios), ratios.len()),
         20 * held >= 19 * ratios.len(),
     );
+}
+
+/// As on a system that cannot pin threads, or a processor on which the probe shows no quiet level.
+pub(crate) fn without_probe(rig: &Rig) {
+    let mut all_ratios = Vec::new();
+    for size in ["16KiB", "1MB", "10MB"] {
+        let line = format!(
+            "CIPHERBENCH_NO_PROBE=1 '{}' run {CIPHERS} --op encrypt --size {size} --backend openssl --format json",
+            rig::program()
+        );
+        let run = |_| Results::from_json(&rig.stdout("env", &line)).unwrap();
+        let runs = (0..REPEATS).map(run).collect_vec();
+        let [key_size, gcm, chacha] = [1, 2, 3].map(|case| ratios(&runs, case));
+        let spreads = [&gcm, &chacha, &key_size].map(|ratios| spread_of(ratios));
+        row(
+            &format!(
+                "{size} with no probe: GCM; ChaCha; AES-256-CBC against AES-128-CBC, between repeats"
+            ),
+            "5%",
+            spreads.iter().map(|spread| format!("{spread:.1}%")).join("; "),
+            spreads.iter().all(|&spread| spread <= 5.0),
+        );
+        all_ratios.extend([key_size, gcm, chacha]);
+    }
+    intervals(&all_ratios);
 }
 
 pub(crate) fn false_alarms(rig: &Rig) {

@@ -1,6 +1,7 @@
 //! Measures the product against its targets: `cargo bench --bench targets [-- PART...]`.
 //! It prints one Markdown row for each. `docs/performance.md` says what they mean.
 
+mod device;
 mod fairness;
 mod gate;
 mod handshakes;
@@ -16,12 +17,13 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 17] = [
+const PARTS: [Part; 19] = [
     ("repeats", repeats::measure),
     ("large-messages", long_calls::large_messages),
     ("new-processes", long_calls::new_processes),
     ("slow-calls", long_calls::slow_calls),
     ("false-alarms", long_calls::false_alarms),
+    ("no-probe", long_calls::without_probe),
     ("gate", gate::measure),
     ("libraries", fairness::libraries),
     ("loaded-libraries", loaded_libraries::measure),
@@ -31,6 +33,7 @@ const PARTS: [Part; 17] = [
     ("runtime-libraries", fairness::runtime_libraries),
     ("all-backends", fairness::all_backends),
     ("parallel", parallel::speed),
+    ("device", device::measure),
     ("memory", parallel::memory),
     ("passwords", passwords::measure),
     ("reports", reports::measure),

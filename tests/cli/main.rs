@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod compatibility;
 mod conformance;
+mod devices;
 mod doc_tables;
 mod fairness;
 mod faults;

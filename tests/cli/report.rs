@@ -51,7 +51,7 @@ fn a_system_that_gives_no_cpu_time_or_memory_is_named_as_the_cause() {
         measurement.resources = results::Resources { peak_memory_bytes, ..Default::default() };
         shown([case], "--table resources")
     };
-    assert_line(&with_peak(None), "No CPU time or memory: they are read on Linux only");
+    assert_line(&with_peak(None), "No CPU time or memory: they are read on Linux and macOS only");
     assert!(!with_peak(Some(1)).contains("No CPU time"));
 }
 

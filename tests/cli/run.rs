@@ -282,6 +282,16 @@ fn the_aes_switch_reaches_the_library() {
 }
 
 #[test]
+fn with_the_probe_switched_off_figures_are_the_fastest_and_the_report_says_why() {
+    let sandbox = Sandbox::new();
+    let line = "run sha256 --size 64 --backend ring -o r.json --format csv";
+    let rows = sandbox.run_after("export CIPHERBENCH_NO_PROBE=1", line).rows(0);
+    assert_eq!(rows[0]["basis"], "fastest");
+    assert_eq!(Results::read(&sandbox.path("r.json")).unwrap().machine.busy_share, None);
+    assert!(sandbox.out("report r.json").contains("CIPHERBENCH_NO_PROBE"));
+}
+
+#[test]
 fn a_reader_that_leaves_early_causes_no_panic() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("list algorithms");

@@ -3,6 +3,7 @@
 
 pub mod advice;
 pub mod compare;
+pub mod devices;
 mod group;
 pub mod history;
 mod no_aes;

@@ -10,10 +10,19 @@ const PAGE_BYTES: usize = 4096;
 /// Not zero, because zeroed memory may come from the system untouched.
 const FILLER: u8 = 0xa5;
 
-#[derive(Default)]
-pub(crate) struct Buffer {
-    memory: Vec<u8>,
-    start: usize,
+pub(crate) enum Buffer {
+    Own {
+        memory: Vec<u8>,
+        start: usize,
+    },
+    /// A device driver's.
+    Lent(Box<dyn DerefMut<Target = [u8]>>),
+}
+
+impl Default for Buffer {
+    fn default() -> Self {
+        Self::Own { memory: Vec::new(), start: 0 }
+    }
 }
 
 impl Buffer {
@@ -24,7 +33,7 @@ impl Buffer {
         memory.try_reserve_exact(length.saturating_add(PAGE_BYTES)).map_err(|_| exhausted())?;
         let start = memory.as_ptr().addr().wrapping_neg() % PAGE_BYTES;
         memory.resize(start + length, FILLER);
-        Ok(Self { memory, start })
+        Ok(Self::Own { memory, start })
     }
 
     /// Overwrites the first bytes of each page.
@@ -39,12 +48,18 @@ impl Deref for Buffer {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &self.memory[self.start..]
+        match self {
+            Self::Own { memory, start } => &memory[*start..],
+            Self::Lent(memory) => memory,
+        }
     }
 }
 
 impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.memory[self.start..]
+        match self {
+            Self::Own { memory, start } => &mut memory[*start..],
+            Self::Lent(memory) => memory,
+        }
     }
 }

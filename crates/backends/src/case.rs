@@ -8,7 +8,7 @@ use std::time::Instant;
 use protocol::{Batch, Fields, Input, Operation, Reply, Scope, Task};
 
 use crate::buffer::Buffer;
-use crate::engine::{Built, Engine, Library, SPARE_BYTES};
+use crate::engine::{Built, Device, Engine, Library, SPARE_BYTES};
 use crate::files;
 use crate::hybrid;
 use crate::nonce::Nonce;
@@ -94,19 +94,31 @@ impl Case {
         self.sink.is_some() && self.task.chunk_bytes.is_some()
     }
 
+    fn buffer(&self, bytes: u64) -> Result<Buffer> {
+        match self.library.device().filter(|_| self.task.scope != Scope::Cold) {
+            Some(device) => device.buffer(bytes),
+            None => Buffer::new(bytes),
+        }
+    }
+
+    fn take_kernel_ns(&self) -> Result<Option<u128>> {
+        let time = self.library.device().map(Device::take_kernel_time).transpose()?;
+        Ok(time.map(|time| time.as_nanos()).filter(|&ns| ns > 0))
+    }
+
     fn allocate(&mut self) -> Result<()> {
         let held = match self.chunk_bytes().filter(|_| self.streams()) {
             Some(chunk) => self.task.bytes.min(chunk.saturating_add(HELD_BACK_BYTES)),
             None => self.task.bytes,
         };
-        self.input = Buffer::new(if self.source.is_some() { held } else { self.task.bytes })?;
+        self.input = self.buffer(if self.source.is_some() { held } else { self.task.bytes })?;
         match std::mem::take(&mut self.task.given.input) {
             Input::Bytes(bytes) => self.input.copy_from_slice(&bytes),
             Input::Path(path) if self.source.is_none() => files::read(&path, &mut self.input)?,
             Input::Path(_) => {}
         }
         let passes_through = matches!(self.task.operation, Operation::Encrypt | Operation::Decrypt);
-        self.output = Buffer::new(SPARE_BYTES + if passes_through { held } else { 0 })?;
+        self.output = self.buffer(SPARE_BYTES + if passes_through { held } else { 0 })?;
         Ok(())
     }
 
@@ -173,7 +185,7 @@ impl Case {
             return unsupported("a plain copy is timed in memory, at `call` or `setup` scope");
         }
         if self.output.len() < self.input.len() {
-            self.output = Buffer::new(self.task.bytes)?;
+            self.output = self.buffer(self.task.bytes)?;
         }
         Ok(())
     }
@@ -181,9 +193,10 @@ impl Case {
     fn copies(&mut self, numbers: Range<u64>) -> Result<()> {
         let (input, output) = (&*self.input, &mut self.output[..self.input.len()]);
         for _ in numbers {
-            match &self.pool {
-                Some(pool) => pool.copy(input, output)?,
-                None => black_box(&mut *output).copy_from_slice(black_box(input)),
+            match (&self.pool, self.library.device()) {
+                (Some(pool), _) => pool.copy(input, output)?,
+                (_, Some(device)) => device.copy(input, output)?,
+                _ => black_box(&mut *output).copy_from_slice(black_box(input)),
             }
             self.written = input.len();
         }
@@ -199,6 +212,7 @@ impl Prepared for Case {
             self.make_room_for_a_copy()?;
         }
         work(self, untimed)?;
+        self.take_kernel_ns()?;
         self.spoil()?;
         let start = Instant::now();
         work(self, timed)?;
@@ -206,7 +220,9 @@ impl Prepared for Case {
         if batch.copy && batch.timed > 0 && self.output[..self.written] != *self.input {
             return Err(failed("the copy differs from its input"));
         }
-        Ok(Fields::default().with("wall_ns", wall.as_nanos()))
+        Ok(Fields::default()
+            .with("wall_ns", wall.as_nanos())
+            .with_some("kernel_ns", self.take_kernel_ns()?))
     }
 
     fn finish(self: Box<Self>, output_path: Option<PathBuf>) -> Reply {

@@ -2,9 +2,11 @@
 
 use std::hint::black_box;
 use std::ops::Range;
+use std::time::Duration;
 
 use protocol::{Fields, Greeting, Handshake, Refusal};
 
+use crate::buffer::Buffer;
 use crate::nonce::Nonce;
 use crate::pieces::Pieces;
 use crate::refusal::{Result, bad, failed, unsupported};
@@ -26,6 +28,22 @@ pub(crate) trait Library: Sync {
     fn tls_ends(&self, _handshake: &Handshake, _private_key: &[u8]) -> Result<Ends> {
         unsupported("this backend has no TLS; rustls, openssl, go and java do")
     }
+
+    fn device(&self) -> Option<&dyn Device> {
+        None
+    }
+}
+
+/// What a library has besides, if it sends each message to a device and back.
+pub(crate) trait Device {
+    /// Memory that the device copies at its full speed.
+    fn buffer(&self, bytes: u64) -> Result<Buffer>;
+
+    /// The copies of a call, without its kernel.
+    fn copy(&self, input: &[u8], output: &mut [u8]) -> Result<()>;
+
+    /// For how long kernels have run since this was last asked, by the device's clock.
+    fn take_kernel_time(&self) -> Result<Duration>;
 }
 
 pub(crate) trait Engine: Send {

@@ -10,7 +10,7 @@ use crate::case::Case;
 use crate::command::{self, Program};
 use crate::engine::Library;
 use crate::handshakes;
-use crate::loaded::Loaded;
+use crate::loaded::{Loaded, OpenCl};
 use crate::openssl::OpenSsl;
 use crate::prepared::Prepared;
 use crate::ring::Ring;
@@ -45,6 +45,7 @@ impl Worker {
             ("rustls", None) => Backend::Library(&Rustls { is_second_opinion: false }),
             ("rustls", Some("rustcrypto")) => Backend::Library(&Rustls { is_second_opinion: true }),
             ("openssl", file) => Backend::Library(Box::leak(Box::new(OpenSsl::new(file)))),
+            ("opencl", device) => Backend::Library(Box::leak(Box::new(OpenCl::new(device)))),
             ("openssl-cli", command) => {
                 Backend::Command(Program::new(command.unwrap_or("openssl"))?)
             }
@@ -55,7 +56,7 @@ impl Worker {
                 Some(library) => Backend::Library(Box::leak(Box::new(library))),
                 None => bail!(
                     "unknown worker `{name}`\n  the built-in ones are aws-lc, ring, rustcrypto, \
-                     rustls, openssl, openssl-cli, libsodium, libgcrypt, botan and mbedtls"
+                     rustls, openssl, openssl-cli, libsodium, libgcrypt, botan, mbedtls and opencl"
                 ),
             },
         };

@@ -13,7 +13,11 @@ pub struct BackendEntry {
     pub worker: WorkerKind,
     /// Whether the `WHAT` of `NAME:WHAT` is a library's file, and not a command.
     #[serde(default)]
-    pub what_is_file: bool,
+    what_is_file: bool,
+    /// Whether it runs a kernel of ours on a device, which `WHAT` chooses. That is for measuring, so
+    /// it is never advised, and no library stands in for it in a study.
+    #[serde(default)]
+    pub is_device: bool,
     /// Those that have one run unless the user chooses, and check the others, lowest first.
     pub witness_rank: Option<usize>,
     /// Whether, if it is installed, it checks others without being chosen. It is asked last, and so
@@ -43,6 +47,10 @@ pub struct BackendEntry {
 const EVERYONES_SPEED_VARIABLES: [&str; 3] = ["LD_PRELOAD", "GLIBC_TUNABLES", "MALLOC_*"];
 
 impl BackendEntry {
+    pub fn what_is_command(&self) -> bool {
+        !self.what_is_file && !self.is_device
+    }
+
     pub fn speed_depends_on(&self, variable: &str) -> bool {
         let mut globs =
             self.speed_variables.iter().map(String::as_str).chain(EVERYONES_SPEED_VARIABLES);

@@ -7,30 +7,50 @@
 mod cache;
 mod cpu_quota;
 mod energy;
+mod files;
 mod machine;
 mod memory_limit;
 mod probe;
 mod quiet_level;
+#[cfg(unix)]
+mod system_call;
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
-mod system;
+// A folder for each capability, with a file for each system that has it in a way of its own.
+#[cfg_attr(unix, path = "children/unix.rs")]
+#[cfg_attr(windows, path = "children/windows.rs")]
+mod children;
+#[cfg_attr(target_os = "linux", path = "cores/linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "cores/other.rs")]
+mod cores;
+#[cfg_attr(target_os = "linux", path = "cycles/linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "cycles/other.rs")]
+mod cycles;
+#[cfg_attr(unix, path = "own_process/unix.rs")]
+#[cfg_attr(windows, path = "own_process/windows.rs")]
+mod own_process;
+#[cfg_attr(target_os = "linux", path = "usage/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "usage/macos.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "usage/other.rs")]
+mod usage;
 
 pub use cache::cache_dir;
+pub use children::{
+    ATOMIC_WRITE_BYTES, is_readable, is_writable, kill_with_children, spawn_bound, wait_for_exit,
+    wait_with_usage,
+};
+pub use cores::{
+    current_core, fastest_cores, has_thread, pin, sleeps, threads_waiting_for_core,
+    time_waiting_for_core,
+};
 pub use cpu_quota::cpu_quota_cores;
+pub use cycles::CycleCounter;
 pub use energy::EnergyMeter;
+pub use files::{link, private_folder};
 pub use machine::{available_memory, cores, describe};
+pub use own_process::{allow_many_pipes, respecting_nohup, survive_file_size_limit};
 pub use probe::{Reading, probe};
 pub use quiet_level::QuietLevel;
-pub use system::{
-    CycleCounter, allow_many_pipes, bind_to_parent, cpu_clock, current_core, fastest_cores,
-    has_thread, is_readable, is_writable, kill_with_children, link, memory, pin, private_folder,
-    respecting_nohup, sleeps, survive_file_size_limit, threads_waiting_for_core,
-    time_waiting_for_core, wait_for_exit, wait_with_usage,
-};
-
-/// `PIPE_BUF` on Linux.
-pub const ATOMIC_WRITE_BYTES: usize = 4096;
+pub use usage::{cpu_clock, memory};
 
 /// What a process used, from start to end.
 #[derive(Clone, Copy, Debug, Default)]

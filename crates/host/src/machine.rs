@@ -10,7 +10,8 @@ use crate::memory_limit;
 
 pub fn describe() -> Machine {
     let system = System::new_with_specifics(with_memory().with_cpu(CpuRefreshKind::nothing()));
-    let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).unwrap_or("unknown processor");
+    let brand = system.cpus().first().map(|cpu| cpu.brand().trim());
+    let brand = brand.filter(|brand| !brand.is_empty()).unwrap_or("unknown processor");
     let (processor, features, virtualised) = identify(brand);
     Machine {
         label: brand.into(),
@@ -68,7 +69,16 @@ fn identify(brand: &str) -> (String, Vec<&'static str>, Option<bool>) {
     (name, features.into_iter().flatten().collect(), info.map(|info| info.has_hypervisor()))
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+fn identify(brand: &str) -> (String, Vec<&'static str>, Option<bool>) {
+    macro_rules! present {
+        ($($name:tt),*) => { [$(std::arch::is_aarch64_feature_detected!($name).then_some($name)),*] };
+    }
+    let features = present!("aes", "pmull", "sha2", "sha3", "sm4", "sve2");
+    (brand.into(), features.into_iter().flatten().collect(), None)
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn identify(brand: &str) -> (String, Vec<&'static str>, Option<bool>) {
     (brand.into(), Vec::new(), None)
 }

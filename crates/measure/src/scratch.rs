@@ -16,9 +16,10 @@ const PREFIX: &str = "cipherbench-run-";
 const LOCK: &str = "in-use";
 
 pub(crate) struct Scratch {
+    /// Dropped first, since Windows may refuse to remove a folder with an open file.
+    _in_use: File,
     folder: TempDir,
     names_given: AtomicU64,
-    _in_use: File,
 }
 
 impl Scratch {

@@ -17,7 +17,7 @@ pub struct BackendSpec {
     pub label: Option<String>,
     pub name: String,
     pub no_aes: bool,
-    /// A library's file, or the command that starts a runtime or a worker.
+    /// A library's file, a device, or the command that starts a runtime or a worker.
     pub what: Option<String>,
 }
 
@@ -39,8 +39,8 @@ impl BackendSpec {
         !self.no_aes && self.what.is_none()
     }
 
-    fn what_is_file(&self) -> bool {
-        self.entry().is_some_and(|row| row.what_is_file)
+    pub fn is_device(&self) -> bool {
+        self.entry().is_some_and(|row| row.is_device)
     }
 
     /// Reads one `--backend` value, in which specs without a `WHAT` may be joined by commas.
@@ -51,11 +51,13 @@ impl BackendSpec {
         specs.iter().map(|spec| spec.parse()).collect()
     }
 
-    /// `WHAT` as a program and its arguments. A library, or any file that exists, is one word.
+    /// `WHAT` as a program and its arguments. A library, a device or any file that exists is one word.
     pub fn words(&self) -> Option<Vec<String>> {
         let what = self.what.as_deref()?;
-        match shlex::split(what) {
-            _ if self.what_is_file() => Some(vec![what.into()]),
+        // A shell would drop the backslashes of a path, and Windows takes slashes as well.
+        let command = if cfg!(windows) { &what.replace('\\', "/") } else { what };
+        match shlex::split(command) {
+            _ if self.entry().is_some_and(|row| !row.what_is_command()) => Some(vec![what.into()]),
             Some(words) if words == [what] => Some(words),
             // Without a folder, it would be looked for on the PATH.
             _ if Path::new(what).is_file() => {

@@ -48,6 +48,7 @@ impl Measurement {
                 quiet_ns: quiet(Self::quiet_time_series),
                 quiet_cycles: quiet(Self::quiet_cycle_series),
                 memcpy_ns: Vec::new(),
+                kernel_ns: None,
                 ..own.clone()
             }
         };

@@ -4,7 +4,7 @@ use catalogue::Parameters;
 use protocol::{Operation, Scope};
 use serde::{Deserialize, Serialize};
 
-use crate::{Measurement, Summary, units};
+use crate::{Measurement, Sample, Summary, Work, units};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
@@ -96,6 +96,22 @@ impl Record {
             Outcome::Measured(measurement) => Some(measurement),
             _ => None,
         }
+    }
+
+    /// For a case that ran on a device, the same with only its kernel on the clock.
+    pub fn kernel_alone(&self) -> Option<Self> {
+        let measured = self.measurement()?;
+        let sample = |&Sample { pass, calls, kernel_ns, .. }: &Sample| {
+            Some(Sample { pass, calls, observed_ns: vec![kernel_ns?], ..Sample::default() })
+        };
+        let samples = measured.samples.iter().map(sample).collect::<Option<_>>()?;
+        let kernel = Measurement {
+            work: Some(Work::Steady),
+            looks: measured.looks,
+            samples,
+            ..Measurement::default()
+        };
+        Some(Self::new(self.case.clone(), Outcome::Measured(kernel.into())))
     }
 }
 

@@ -239,7 +239,8 @@ fn check_header(text: &str) -> Result<()> {
 fn is_usable(sample: &Sample) -> bool {
     let batches = [&sample.observed_ns, &sample.quiet_ns, &sample.quiet_cycles, &sample.memcpy_ns];
     sample.calls > 0
-        && ![sample.clock_khz, sample.quiet_clock_khz, sample.fastest_ns].contains(&Some(0))
+        && ![sample.clock_khz, sample.quiet_clock_khz, sample.fastest_ns, sample.kernel_ns]
+            .contains(&Some(0))
         && !sample.observed_ns.is_empty()
         && sample.quiet_ns.len() == sample.quiet_cycles.len()
         && batches.into_iter().flatten().all(|&value| value > 0)

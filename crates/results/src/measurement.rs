@@ -71,9 +71,13 @@ pub struct Sample {
     /// The same batches in cycles, at the clock rate that their probes saw.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quiet_cycles: Vec<u64>,
-    /// Batches that only copied the message between the same buffers, as a ceiling.
+    /// Batches that only copied the message between the same buffers, as a ceiling. On a device, they
+    /// copied it there and back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub memcpy_ns: Vec<u64>,
+    /// On a device, the least time that a batch spent in its kernel, by the device's clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kernel_ns: Option<u64>,
     /// The median clock rate during the pass, where the worker was pinned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock_khz: Option<u64>,

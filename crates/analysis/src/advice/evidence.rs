@@ -115,7 +115,8 @@ pub(super) fn is_wanted(specs: &[BackendSpec], results: &Results, label: &str) -
         };
         spec.short_label() == label || (spec.label.is_none() && backend.is_some_and(is_alike))
     };
-    specs.is_empty() || specs.iter().any(names)
+    let is_device = backend.is_some_and(|backend| BackendSpec::named(&backend.name).is_device());
+    !is_device && (specs.is_empty() || specs.iter().any(names))
 }
 
 fn is_of_same_kind(algorithm: &Algorithm, row: &Record) -> bool {

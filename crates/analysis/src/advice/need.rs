@@ -65,6 +65,11 @@ impl Need {
     pub fn check(&self) -> Result<()> {
         let Purpose { id, work, bytes, counts_messages, handshake, .. } = self.purpose;
         ensure!(bytes.is_some() || self.mix.is_none(), "{id} has no message; leave out --size");
+        ensure!(
+            !self.backends.iter().any(BackendSpec::is_device),
+            "a device is never advised, since our kernel for it is not constant-time\n  \
+             `cipherbench run aes-128-ctr --backend opencl,openssl` measures it"
+        );
         let counts_bytes = matches!(self.rate, Some(Rate::BytesPerSecond(_)));
         ensure!(
             !counts_bytes || handshake.is_none(),

@@ -22,6 +22,10 @@ pub(super) fn lead(claim: &Claim, ours: &Side, theirs: &Side, rule: Rule) -> Opt
             let (ours, theirs) = (ours?, theirs?);
             Some(quotient(ours, theirs))
         }
+        Metric::Kernel => {
+            let ratio = rule.ratio(&kernel(ours[0])?, &kernel(theirs[0])?)?;
+            Some(Estimate { value: ratio.value, interval: ratio.interval })
+        }
         _ => {
             let value = figure(claim, theirs, ours)? / figure(claim, ours, theirs)?;
             let doubt = doubt(claim.metric, ours[0]).zip(doubt(claim.metric, theirs[0]));
@@ -29,6 +33,10 @@ pub(super) fn lead(claim: &Claim, ours: &Side, theirs: &Side, rule: Rule) -> Opt
             Some(Estimate { value, interval: doubt.map(|doubt| (value / doubt, value * doubt)) })
         }
     }
+}
+
+fn kernel(entry: &Entry) -> Option<Record> {
+    entry.row?.record.kernel_alone()
 }
 
 /// The errors of two independent ratios add as squares.
@@ -63,6 +71,7 @@ pub(super) fn figure(claim: &Claim, side: &Side, other: &Side) -> Option<f64> {
             let published = || Some(entry.user_ns? + entry.system_ns?);
             summary.map_or_else(published, |summary| summary.cpu_ns_per_call)?
         }
+        Metric::Kernel => kernel(entry)?.measurement()?.ns_per_call().value,
         Metric::Cycles => summary?.cycles_per_call?,
         Metric::Memory => summary?.peak_memory_bytes? as f64,
         Metric::Energy => summary?.joules_per_call?,

@@ -82,7 +82,7 @@ impl<'a> Judged<'a> {
 
     /// Whether more passes sharpen its figures. The other costs are read once.
     pub fn is_timed(&self) -> bool {
-        matches!(self.claim.metric, Metric::Speed | Metric::SpeedRatio)
+        matches!(self.claim.metric, Metric::Speed | Metric::SpeedRatio | Metric::Kernel)
     }
 
     pub fn as_published(&self) -> Option<Verdict> {

@@ -45,14 +45,20 @@ impl Blocks {
             (false, _, true) => Ok(body.len()),
             (false, _, false) => Err(failed("without padding, a message must be whole blocks")),
             (true, true, _) => {
-                let mut block = [(self.unit - rest.len()) as u8; 16];
-                block[..rest.len()].copy_from_slice(rest);
-                crypt(&block[..self.unit], &mut output[body.len()..])?;
+                crypt(&self.padded(rest)[..self.unit], &mut output[body.len()..])?;
                 Ok(body.len() + self.unit)
             }
             (true, false, true) => self.unpadded(&output[..body.len()]),
             (true, false, false) => Err(bad("padding")),
         }
+    }
+
+    /// The last block, for what follows a message's whole ones.
+    #[inline]
+    pub(super) fn padded(self, rest: &[u8]) -> [u8; 16] {
+        let mut block = [(self.unit - rest.len()) as u8; 16];
+        block[..rest.len()].copy_from_slice(rest);
+        block
     }
 
     fn unpadded(self, text: &[u8]) -> Result<usize> {

@@ -12,6 +12,7 @@ mod libgcrypt;
 mod libsodium;
 mod mbedtls;
 mod ml_kem;
+mod opencl;
 mod search;
 mod shared_library;
 mod storage;
@@ -24,6 +25,7 @@ use protocol::Greeting;
 use crate::engine::{Built, Library};
 use crate::refusal::Result;
 use crate::task::ValidatedTask;
+pub(crate) use opencl::OpenCl;
 use search::Package;
 
 const PACKAGES: [&Package; 4] =

@@ -1,11 +1,13 @@
 //! Turns what the user named into the command that starts its worker.
 
+use std::time::Duration;
+
 use catalogue::WorkerKind;
 use results::BackendSpec;
 
 use super::no_aes;
 use super::runtimes::{self, Search};
-use crate::worker::Launch;
+use crate::worker::{Footprint, Launch};
 
 /// How to start this backend, or one line on why it cannot be.
 pub(super) fn launch(spec: &BackendSpec, search: &Search) -> Result<Launch, String> {
@@ -16,17 +18,25 @@ pub(super) fn launch(spec: &BackendSpec, search: &Search) -> Result<Launch, Stri
         WorkerKind::BuiltIn => {
             let program = std::env::current_exe().map_err(|error| error.to_string())?;
             let what = match search.command {
-                Some(words) if !entry.what_is_file => {
+                Some(words) if entry.what_is_command() => {
                     shlex::try_join(words.iter().map(String::as_str)).ok()
                 }
                 _ => spec.what.clone(),
             };
             let words = ["worker", "--", &spec.name].into_iter().chain(what.as_deref());
-            Launch::new([program.into_os_string()].into_iter().chain(words.map(Into::into)))
+            let launch =
+                Launch::new([program.into_os_string()].into_iter().chain(words.map(Into::into)));
+            if entry.is_device { with_driver(launch) } else { launch }
         }
     };
     match spec.no_aes && !entry.reads_openssl_ia32cap {
         true => Err(format!("{} has no switch for the AES instructions", spec.name)),
         false => no_aes::on_openssl(launch, &spec.name, spec.no_aes),
     }
+}
+
+/// A device's driver holds a compiler.
+fn with_driver(launch: Launch) -> Launch {
+    let footprint = Footprint { idle_bytes: 200 << 20, ..launch.footprint };
+    Launch { start: Duration::from_millis(200), footprint, ..launch }
 }

@@ -93,7 +93,8 @@ pub(super) fn costs(all_backends: &BackendSet, planned: &[Planned]) -> Vec<Cost>
     let cost = |plan: &Planned| {
         let backend = all_backends.find(&plan.backend).filter(|_| plan.refusal.is_none())?;
         let mut ns_per_byte = ASSUMED_NS_PER_BYTE;
-        if plan.case.bytes >= LARGE_BYTES && is_ours(backend) {
+        // On a device, a short message shows only the cost of reaching it.
+        if plan.case.bytes >= LARGE_BYTES && is_ours(backend) && !backend.spec.is_device() {
             let tried = || tried_ns_per_byte(all_backends, backend, plan.algorithm);
             let key = (&backend.label, &plan.algorithm.id);
             ns_per_byte = (*speeds.entry(key).or_insert_with(tried)).unwrap_or(ns_per_byte);

@@ -125,7 +125,7 @@ impl<'l> Pass<'_> {
         let samples = PassSamples {
             number: self.instruments.pass_number,
             calls: u64::from(size.timed) * u64::from(state.case.jobs),
-            seeks_quiet: size.seeks_quiet && self.instruments.core_watch.is_usable(),
+            seeks_quiet: size.seeks_quiet && self.instruments.core_watch.seeks_quiet(),
             only_extra: size.untimed_in_extra > size.untimed,
             outlasts_probes: size.call > LONGEST_CACHED_CALL,
             pinned: state.is_pinned(),
@@ -229,7 +229,7 @@ impl<'l> Pass<'_> {
         if core.is_none() {
             core_watch.release();
         }
-        let (Timing { wall, .. }, probes, lost) = match jobs {
+        let (Timing { wall, kernel_ns, .. }, probes, lost) = match jobs {
             Some(jobs) => {
                 samples.pinned &= self.pool.place(jobs, core, core_watch.allowed_cores());
                 samples.seeks_quiet &= samples.pinned;
@@ -259,6 +259,7 @@ impl<'l> Pass<'_> {
             ));
         }
         let (wall_ns, lost_ns) = (wall.as_nanos() as u64, lost.map(|lost| lost.as_nanos() as u64));
+        samples.kernel_ns = samples.kernel_ns.into_iter().chain(kernel_ns).min();
         samples.batches.push(TimedBatch {
             wall_ns,
             lost_ns,
@@ -288,7 +289,9 @@ impl<'l> Pass<'_> {
     fn time_memcpy(&mut self, active: &mut ActiveCase) -> Result<(), Fault> {
         let CaseState { case, algorithm, .. } = *active.state;
         let is_cipher = matches!(algorithm.kind, Kind::Cipher | Kind::Aead);
-        let applies = is_cipher && case.bytes >= MEMCPY_BYTES && case.scope == Scope::Call;
+        // The copies to and from a device limit it at any size.
+        let least_bytes = if active.state.backend.spec.is_device() { 1 } else { MEMCPY_BYTES };
+        let applies = is_cipher && case.bytes >= least_bytes && case.scope == Scope::Call;
         let Some(jobs) = active.jobs.as_mut().filter(|_| applies) else { return Ok(()) };
         let core_watch = &mut self.instruments.core_watch;
         core_watch.release();

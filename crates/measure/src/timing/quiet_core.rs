@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use host::{QuietLevel, Reading};
 use results::MIN_QUIET_BATCHES;
 
+/// For a processor on which the probe misleads.
+const PROBE_SWITCH: &str = "CIPHERBENCH_NO_PROBE";
 /// Each core is looked at for this many readings before the first batch.
 const FIRST_LOOK: usize = 256;
 const QUIET_BATCHES: usize = 5;
@@ -24,11 +26,13 @@ pub(crate) trait Machine {
     fn move_to(&mut self, cores: &[usize]) -> bool;
 }
 
-pub(crate) struct ThisMachine;
+pub(crate) struct ThisMachine {
+    may_probe: bool,
+}
 
 impl Machine for ThisMachine {
     fn read(&mut self) -> Option<Reading> {
-        host::probe()
+        self.may_probe.then(host::probe)?
     }
 
     fn now(&self) -> Instant {
@@ -59,7 +63,7 @@ pub(crate) struct CoreWatch<I = ThisMachine> {
     machine: I,
     pub quiet_level: QuietLevel,
     allowed: Vec<usize>,
-    /// The cores that batches may be pinned to; none if the probe cannot be used.
+    /// The cores that batches may be pinned to; none if there is no probe or no pinning.
     usable: Vec<usize>,
     turn: usize,
     is_pinned: bool,
@@ -71,17 +75,18 @@ pub(crate) struct CoreWatch<I = ThisMachine> {
 }
 
 impl CoreWatch {
-    /// Also says why it cannot tell quiet from busy if it cannot.
+    /// Also says why it cannot pick out quiet batches if it cannot. Without pinning, the probe
+    /// need not meet the worker's core, so it only tells how busy the machine is.
     pub(crate) fn for_this_machine(quiet_level: QuietLevel) -> (Self, Option<String>) {
+        let may_probe = std::env::var_os(PROBE_SWITCH).is_none_or(|value| value.is_empty());
         let cores = host::fastest_cores().and_then(|cores| host::pin(0, &cores.0).map(|()| cores));
-        let (cores, missing) = match (cores, host::probe()) {
-            (Ok(cores), Some(_)) => (cores, None),
-            (Err(error), _) => {
-                (Default::default(), Some(format!("threads cannot be pinned: {error}")))
-            }
-            (_, None) => (Default::default(), Some("the probe is written for x86-64 only".into())),
+        let cores = match cores {
+            _ if !may_probe => Err(format!("{PROBE_SWITCH} is set")),
+            _ if host::probe().is_none() => Err("there is no probe for this processor".into()),
+            cores => cores.map_err(|error| format!("threads cannot be pinned: {error}")),
         };
-        (Self::new(ThisMachine, quiet_level, cores), missing)
+        let missing = cores.as_ref().err().cloned();
+        (Self::new(ThisMachine { may_probe }, quiet_level, cores.unwrap_or_default()), missing)
     }
 }
 
@@ -103,7 +108,7 @@ impl<I: Machine> CoreWatch<I> {
             patience_left,
             waited,
         };
-        for _ in 0..watch.usable.len().min(4) {
+        for _ in 0..watch.usable.len().clamp(1, 4) {
             watch.move_on();
             (0..FIRST_LOOK).for_each(|_| _ = watch.read());
         }
@@ -111,7 +116,8 @@ impl<I: Machine> CoreWatch<I> {
         watch
     }
 
-    pub(crate) fn is_usable(&self) -> bool {
+    /// Whether it can probe the very core that a batch runs on.
+    pub(crate) fn seeks_quiet(&self) -> bool {
         !self.usable.is_empty()
     }
 
@@ -203,12 +209,14 @@ impl<I: Machine> CoreWatch<I> {
     }
 
     fn move_on(&mut self) {
-        self.turn = (self.turn + 1) % self.usable.len();
-        self.is_pinned = self.machine.move_to(&[self.usable[self.turn]]);
+        if self.seeks_quiet() {
+            self.turn = (self.turn + 1) % self.usable.len();
+            self.is_pinned = self.machine.move_to(&[self.usable[self.turn]]);
+        }
     }
 
     fn read(&mut self) -> Option<Reading> {
-        let reading = self.is_usable().then(|| self.machine.read())??;
+        let reading = self.machine.read()?;
         self.quiet_level.learn(reading);
         Some(reading)
     }
@@ -258,6 +266,15 @@ mod tests {
         watch.prefer(Some(0));
         assert!(watch.wait_for_quiet());
         assert_eq!(watch.pin(), Some(1));
+    }
+
+    #[test]
+    fn without_pinning_it_still_probes_but_seeks_no_quiet() {
+        let trace = Trace { quiet: vec![0], core: 0, readings: 0, start: Instant::now() };
+        let mut watch = CoreWatch::new(trace, QuietLevel::default(), Default::default());
+        let ((), probes) = watch.probe_around(|| ());
+        assert!(watch.is_quiet(probes.unwrap()));
+        assert_eq!((watch.seeks_quiet(), watch.pin()), (false, None));
     }
 
     #[test]

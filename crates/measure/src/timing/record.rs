@@ -12,6 +12,7 @@ use crate::{Fault, Plan, stop};
 
 /// Less than this is lost on any machine.
 const NOTABLE_LOSS: f64 = 0.05;
+const NO_QUIET_LEVEL: &str = "the probe never showed a steady reading for a quiet core";
 
 /// A case's samples, which hold at least one pass, or why it has none.
 pub(super) type Gathered = Result<CaseSamples, Fault>;
@@ -69,7 +70,10 @@ pub(super) fn finish(
     core_watch.quiet_level.remember(&machine.processor);
     let readings = samples().flat_map(CaseSamples::observed_probes).flat_map(|pair| pair.0);
     let busy = readings.map(|reading| !core_watch.quiet_level.is_quiet(reading));
-    machine.busy_share = share(busy.map(|is_busy| (u64::from(is_busy), 1)));
+    match core_watch.quiet_level.ratio() {
+        Some(_) => machine.busy_share = share(busy.map(|is_busy| (u64::from(is_busy), 1))),
+        None => _ = machine.missing.probe.get_or_insert(NO_QUIET_LEVEL.into()),
+    }
     machine.lost_share = share(samples().flat_map(CaseSamples::lost_and_whole_ns));
 
     let cut = results.cases.iter().filter(|row| row.outcome.is_cut()).count();

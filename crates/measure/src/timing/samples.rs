@@ -30,6 +30,7 @@ pub(super) struct PassSamples {
     pub clocks: Clocks,
     pub batches: Vec<TimedBatch>,
     pub memcpy_ns: Vec<u64>,
+    pub kernel_ns: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -151,6 +152,7 @@ impl PassSamples {
             quiet_ns,
             quiet_cycles,
             memcpy_ns: self.memcpy_ns.clone(),
+            kernel_ns: self.kernel_ns,
             clock_khz: self.clocks.observed_khz.filter(|_| self.pinned),
             quiet_clock_khz: quiet_khz.filter(|_| self.seeks_quiet),
             slowdown_permille: slowdown.map(|share| (share * 1000.0).round() as u32),

@@ -186,7 +186,10 @@ impl<'l> Suite<'l> {
     fn protocol(&mut self, algorithms: &[&'static Algorithm]) {
         let checked = |&algorithm: &&'static Algorithm| {
             let case = self.case(algorithm, algorithm.kind.operations()[0], 100);
-            self.checked(algorithm, &case).ok()
+            let checked = self.checked(algorithm, &case).ok()?;
+            // A backend may have only the other direction.
+            let lacks = matches!(self.backend.call(&checked.task), Err(Fault::Unsupported(_)));
+            (!lacks).then_some(checked)
         };
         let tasks: Vec<CheckedTask> = algorithms.iter().filter_map(checked).collect();
         let Some(first) = tasks.first() else { return };

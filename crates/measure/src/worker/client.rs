@@ -46,6 +46,8 @@ pub(crate) struct Timing {
     pub round_trip: Duration,
     /// In handshakes, the time of the end that is not being measured.
     pub peer: Duration,
+    /// The part of `wall` for which a device ran its kernel, by the device's clock.
+    pub kernel_ns: Option<u64>,
     /// What whole processes used, where the calls were that.
     pub usage: Option<ProcessUsage>,
 }
@@ -191,7 +193,8 @@ fn read_timing(mut reply: Fields, round_trip: Duration) -> Result<Timing, Refusa
     };
     let wall = Duration::from_nanos(reply.required("wall_ns")?);
     let peer = Duration::from_nanos(reply.optional("peer_ns")?.unwrap_or(0));
-    Ok(Timing { wall, round_trip: round_trip.saturating_sub(peer), peer, usage })
+    let kernel_ns = reply.optional("kernel_ns")?.filter(|&ns| ns > 0);
+    Ok(Timing { wall, round_trip: round_trip.saturating_sub(peer), peer, kernel_ns, usage })
 }
 
 fn bad_reply(cause: impl Display) -> Fault {

@@ -40,8 +40,7 @@ impl Process {
         let mut command = Command::new(&launch.command[0]);
         command.args(&launch.command[1..]).envs(launch.env.iter().cloned()).env("TMPDIR", tmp);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(to_log);
-        host::bind_to_parent(&mut command);
-        let mut child = command.spawn().map_err(|error| {
+        let mut child = host::spawn_bound(&mut command).map_err(|error| {
             Fault::Failed(format!("cannot start {:?}: {error}", launch.command[0]))
         })?;
         let streams = child.stdin.take().zip(child.stdout.take());

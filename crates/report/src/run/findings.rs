@@ -6,7 +6,7 @@ use results::{Case, Operation, Verdict};
 
 use super::facets::{self, describe};
 use super::row::{name, speed};
-use super::{scaling, scopes};
+use super::{devices, scaling, scopes};
 use crate::text::{counted, joined, listed};
 use crate::unit::grouped;
 use crate::{SpeedUnit, Unit};
@@ -19,6 +19,7 @@ pub(super) fn of(run: &Run, unit: SpeedUnit) -> Vec<String> {
         Some(baseline) => against(baseline, &rows),
         None => winners(&rows, unit),
     };
+    findings.extend(devices::findings(run));
     findings.extend([scopes::finding(&rows), scaling::finding(&rows)].into_iter().flatten());
     findings
 }

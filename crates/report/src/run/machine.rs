@@ -51,15 +51,13 @@ pub(crate) fn in_brief(run: &Run) -> Vec<Block> {
     let is_named = !machine.processor.starts_with(&run.label);
     let name = joined([if is_named { &run.label } else { "" }, &machine.processor], ", ");
     let virtualised = if machine.virtualised == Some(true) { "virtualised" } else { "" };
-    let busy = match (machine.busy_share, &machine.missing.probe) {
-        (Some(share), _) => {
-            format!("other programs interfered {} of the time", Unit::Share.show(share))
-        }
-        (None, Some(why)) => format!("interference cannot be filtered out: {why}"),
-        (None, None) => String::new(),
-    };
+    let busy = machine.busy_share.map_or_else(String::new, |share| {
+        format!("other programs interfered {} of the time", Unit::Share.show(share))
+    });
+    let unfiltered = (machine.missing.probe.as_ref())
+        .map_or_else(String::new, |why| format!("interference cannot be filtered out: {why}"));
     let cores = counted(machine.cores as usize, "core");
-    let about = joined([&cores, &machine.os, virtualised, &busy], ", ");
+    let about = joined([&cores, &machine.os, virtualised, &busy, &unfiltered], ", ");
     let backend = |backend: &Backend| {
         let is_plain = backend.library.eq_ignore_ascii_case(&backend.label);
         let library = if is_plain { "" } else { &backend.library };

@@ -81,6 +81,11 @@ pub(crate) fn lead(ratio: Estimate) -> Cell {
     Cell::number(ratio.value, Unit::Ratio).noted(ratio.interval.map(bounds).unwrap_or_default())
 }
 
+/// A ratio, with its verdict as the note.
+pub(super) fn judged(ratio: f64, verdict: Verdict) -> Cell {
+    Cell::number(ratio, Unit::Ratio).noted(verdict.to_string()).toned(tone(verdict))
+}
+
 pub(crate) fn tone(verdict: Verdict) -> Tone {
     match verdict {
         Verdict::Faster => Tone::Good,
@@ -119,10 +124,7 @@ impl<'a> Standings<'a> {
     /// The ratio and the verdict, where the user named a baseline.
     pub(super) fn ratio(&self, row: &Row) -> Cell {
         let ratio = self.baseline.and(row.summary.as_ref()).and_then(|summary| summary.ratio);
-        let cell = |(ratio, verdict): (f64, Verdict)| {
-            Cell::number(ratio, Unit::Ratio).noted(verdict.to_string()).toned(tone(verdict))
-        };
-        ratio.zip(row.verdict()).map(cell).into()
+        ratio.zip(row.verdict()).map(|(ratio, verdict)| judged(ratio, verdict)).into()
     }
 }
 

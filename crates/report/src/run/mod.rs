@@ -2,6 +2,7 @@
 
 pub(crate) mod cases;
 mod derivation;
+mod devices;
 pub(crate) mod facets;
 pub(crate) mod findings;
 pub(crate) mod fleet;
@@ -30,8 +31,17 @@ use fleet::Fleet;
 use speeds::Detail;
 
 /// The data tables of [`of_results`], known before anything is measured.
-pub const RESULT_TABLES: [&str; 8] =
-    ["cases", "totals", "resources", "scopes", "scaling", "modes", "claims", "published"];
+pub const RESULT_TABLES: [&str; 9] = [
+    "cases",
+    "totals",
+    "resources",
+    "scopes",
+    "scaling",
+    "modes",
+    "claims",
+    "published",
+    "devices",
+];
 /// Totals that are longer than this are only shown in the terminal on request.
 const SHORT: usize = 16;
 
@@ -67,7 +77,12 @@ pub fn of_results(files: &[Results], unit: SpeedUnit) -> Document {
         Some(_) => (Shown::OnPages, Section::default()),
         None => (Shown::Everywhere, totals::section(&rows)),
     };
-    sections.extend([scopes.shown(shown), scaling.shown(shown)]);
+    if replay.is_some() {
+        let crossings = runs.iter().flat_map(devices::findings).collect();
+        sections.push(Section::new("", [Block::List(crossings)]));
+        sections.push(gallery::section("The device against the CPU", devices::plots(&rows)));
+    }
+    sections.extend([devices::section(&rows, unit), scopes, scaling].map(|own| own.shown(shown)));
     let extras = [on_pages_if_long(totals), resources::section(&runs, &rows).shown(Shown::OnPages)];
     let held_back = extras
         .iter()
@@ -103,7 +118,11 @@ fn tables(files: &[Results], rows: &[&Row], replays: &[Replay]) -> Vec<(&'static
     totals.rows.extend(study::published_totals(replays));
     let of_studies = [study::claims(replays), study::published(replays, &cases)];
     let tables = [cases, totals, resources::data(rows), scopes::data(rows), scaling::data(rows)];
-    let tables = tables.into_iter().chain([modes::data(files)]).chain(of_studies);
+    let tables = tables
+        .into_iter()
+        .chain([modes::data(files)])
+        .chain(of_studies)
+        .chain([devices::data(rows)]);
     RESULT_TABLES.into_iter().zip(tables).collect()
 }
 

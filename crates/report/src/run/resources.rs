@@ -71,7 +71,8 @@ fn missing(run: &Run) -> Vec<String> {
     let missing = &run.results.machine.missing;
     let mut summaries = run.rows.iter().flat_map(|row| &row.summary);
     let is_read = |own: &Summary| own.cpu_ns_per_call.is_some() || own.peak_memory_bytes.is_some();
-    let unread = (!summaries.any(is_read)).then(|| "they are read on Linux only".to_owned());
+    let unread =
+        (!summaries.any(is_read)).then(|| "they are read on Linux and macOS only".to_owned());
     let reasons = [
         ("CPU time or memory", &unread),
         ("cycle counter", &missing.cycle_counter),

@@ -21,8 +21,9 @@ fn workers(row: &Row) -> f64 {
     f64::from(row.case.threads) * f64::from(row.case.jobs)
 }
 
+/// A device's copies have a table of their own.
 fn memcpy_ns(row: &Row) -> Option<f64> {
-    row.record.measurement()?.memcpy_ns_per_call()
+    row.record.measurement()?.memcpy_ns_per_call().filter(|_| row.record.kernel_alone().is_none())
 }
 
 /// The cases that were measured with several counts, or beside `memcpy`.

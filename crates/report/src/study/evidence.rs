@@ -119,7 +119,7 @@ fn comparison(claim: &Claim, source: &Source, comparison: &Comparison, lead: Lea
 fn unit(claim: &Claim) -> Unit {
     match claim.metric {
         Metric::Speed if matches!(claim.test, Test::Trend(_)) => Unit::BytesPerSecond,
-        Metric::Speed | Metric::Cpu => Unit::Nanoseconds,
+        Metric::Speed | Metric::Cpu | Metric::Kernel => Unit::Nanoseconds,
         Metric::SpeedRatio | Metric::Cycles => Unit::Plain,
         Metric::Memory => Unit::Bytes,
         Metric::Energy => Unit::Joules,

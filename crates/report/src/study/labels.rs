@@ -75,6 +75,7 @@ pub(super) fn share(share: f64) -> String {
 pub(super) fn metric_noun(metric: Metric) -> String {
     match metric {
         Metric::SpeedRatio => "speed ratio".into(),
+        Metric::Kernel => "kernel time".into(),
         Metric::Cpu => "CPU time".into(),
         other => other.to_string(),
     }

@@ -72,6 +72,8 @@ pub enum Metric {
     Memory,
     Energy,
     Power,
+    /// The time that a device spends in its kernel, without the copies.
+    Kernel,
 }
 
 /// The times that are added up before they are compared.

@@ -137,6 +137,12 @@ pub(super) fn ids(words: &[Typed<Algorithms>]) -> Vec<String> {
 /// A study file is shared, so it must never choose what is run or loaded.
 impl Word for BackendSpec {
     fn read(text: &str) -> Result<Self> {
+        // A device is only picked from a list. Claims name it as it is written.
+        if let Ok(spec @ Self { label: None, what: Some(_), .. }) = text.parse()
+            && spec.is_device()
+        {
+            return Ok(Self { label: Some(spec.long_label().to_lowercase()), ..spec });
+        }
         ensure!(
             !text.contains(':') && !text.to_lowercase().contains("exec"),
             "a study file may name a backend, but no command or library\n  \
@@ -151,7 +157,10 @@ impl Word for BackendSpec {
     fn schema() -> Schema {
         let ours =
             catalogue::backends().iter().filter(|row| row.worker != catalogue::WorkerKind::Users);
-        let names = ours.map(|row| &row.name).join("|");
+        let pattern = |row: &catalogue::BackendEntry| {
+            format!("{}{}", row.name, if row.is_device { "(:.+)?" } else { "" })
+        };
+        let names = ours.map(pattern).join("|");
         json_schema!({ "type": "string", "pattern": format!("^({names})(\\+noaes)?$") })
     }
 }

@@ -21,7 +21,9 @@ pub(super) fn launch_pycryptodome(search: &Search, no_aes: bool) -> Result<Launc
 }
 
 fn worker(search: &Search, install: &'static str, flag: Option<&str>) -> Result<Launch, String> {
-    let wanted = Wanted { title: "Python", program: "python3", oldest: &[3, 9], install };
+    // On Windows, `python3` is as a rule only a link to the Store.
+    let program = if cfg!(windows) { "python" } else { "python3" };
+    let wanted = Wanted { title: "Python", program, oldest: &[3, 9], install };
     let mut python = Program::new(wanted, search);
     let script = "import sys; print('version %d.%d.%d\\npath %s' \
                   % (sys.version_info[:3] + (sys.executable,)))";

@@ -32,8 +32,7 @@ impl Search<'_> {
         // Files, since a pipe could be held open by a server that the program leaves behind.
         let logs = [self.scratch.new_path()?, self.scratch.new_path()?];
         command.stdout(fs::File::create(&logs[0])?).stderr(fs::File::create(&logs[1])?);
-        host::bind_to_parent(command);
-        let mut child = command.spawn()?;
+        let mut child = host::spawn_bound(command)?;
         let Some(status) = wait_for(limit, || child.try_wait().transpose()) else {
             host::kill_with_children(&mut child);
             return child.wait().map(|_| None);
