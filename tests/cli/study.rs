@@ -141,10 +141,10 @@ fn the_survey_s_loops_become_times_for_one_call() {
 }
 
 #[test]
-fn all_ten_studies_are_listed_and_can_be_planned() {
+fn all_eleven_studies_are_listed_and_can_be_planned() {
     let sandbox = Sandbox::new();
     let rows = sandbox.csv("list studies").rows(0);
-    assert_eq!(rows.len(), 10);
+    assert_eq!(rows.len(), 11);
     for id in column(&rows, "id") {
         let plan = sandbox.csv(&format!("study {id} --dry-run --size 1KB --backend rustcrypto"));
         assert!(!plan.rows(0).is_empty(), "{id}");
