@@ -19,6 +19,7 @@ pub(super) type Algorithm = u32;
 
 /// The size of a structure depends on the build, so each gets far more than any build needs.
 pub(super) const CLASSIC_CONTEXT_BYTES: usize = 512;
+pub(super) const GCM_CONTEXT_BYTES: usize = 8192;
 pub(super) const PSA_OPERATION_BYTES: usize = 8192;
 
 const NOT_SUPPORTED: c_int = -134;
@@ -123,6 +124,12 @@ functions! {
         update(Pointer, In, usize) -> c_int;
         finish(Pointer, Out) -> c_int;
     }
+    Gcm {
+        setkey(Pointer, c_int, In, c_uint) -> c_int;
+        crypt_and_tag(Pointer, c_int, usize, In, usize, In, usize, In, Out, usize, Out) -> c_int;
+        auth_decrypt(Pointer, usize, In, usize, In, usize, In, usize, In, Out) -> c_int;
+        free(Pointer);
+    }
     Poly1305 {
         starts(Pointer, In) -> c_int;
         update(Pointer, In, usize) -> c_int;
@@ -143,6 +150,7 @@ pub(super) struct Api {
     pub(super) costs: Option<Costs>,
     pub(super) classic: Option<Classic>,
     pub(super) cmac: Option<Cmac>,
+    pub(super) gcm: Option<Gcm>,
     pub(super) poly1305: Option<Poly1305>,
     pub(super) pbkdf2: Option<Pbkdf2>,
     /// The keys that are in PSA's store.
@@ -171,6 +179,7 @@ impl Api {
             costs: Costs::load(library, "psa_"),
             classic: if is_split_off { None } else { Some(Classic::load(library, "mbedtls_")?) },
             cmac: Cmac::load(library, "mbedtls_cipher_cmac_"),
+            gcm: Gcm::load(library, "mbedtls_gcm_"),
             poly1305: Poly1305::load(library, "mbedtls_poly1305_"),
             pbkdf2: Pbkdf2::load(library, "mbedtls_pkcs5_"),
             stored: Mutex::default(),

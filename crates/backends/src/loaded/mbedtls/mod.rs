@@ -6,6 +6,7 @@
 mod api;
 mod classic_cipher;
 mod classic_digest;
+mod classic_gcm;
 mod key;
 mod psa_cipher;
 mod psa_digest;
@@ -47,6 +48,7 @@ impl Library for MbedTls {
         match (task.family, &api.classic) {
             (Family::PublicKey(scheme), _) => public_key::engine(api, scheme, task),
             (Family::Cipher, Some(c)) => classic_cipher::cipher(api, c, task),
+            (Family::Aead, Some(_)) if classic_gcm::fits(task) => classic_gcm::engine(api, task),
             (Family::Aead, Some(c)) => classic_cipher::aead(api, c, task),
             (Family::Mac, Some(c)) if task.mode == "cmac" => classic_cipher::cmac(api, c, task),
             (Family::Hash | Family::Mac, Some(c)) => classic_digest::engine(api, c, task),
