@@ -108,6 +108,16 @@ fn a_sum_that_lacks_a_size_is_not_testable_and_says_why() {
 }
 
 #[test]
+fn a_finding_says_which_experiment_could_not_test_a_claim_that_another_did() {
+    let mut results = replayed([[1.0; 3], [3.0; 3]]);
+    results.study.as_mut().unwrap().claims[0].sum = Some(results::study::Sum::Sizes);
+    results.cases[5].outcome = Outcome::Unsupported { reason: "no time".into() };
+    let text = finding(&results);
+    assert!(text.starts_with("True for the cipher alone"), "{text}");
+    assert!(text.contains("Not testable in the authors' set-up. It needs cases"), "{text}");
+}
+
+#[test]
 fn rough_figures_come_with_the_time_that_would_settle_them() {
     let minutes = |noise: f64| {
         let mut results = replayed([[1.0; 3]; 2]);

@@ -42,12 +42,12 @@ pub(super) fn of(replay: &Replay, judged: &Judged) -> String {
     let alike = group_by(clauses, |own| {
         (own.verdict, apart(own), [&own.places, &own.seen, &own.elsewhere].map(String::clone))
     });
-    let sentences = alike.iter().map(|clauses| sentence(judged.claim, clauses));
+    let sentences = alike.iter().map(|clauses| sentence(judged.claim, clauses, alike.len() == 1));
     joined(sentences.chain(hidden).chain(time_to_settle(replay, judged)), " ")
 }
 
 /// Of sources whose clauses differ only in their leads.
-fn sentence(claim: &Claim, clauses: &[Clause]) -> String {
+fn sentence(claim: &Claim, clauses: &[Clause], is_only: bool) -> String {
     let Clause { verdict, places, seen, elsewhere, .. } = &clauses[0];
     let leads = clauses.iter().flat_map(|clause| &clause.leads).collect_vec();
     let figure = figure(claim, &leads).unwrap_or(seen.clone());
@@ -57,7 +57,10 @@ fn sentence(claim: &Claim, clauses: &[Clause]) -> String {
         Verdict::Contradicted => "False",
         Verdict::NoDifference => "No difference of 10% or more",
         Verdict::Inconclusive => "Undecided",
-        Verdict::NotTestable => return format!("Not testable. {figure}."),
+        Verdict::NotTestable => {
+            let sources = if is_only { "" } else { &sources };
+            return format!("{}. {figure}.", joined(["Not testable", sources], " "));
+        }
     };
     let opening = match places.is_empty() || sources.is_empty() {
         true => joined([opening, &sources, places], " "),
