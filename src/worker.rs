@@ -1,8 +1,6 @@
 //! `cipherbench worker`
 
 use anyhow::Result;
-use catalogue::NativeNames;
-use protocol::Task;
 
 use crate::exit::Exit;
 
@@ -15,9 +13,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let native_name = |task: &Task| {
-        NativeNames::find(backends::NATIVE_NAMES).map(|names| names.of(task)).unwrap_or_default()
-    };
-    backends::serve(&args.name, args.what.as_deref(), native_name)?;
+    backends::serve(&args.name, args.what.as_deref())?;
     Ok(Exit::Done)
 }

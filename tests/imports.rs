@@ -10,6 +10,7 @@ use syn::{ItemMod, ItemUse, UseTree, Visibility};
 /// Each may import the crate's loose files, and the folders before it.
 const FOLDERS_OF_MEASURE: [&str; 7] =
     ["worker", "backend", "inputs", "verify", "plan", "timing", "modes"];
+const FOLDERS_OF_BACKENDS: [&str; 3] = ["adapter", "libraries", "serving"];
 
 /// The names that lead to a module or an item. The crate's root has none.
 type Names = Vec<String>;
@@ -153,12 +154,11 @@ fn no_files_of_a_crate_import_each_other() {
     assert!(found.is_empty(), "{found:#?}");
 }
 
-#[test]
-fn no_folder_of_measure_imports_a_later_one() {
-    let source = project().join("crates/measure");
+fn assert_no_folder_imports_a_later_one(package: &str, folders: &[&str]) {
+    let source = project().join(package);
     let place = |file: &Names| {
         let folder = file.first().filter(|name| source.join("src").join(name).is_dir())?;
-        Some(FOLDERS_OF_MEASURE.iter().position(|listed| listed == folder).expect(folder))
+        Some(folders.iter().position(|listed| listed == folder).expect(folder))
     };
     let imports = imports_in(&source);
     assert!(imports.values().flatten().count() > 50);
@@ -167,4 +167,14 @@ fn no_folder_of_measure_imports_a_later_one() {
             assert!(place(other) <= place(file), "{file:?} imports {other:?}");
         }
     }
+}
+
+#[test]
+fn no_folder_of_measure_imports_a_later_one() {
+    assert_no_folder_imports_a_later_one("crates/measure", &FOLDERS_OF_MEASURE);
+}
+
+#[test]
+fn no_folder_of_backends_imports_a_later_one() {
+    assert_no_folder_imports_a_later_one("crates/backends", &FOLDERS_OF_BACKENDS);
 }

@@ -14,7 +14,7 @@ const EXTRA: u32 = 1 << 31;
 /// A worker on the system's OpenSSL that follows each call on a large message with one on a
 /// message of this share of its length.
 pub(crate) fn serve(percent: u64) {
-    let mut worker = backends::Worker::new("openssl", None, |_| String::new()).unwrap();
+    let mut worker = backends::Worker::new("openssl", None).unwrap();
     let (mut requests, mut replies) = (io::stdin().lock(), io::stdout().lock());
     while let Some(frame) = Frame::read(&mut requests).unwrap() {
         let reply = Request::try_from(frame).and_then(|it| answer(&mut worker, it, percent));

@@ -81,16 +81,6 @@ fn a_native_name_is_sent_only_to_a_worker_that_asks() {
     assert_eq!(named, current.matches("primitive 6\nsha256\n").count());
 }
 
-#[test]
-fn a_built_in_worker_still_takes_a_request_without_a_native_name() {
-    let sandbox = Sandbox::new();
-    let request = "prepare\ncase 1\n1\nprimitive 6\nsha256\noperation 4\nhash\n\n";
-    fs::write(sandbox.path("request"), request).unwrap();
-    let request = fs::File::open(sandbox.path("request")).unwrap();
-    let reply = sandbox.command("worker aws-lc").stdin(request).output().unwrap().stdout;
-    assert!(reply.starts_with(b"ok\n"), "{}", String::from_utf8_lossy(&reply));
-}
-
 /// Those that measure are planned, and the others, which need a user's files, are parsed.
 #[test]
 fn the_examples_in_the_manual_and_the_help_are_accepted() {

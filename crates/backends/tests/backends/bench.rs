@@ -14,7 +14,7 @@ pub(crate) struct Backend {
 
 impl Backend {
     pub(crate) fn new(name: &str, what: Option<&str>) -> Self {
-        let worker = Worker::new(name, what, native_name).unwrap();
+        let worker = Worker::new(name, what).unwrap();
         Self { name: what.map_or(name.into(), |what| format!("{name}:{what}")), worker }
     }
 
@@ -27,7 +27,10 @@ impl Backend {
         None
     }
 
-    pub(crate) fn ask(&mut self, request: Request) -> Reply {
+    pub(crate) fn ask(&mut self, mut request: Request) -> Reply {
+        if let Request::Prepare { task, .. } = &mut request {
+            task.native_name = NativeNames::find(backends::NATIVE_NAMES).unwrap().of(task);
+        }
         self.worker.answer(request)
     }
 
@@ -87,10 +90,6 @@ impl Backend {
         let what = format!("{primitive} {mode} {operation}, {}-byte key", task.key.len());
         format!("{} {what}, {scope}, {bytes:?} bytes, chunks {chunk_bytes:?}", self.name)
     }
-}
-
-pub(crate) fn native_name(task: &Task) -> String {
-    NativeNames::find(backends::NATIVE_NAMES).unwrap().of(task)
 }
 
 /// The backends that work in their own process. `CIPHERBENCH_TEST_LIBCRYPTO` adds another OpenSSL.

@@ -25,9 +25,7 @@ fn a_missing_libcrypto_is_unsupported_and_named() {
 
 #[test]
 fn an_unknown_worker_is_an_error_that_lists_the_known() {
-    assert!(
-        Worker::new("rnig", None, native_name).err().unwrap().to_string().contains("rustcrypto")
-    );
+    assert!(Worker::new("rnig", None).err().unwrap().to_string().contains("rustcrypto"));
 }
 
 #[test]

@@ -1,0 +1,7 @@
+//! A message on its way through an engine: its memory, files, pieces, blocks and nonce.
+
+pub(crate) mod blocks;
+pub(crate) mod buffer;
+pub(crate) mod files;
+pub(crate) mod nonce;
+pub(crate) mod pieces;

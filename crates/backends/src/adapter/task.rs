@@ -1,0 +1,171 @@
+//! A task that has been checked for sense, so that adapters need only say what they have.
+
+use std::ops::Deref;
+
+use protocol::{Operation, Refusal, Task};
+
+use crate::adapter::derivation::{self, Derivation};
+use crate::adapter::refusal::{Result, unsupported};
+use crate::adapter::scheme::Scheme;
+
+const AEAD_MODES: [&str; 7] = ["gcm", "ccm", "ocb", "gcm-siv", "siv", "poly1305", "aead"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Cipher,
+    Aead,
+    Hash,
+    Mac,
+    Derivation(Derivation),
+    PublicKey(Scheme),
+}
+
+#[derive(Clone)]
+pub(crate) struct ValidatedTask {
+    pub(crate) given: Task,
+    pub(crate) family: Family,
+    /// The length of the input.
+    pub(crate) bytes: u64,
+}
+
+impl Deref for ValidatedTask {
+    type Target = Task;
+
+    fn deref(&self) -> &Task {
+        &self.given
+    }
+}
+
+impl ValidatedTask {
+    pub(crate) fn new(task: Task, bytes: u64) -> Result<Self> {
+        use Operation::*;
+        let family = match (Scheme::of(&task), task.operation, task.mode.as_str()) {
+            (Some(scheme), operation, _) if scheme.has(operation) => Family::PublicKey(scheme),
+            (None, Derive, _) => Family::Derivation(Derivation::of(&task)?),
+            (None, Hash, "") => Family::Hash,
+            (None, Mac, "" | "hmac" | "cmac" | "gmac" | "keyed") => Family::Mac,
+            (None, Encrypt | Decrypt, mode) if AEAD_MODES.contains(&mode) => Family::Aead,
+            (None, Encrypt | Decrypt, _) => Family::Cipher,
+            (_, operation, _) => {
+                return unsupported(format!("there is no {operation} for {}", name(&task)));
+            }
+        };
+        let validated = Self { given: task, family, bytes };
+        validated.refuse_what_the_mode_cannot_take()?;
+        Ok(validated)
+    }
+
+    fn refuse_what_the_mode_cannot_take(&self) -> Result<()> {
+        if self.family != Family::Aead && !self.aad.is_empty() {
+            return unsupported(format!("{} takes no associated data", name(self)));
+        }
+        if !matches!(self.family, Family::Derivation(_)) && derivation::has_their_fields(self) {
+            return unsupported(format!("{} takes no salt, cost or output size", name(self)));
+        }
+        let longest_tag = if self.primitive.starts_with("aegis") { 32 } else { 16 };
+        if self.family == Family::Aead && !(1..=longest_tag).contains(&self.tag_bytes()) {
+            return unsupported(format!("a tag has 1 to {longest_tag} bytes"));
+        }
+        if self.family == Family::Mac {
+            return self.refuse_what_the_mac_cannot_take();
+        }
+        if let (Family::PublicKey(scheme), true) = (self.family, self.encrypts()) {
+            return scheme.refuses_to_encrypt(self.bytes).map_or(Ok(()), unsupported);
+        }
+        match self.mode.as_str() {
+            "xts" if !(16..=1 << 24).contains(&self.bytes) => {
+                unsupported("XTS takes messages of 16 bytes to 16 MiB")
+            }
+            "" if self.primitive == "adiantum" && self.bytes < 16 => {
+                unsupported("Adiantum takes messages of 16 bytes or more")
+            }
+            // The message's length is written in the part of a block that the nonce leaves free.
+            "ccm" if (8..=13).contains(&self.iv.len()) => {
+                let most = (1 << (8 * (15 - self.iv.len()))) - 1;
+                match self.message_bytes() > most {
+                    true => unsupported(format!("CCM takes at most {most} bytes with this nonce")),
+                    false => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Libraries read these keys and nonces without being told their lengths.
+    fn refuse_what_the_mac_cannot_take(&self) -> Result<()> {
+        let key_bytes = match (self.primitive.as_str(), self.mode.as_str()) {
+            (_, "gmac") => return self.require_iv_bytes(12),
+            ("poly1305", "") | ("blake3", "keyed") => 32..=32,
+            ("siphash-2-4", "") => 16..=16,
+            ("blake2b-512", "keyed") => 1..=64,
+            _ => return Ok(()),
+        };
+        match key_bytes.contains(&self.key.len()) {
+            true => Ok(()),
+            false => {
+                unsupported(format!("{} takes no key of {} bytes", name(self), self.key.len()))
+            }
+        }
+    }
+
+    pub(crate) fn encrypts(&self) -> bool {
+        self.operation == Operation::Encrypt
+    }
+
+    pub(crate) fn tag_bytes(&self) -> usize {
+        self.given.tag_bytes.unwrap_or(16)
+    }
+
+    /// The length of the input, without an AEAD's tag.
+    pub(crate) fn message_bytes(&self) -> u64 {
+        let tagged = self.family == Family::Aead && !self.encrypts();
+        self.bytes.saturating_sub(if tagged { self.tag_bytes() as u64 } else { 0 })
+    }
+
+    /// The refusal of a library that does not have this algorithm.
+    pub(crate) fn missing_from(&self, library: &str) -> Refusal {
+        let name = name(self);
+        Refusal::Unsupported(match self.family {
+            Family::Cipher | Family::Aead => {
+                format!("{library} has no {name} with a {}-bit key", 8 * self.key.len())
+            }
+            _ => format!("{library} has no {name}"),
+        })
+    }
+
+    /// Refuses an IV of any other length.
+    pub(crate) fn require_iv_bytes(&self, bytes: usize) -> Result<()> {
+        match self.iv.len() {
+            given if given == bytes => Ok(()),
+            given => {
+                unsupported(format!("{} takes an IV of {bytes} bytes, not {given}", name(self)))
+            }
+        }
+    }
+
+    /// Refuses all but the usual sizes, for a library that fixes them.
+    pub(crate) fn require_usual_nonce_and_tag(&self, library: &str) -> Result<()> {
+        self.require_nonce_and_tag(library, 12, 16)
+    }
+
+    pub(crate) fn require_nonce_and_tag(
+        &self,
+        library: &str,
+        nonce: usize,
+        tag: usize,
+    ) -> Result<()> {
+        match (self.iv.len(), self.tag_bytes()) == (nonce, tag) {
+            true => Ok(()),
+            false => unsupported(format!(
+                "{library} is used with {nonce}-byte nonces and {tag}-byte tags only"
+            )),
+        }
+    }
+}
+
+fn name(task: &Task) -> String {
+    match task.mode.as_str() {
+        "" => task.primitive.clone(),
+        mode => format!("{}-{mode}", task.primitive),
+    }
+}

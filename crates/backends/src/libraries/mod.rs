@@ -1,0 +1,14 @@
+//! One folder for each library. Where one is loaded at run time, its `api` declares its functions.
+
+pub(crate) mod aws_lc;
+mod botan;
+mod libgcrypt;
+mod libsodium;
+pub(crate) mod loaded;
+mod mbedtls;
+pub(crate) mod opencl;
+pub(crate) mod openssl;
+pub(crate) mod openssl_cli;
+pub(crate) mod ring;
+pub(crate) mod rustcrypto;
+pub(crate) mod rustls;
