@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use ::report::{COMPARE_TABLES, comparison_warnings, of_comparison};
+use ::report::{COMPARE_TABLES, of_comparison};
 use analysis::compare::Comparison;
 use anyhow::{Context, Result};
 use results::Results;
 
-use crate::exit::{self, Exit};
+use crate::exit::Exit;
 use crate::gate::Gate;
 use crate::output::{Output, Speeds};
 
@@ -35,10 +35,5 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let comparison = Comparison::new(&before, &after, args.gate.fail_if_slower)
         .with_context(|| format!("cannot compare {:?} with {:?}", args.before, args.after))?;
     args.output.emit(&of_comparison(&comparison, args.speeds.unit), None)?;
-    if !args.output.prints_whole_document() {
-        comparison_warnings(&comparison)
-            .iter()
-            .for_each(|text| exit::tell(&format!("warning: {text}")));
-    }
-    Ok(args.gate.ending(&comparison, &args.output))
+    Ok(args.gate.ending(&comparison))
 }

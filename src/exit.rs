@@ -1,7 +1,9 @@
 //! How the program ends. Scripts depend on these codes.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::Mutex;
 
 use anyhow::Result;
 
@@ -39,4 +41,13 @@ pub(crate) fn print(bytes: &[u8]) -> io::Result<()> {
 pub(crate) fn tell(message: &str) {
     let text = message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
     let _nowhere_left_to_say = writeln!(io::stderr(), "{text}");
+}
+
+/// Writes a warning to stderr, unless it has been written. Some are given before a run, while they
+/// can save the wait, and come up again in its report, which has dropped their folders.
+pub(crate) fn warn(text: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(results::without_folders(text))) {
+        tell(&format!("warning: {}", ::report::harmless(text)));
+    }
 }

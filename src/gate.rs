@@ -5,7 +5,6 @@ use analysis::compare::{Comparison, Conclusion};
 
 use crate::exit::{self, Exit};
 use crate::flags::parse_percent;
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct Gate {
@@ -18,8 +17,8 @@ pub(crate) struct Gate {
 }
 
 impl Gate {
-    /// Also says on stderr why it does not pass, where that is an error or stdout does not.
-    pub(crate) fn ending(&self, comparison: &Comparison, output: &Output) -> Exit {
+    /// Also says on stderr why it does not pass.
+    pub(crate) fn ending(&self, comparison: &Comparison) -> Exit {
         let exit = match comparison.conclusion() {
             Conclusion::Passed(_) => return Exit::Done,
             Conclusion::Broken(_) => Exit::Fault,
@@ -34,8 +33,8 @@ impl Gate {
         };
         if exit != Exit::Done {
             exit::tell(&format!("error: {}", comparison_conclusion(comparison)));
-        } else if !output.prints_whole_document() {
-            exit::tell(&format!("warning: {}", comparison_conclusion(comparison)));
+        } else {
+            exit::warn(&comparison_conclusion(comparison));
         }
         exit
     }

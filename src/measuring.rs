@@ -154,15 +154,13 @@ impl Measuring {
     ) -> Result<Option<Plan>> {
         stop_gently_on_signals()?;
         let plan = Plan::new(selections, options)?;
-        plan.warnings().iter().for_each(|warning| exit::tell(&format!("warning: {warning}")));
+        plan.warnings().iter().for_each(|warning| exit::warn(warning));
         if self.dry_run {
             output.print(&::report::of_plan(plan.cases(), outlook(&plan)), None)?;
             return Ok(None);
         }
         if cfg!(debug_assertions) {
-            exit::tell(
-                "warning: this is a debug build, so its built-in backends are far too slow; build with --release",
-            );
+            exit::warn(::report::DEBUG_BUILD);
         }
         Ok(Some(plan))
     }

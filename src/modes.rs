@@ -35,7 +35,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     args.output.check_for(&["modes"], args.image.as_slice())?;
     let picture = args.image.as_deref().map_or_else(|| Ok(Picture::generated()), Picture::read)?;
     if args.image.is_some() && !args.output.has_page() {
-        exit::tell("warning: only HTML shows the picture; add `-o modes.html`");
+        exit::warn("only HTML shows the picture; add `-o modes.html`");
     }
     let algorithms = match args.algorithms.as_slice() {
         [] => catalogue::tour_of_modes(),

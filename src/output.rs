@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use ::report::{Document, Format, PlotFormat, RESULT_TABLES, SpeedUnit, Terminal};
 use anyhow::{Context, Result, bail, ensure};
 use results::Results;
+use same_file::Handle;
 
 use crate::flags::one_of;
 use crate::output_file::{self, check_folder, check_not_input, write};
@@ -70,11 +71,6 @@ impl Output {
         Ok(())
     }
 
-    /// Whether stdout will carry the document's own warnings.
-    pub(crate) fn prints_whole_document(&self) -> bool {
-        self.table.is_none() && !matches!(self.format, Format::Csv | Format::Json)
-    }
-
     /// Whether there is any HTML to write, which alone shows pictures.
     pub(crate) fn has_page(&self) -> bool {
         let is_page = |path: &PathBuf| matches!(format_of(path), Ok(Format::Html));
@@ -83,7 +79,10 @@ impl Output {
 
     /// Gives a document, or one table of it, on stdout alone.
     pub(crate) fn print(&self, document: &Document, table: Option<&str>) -> Result<()> {
-        let text = document.render(self.format, table, terminal())?;
+        let text = match self.format == Format::Table && is_stdout_beside_stderr() {
+            true => document.without_warnings().render(self.format, table, terminal())?,
+            false => document.render(self.format, table, terminal())?,
+        };
         exit::print(text.as_bytes()).context("cannot write to stdout")
     }
 
@@ -93,7 +92,7 @@ impl Output {
         command_line::without_folders(&paths.collect::<Vec<_>>())
     }
 
-    /// Writes the files and then stdout. One that fails does not cost the others.
+    /// Writes the files, stdout, and the warnings on stderr. One that fails does not cost the others.
     pub(crate) fn emit(&self, document: &Document, results: Option<&Results>) -> Result<()> {
         self.emit_to(&self.outputs, document, document, results)
     }
@@ -111,7 +110,7 @@ impl Output {
         };
         let (kept, files): (Vec<_>, Vec<_>) = self.outputs.iter().cloned().partition(is_worth_more);
         for path in kept {
-            exit::tell(&format!("warning: nothing was measured, so {path:?} is left as it was"));
+            exit::warn(&format!("nothing was measured, so {path:?} is left as it was"));
         }
         let stored = results.without_folders();
         let document = describe(&stored);
@@ -146,6 +145,7 @@ impl Output {
         }
         outcomes.extend(self.plots.as_ref().map(|folder| self.save_plots(document, folder)));
         outcomes.push(print());
+        for_stdout.warnings().for_each(exit::warn);
         let errors: Vec<_> =
             outcomes.into_iter().filter_map(Result::err).map(|e| format!("{e:#}")).collect();
         ensure!(errors.is_empty(), errors.join("\nerror: "));
@@ -155,7 +155,7 @@ impl Output {
     fn save_plots(&self, document: &Document, folder: &Path) -> Result<()> {
         let plots = document.plot_files(self.plot_format);
         if plots.is_empty() {
-            exit::tell("warning: there is nothing to plot; that takes several cases or sizes");
+            exit::warn("there is nothing to plot; that takes several cases or sizes");
         }
         fs::create_dir_all(folder).with_context(|| format!("cannot make {folder:?}"))?;
         for (name, plot) in plots {
@@ -166,6 +166,12 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// Whether both lead to one screen, pipe or file, where a report's warnings would show twice.
+fn is_stdout_beside_stderr() -> bool {
+    (io::stdout().is_terminal() && io::stderr().is_terminal())
+        || matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(err)) if out == err)
 }
 
 /// `COLUMNS` wins, so that a pager or a CI log can be given a width too.

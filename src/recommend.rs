@@ -166,12 +166,7 @@ fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
     args.output.emit_run(&results, |results| {
         ::report::of_password_advice(&PasswordAdvice::new(need, goal, results))
     })?;
-    let advice = PasswordAdvice::new(need, goal, &results);
-    let is_unsaid = !args.output.prints_whole_document();
-    if let Some(shortfall) = ::report::password_shortfall(&advice).filter(|_| is_unsaid) {
-        exit::tell(&format!("warning: {shortfall}"));
-    }
-    Ok(ending(::report::password_refusal(&advice), &results))
+    Ok(ending(::report::password_refusal(&PasswordAdvice::new(need, goal, &results)), &results))
 }
 
 impl Args {

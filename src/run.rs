@@ -118,7 +118,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     })?;
     let race = margin.map(|margin| Comparison::race(&results, margin));
     Ok(match (measuring::ending(&results), race) {
-        (Exit::Done, Some(race)) => args.gate.ending(&race, &args.output),
+        (Exit::Done, Some(race)) => args.gate.ending(&race),
         (exit, _) => exit,
     })
 }

@@ -117,7 +117,7 @@ fn replay(
 ) -> Result<Option<Results>> {
     parts.iter_mut().for_each(|(_, part)| args.overrule(part));
     let wanted = assign_backends(&mut study, &mut parts, measuring)?;
-    study.stand_ins.iter().for_each(|text| exit::tell(&format!("warning: {text}")));
+    study.stand_ins.iter().for_each(|text| exit::warn(text));
     let selections = parts.into_iter().map(|(_, part)| part).collect_vec();
     let placed = |results: &Results| {
         let mut study = study.clone();

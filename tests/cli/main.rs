@@ -29,3 +29,4 @@ mod study;
 mod study_claims;
 mod study_report;
 mod terminal;
+mod warnings;

@@ -252,7 +252,7 @@ fn results_name_the_library_provider_profile_and_aes_switch() {
     );
     assert_eq!((plain.no_aes, switched.no_aes, results.settings.seed), (false, true, 7));
     assert_eq!(results.tool.profile == "debug", cfg!(debug_assertions));
-    assert_eq!(ran.stderr.contains("debug build"), cfg!(debug_assertions));
+    assert_eq!(ran.stderr.contains("DEBUG BUILD"), cfg!(debug_assertions));
 }
 
 #[test]

@@ -99,12 +99,12 @@ pub fn race_section(race: &Comparison) -> Section {
 fn conclusion(comparison: &Comparison) -> Block {
     match comparison.conclusion() {
         Conclusion::Passed(_) => Block::Paragraph(comparison_conclusion(comparison)),
-        _ => Block::Warning(comparison_conclusion(comparison)),
+        _ => Block::Objection(comparison_conclusion(comparison)),
     }
 }
 
 /// What a reader must know before trusting the conclusion.
-pub fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
+fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
     let measured = |row: Option<&Row>| row.is_some_and(Row::is_measured);
     let unmatched = || comparison.unmatched().map(|(old, new)| (measured(old), measured(new)));
     let counts = [

@@ -45,8 +45,11 @@ pub enum Block {
     Paragraph(String),
     /// A key or a remark, in small print.
     Note(String),
-    /// What a reader must not miss.
+    /// What a reader must not miss. It also goes to stderr, whatever the format.
     Warning(String),
+    /// Why a gate does not pass, or why there is no choice. It looks like a warning, but the command
+    /// itself gives it on stderr, since it may be an error.
+    Objection(String),
     List(Vec<String>),
     /// Titles, with addresses from the catalogue.
     Links(Vec<(String, &'static str)>),
@@ -113,7 +116,7 @@ impl Block {
     fn is_empty(&self) -> bool {
         match self {
             Self::Paragraph(text) | Self::Note(text) | Self::Warning(text) => text.is_empty(),
-            Self::Verbatim(text) => text.is_empty(),
+            Self::Objection(text) | Self::Verbatim(text) => text.is_empty(),
             Self::List(items) => items.is_empty(),
             Self::Links(links) => links.is_empty(),
             Self::Table(table) => table.rows.is_empty(),
@@ -136,6 +139,23 @@ impl Document {
             let names = self.data.iter().map(|(name, _)| name).join(", ");
             format!("there is no table {:?}; the tables are {names}", name.unwrap_or_default())
         })
+    }
+
+    /// Those of every section, wherever it is shown.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.sections.iter().flat_map(|section| &section.blocks).filter_map(|block| match block {
+            Block::Warning(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    /// For a reader who sees stderr too.
+    pub fn without_warnings(&self) -> Self {
+        let mut document = self.clone();
+        for section in &mut document.sections {
+            section.blocks.retain(|block| !matches!(block, Block::Warning(_) | Block::Objection(_)));
+        }
+        document
     }
 
     pub fn plots(&self) -> impl Iterator<Item = &Plot> {

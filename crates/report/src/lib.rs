@@ -22,12 +22,11 @@ mod text;
 mod unit;
 
 pub use advice::{
-    advice_refusal, of_advice, of_password_advice, of_tls_advice, password_refusal,
-    password_shortfall, tls_refusal,
+    advice_refusal, of_advice, of_password_advice, of_tls_advice, password_refusal, tls_refusal,
 };
 pub use catalogue::of_catalogue;
 pub use compare::{
-    COMPARE_TABLES, comparison_conclusion, comparison_warnings, of_comparison, race_section,
+    COMPARE_TABLES, comparison_conclusion, of_comparison, race_section,
 };
 pub use document::{Block, Document, Picture, Section, Shown};
 pub use draw::PlotFormat;
@@ -35,7 +34,9 @@ pub use history::{HISTORY_TABLES, of_history};
 pub use plan::of_plan;
 pub use plot::{Axis, BarSeries, Chart, Line, Plot, Point};
 pub use render::{Format, Terminal};
+pub use run::trust::DEBUG_BUILD;
 pub use run::{RESULT_TABLES, of_results};
 pub use speed_unit::SpeedUnit;
 pub use table::{Cell, Table, Tone, Value};
+pub use text::harmless;
 pub use unit::Unit;

@@ -6,6 +6,11 @@ use itertools::Itertools;
 use crate::run::{machine, trust};
 use crate::{Block, Section, Shown};
 
+/// The run's own, which hold whether or not there is a choice.
+pub(super) fn warnings(runs: &[Run]) -> Section {
+    Section::new("", trust::warnings(&runs[0]).into_iter().map(Block::Warning))
+}
+
 /// For the one run that advice is drawn from.
 pub(super) fn sections(runs: &[Run]) -> Vec<Section> {
     let rows = runs[0].rows.iter().collect_vec();

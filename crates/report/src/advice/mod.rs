@@ -17,17 +17,17 @@ use results::units::size;
 use crate::run::trust;
 use crate::{Block, Document, Section, Shown, SpeedUnit};
 pub use exclusions::advice_refusal;
-pub use password::{of_password_advice, password_refusal, password_shortfall};
+pub use password::{of_password_advice, password_refusal};
 pub use tls::{of_tls_advice, tls_refusal};
 
 /// There is one recommendation for each group of candidates that is ranked apart.
 pub fn of_advice(parts: &[Recommendation], unit: SpeedUnit) -> Document {
     let runs = Run::all(std::slice::from_ref(parts[0].results));
-    let mut sections = Vec::new();
+    let mut sections = vec![grounds::warnings(&runs)];
     for advice in parts {
         if let Some(choice) = advice.ranked.first() {
             let reasons = [Block::List(choice::reasons(advice, choice))];
-            let warnings = warnings(advice, &runs[0]).into_iter().map(Block::Warning);
+            let warnings = warnings(advice).into_iter().map(Block::Warning);
             sections.extend([
                 Section::new(choice::heading(advice, choice), reasons.into_iter().chain(warnings)),
                 tables::runners_up(advice, unit).shown(Shown::InTerminal),
@@ -47,7 +47,7 @@ pub fn of_advice(parts: &[Recommendation], unit: SpeedUnit) -> Document {
     Document { title, sections, data: vec![("recommend", tables::data(parts))] }
 }
 
-fn warnings(advice: &Recommendation, run: &Run) -> Vec<String> {
+fn warnings(advice: &Recommendation) -> Vec<String> {
     let purpose = advice.need.purpose;
     let is_odd =
         |bytes: &u64| !purpose.usual_bytes.is_empty() && !purpose.usual_bytes.contains(bytes);
@@ -55,9 +55,7 @@ fn warnings(advice: &Recommendation, run: &Run) -> Vec<String> {
         let usual = purpose.usual_bytes.iter().map(|&bytes| size(bytes)).join(", ");
         format!("{} is no usual size for a {}; those are {usual}.", size(bytes), purpose.call)
     });
-    trust::warnings(run)
-        .into_iter()
-        .chain(advice.evidence.caveats.iter().filter_map(exclusions::caveat))
+    (advice.evidence.caveats.iter().filter_map(exclusions::caveat))
         .chain(exclusions::admitted(&advice.shortlist))
         .chain(exclusions::unmeasured_rivals(advice))
         .chain(odd)

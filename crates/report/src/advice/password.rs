@@ -10,7 +10,7 @@ use results::{Backend, Basis};
 use super::choice::rate;
 use super::sources::cited;
 use super::{exclusions, grounds, tables, usage};
-use crate::run::{machine, trust};
+use crate::run::machine;
 use crate::text::{counted, joined, listed};
 use crate::{Block, Cell, Document, Section, Table, Unit};
 
@@ -19,12 +19,12 @@ const WELL_UNDER: f64 = 0.85;
 
 pub fn of_password_advice(advice: &PasswordAdvice) -> Document {
     let runs = Run::all(std::slice::from_ref(advice.results));
-    let mut sections = Vec::new();
+    let mut sections = vec![grounds::warnings(&runs)];
     if let Some((choice, others)) = advice.ranked.split_first() {
         let runners_up = others.iter().map(|other| runner_up(advice, other)).collect();
         let limits = others.iter().filter_map(|other| length_limit(other.algorithm)).unique();
         sections.extend([
-            the_choice(advice, choice, &runs[0]),
+            the_choice(advice, choice),
             in_code(advice, choice),
             Section::keyed("Runners-up", [Block::List(runners_up)], joined(limits, " ")),
             usage::rules(advice.need, choice.algorithm),
@@ -48,7 +48,7 @@ pub fn password_refusal(advice: &PasswordAdvice) -> Option<String> {
 }
 
 /// By how much the choice misses the goal, if it does.
-pub fn password_shortfall(advice: &PasswordAdvice) -> Option<String> {
+fn shortfall(advice: &PasswordAdvice) -> Option<String> {
     let choice = advice.ranked.first().filter(|choice| !choice.fits())?;
     let cures = [
         (choice.share_of_target() > 1.0).then_some("raise --target"),
@@ -64,7 +64,7 @@ pub fn password_shortfall(advice: &PasswordAdvice) -> Option<String> {
     ))
 }
 
-fn the_choice(advice: &PasswordAdvice, choice: &Setting, run: &Run) -> Section {
+fn the_choice(advice: &PasswordAdvice, choice: &Setting) -> Section {
     let algorithm = choice.algorithm;
     let library = backend(advice, choice).map(machine::version).filter(|text| !text.is_empty());
     let facts = [
@@ -84,8 +84,7 @@ fn the_choice(advice: &PasswordAdvice, choice: &Setting, run: &Run) -> Section {
     ];
     let notes = advice.need.policies.iter().map(|policy| policy.note.clone());
     let facts = Block::List(facts.into_iter().flatten().chain(notes).collect());
-    let warnings = trust::warnings(run).into_iter().chain(password_shortfall(advice));
-    let warnings = warnings.chain(unmeasured_rivals(advice, choice)).map(Block::Warning);
+    let warnings = shortfall(advice).into_iter().chain(unmeasured_rivals(advice, choice)).map(Block::Warning);
     let heading = format!("Use {}: {}", name(choice), choice.case.parameters);
     Section::new(heading, [facts].into_iter().chain(warnings))
 }
@@ -165,7 +164,7 @@ fn unmeasured_rivals(advice: &PasswordAdvice, choice: &Setting) -> Option<String
     let unmeasured = removed.filter(|(why, _)| matches!(why, Condition::Measured { .. }));
     let unmeasured = unmeasured.flat_map(|(_, rows)| rows).map(|row| &row.id).collect_vec();
     let rivals = listed(preferred.map(|row| &row.id).filter(|id| unmeasured.contains(id)), 4);
-    (!rivals.is_empty()).then(|| format!("Better, but not measured here: {rivals}. See below."))
+    (!rivals.is_empty()).then(|| format!("Better, but not measured here: {rivals}."))
 }
 
 /// `take 402 ms, 1.61× the target`

@@ -9,16 +9,16 @@ use results::{Basis, Operation};
 
 use super::choice::rate;
 use super::{exclusions, grounds, sources, tables, usage};
-use crate::run::{machine, marks, trust};
+use crate::run::{machine, marks};
 use crate::text::{capitalised, joined, listed};
 use crate::{Block, Cell, Document, Section, Table, Tone, Unit};
 
 pub fn of_tls_advice(advice: &TlsAdvice) -> Document {
     let runs = Run::all(std::slice::from_ref(advice.results));
-    let mut sections = Vec::new();
+    let mut sections = vec![grounds::warnings(&runs)];
     if let Some(choice) = advice.setups.first() {
         let heading = format!("Use {} on {}", names(advice.tls, choice), choice.backend);
-        let warnings = trust::warnings(&runs[0]).into_iter().chain(warnings(advice, choice));
+        let warnings = warnings(advice, choice).into_iter();
         let blocks =
             [Block::List(reasons(advice, choice))].into_iter().chain(warnings.map(Block::Warning));
         let algorithms = [choice.suite, choice.group.algorithm(), choice.certificate.algorithm()];

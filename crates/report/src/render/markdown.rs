@@ -19,7 +19,7 @@ pub(super) fn render(document: &Document) -> String {
 fn block(block: &Block) -> Option<String> {
     Some(match block {
         Block::Paragraph(text) | Block::Note(text) => paragraph(text),
-        Block::Warning(text) => format!("> **Warning:** {}", prose(text)),
+        Block::Warning(text) | Block::Objection(text) => format!("> **Warning:** {}", prose(text)),
         Block::List(items) => items.iter().map(|item| format!("- {}", paragraph(item))).join("\n"),
         Block::Verbatim(text) => {
             let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);

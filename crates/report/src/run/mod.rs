@@ -25,7 +25,7 @@ use itertools::Itertools;
 use results::Results;
 
 use crate::study;
-use crate::text::{counted, joined, listed};
+use crate::text::{joined, listed};
 use crate::{Block, Document, Section, Shown, SpeedUnit, Table, modes};
 use fleet::Fleet;
 use speeds::Detail;
@@ -68,7 +68,7 @@ pub fn of_results(files: &[Results], unit: SpeedUnit) -> Document {
     sections.extend(match (&runs[..], replay) {
         (_, Some(replay)) => study::sections(replay, unit),
         ([run], _) => one_machine(run, &rows, unit),
-        _ => replays.iter().map(study::in_brief).chain(side_by_side(&runs, &rows, unit)).collect(),
+        _ => replays.iter().map(study::in_brief).chain(side_by_side(&runs, unit)).collect(),
     });
     let study_ends = sections.len();
     let (scopes, scaling) = (scopes::section(&rows), scaling::section(&rows, unit));
@@ -135,7 +135,7 @@ fn warnings(runs: &[Run]) -> Vec<Block> {
 }
 
 fn one_machine(run: &Run, rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
-    let mut sections = vec![findings(findings::of(run, unit), rows)];
+    let mut sections = vec![findings(findings::of(run, unit))];
     sections.extend(plots::sections(rows, unit));
     let tables = |detail, shown| {
         speeds::sections(run, detail, unit).into_iter().map(move |s| s.shown(shown))
@@ -149,9 +149,9 @@ fn one_machine(run: &Run, rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
     sections
 }
 
-fn side_by_side(runs: &[Run], rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
+fn side_by_side(runs: &[Run], unit: SpeedUnit) -> Vec<Section> {
     let fleet = Fleet::of(runs, unit);
-    let mut sections = vec![findings(fleet.findings(), rows), fleet.plots()];
+    let mut sections = vec![findings(fleet.findings()), fleet.plots()];
     sections.extend(fleet.tables());
     for run in runs.iter().filter(|run| run.results.settings.baseline.is_some()) {
         for mut section in speeds::sections(run, Detail::EveryBackend, unit) {
@@ -164,13 +164,8 @@ fn side_by_side(runs: &[Run], rows: &[&Row], unit: SpeedUnit) -> Vec<Section> {
     sections
 }
 
-fn findings(sentences: Vec<String>, rows: &[&Row]) -> Section {
-    let faults = match rows.iter().filter(|row| row.record.outcome.is_fault()).count() {
-        0 => String::new(),
-        count => format!("{} gave a wrong output or failed; see below.", counted(count, "case")),
-    };
-    let blocks = [Block::Warning(faults), Block::List(sentences)];
-    Section::new("Findings", blocks)
+fn findings(sentences: Vec<String>) -> Section {
+    Section::new("Findings", [Block::List(sentences)])
 }
 
 fn on_pages_if_long(section: Section) -> Section {

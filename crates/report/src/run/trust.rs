@@ -11,20 +11,24 @@ use crate::{Block, Cell, Section, Shown, Table, Tone};
 
 /// How many reasons for `unsupported` the terminal gives before it folds them by backend.
 const MOST_REASONS: usize = 6;
+pub const DEBUG_BUILD: &str = "DEBUG BUILD. The built-in backends are far slower than they can be, \
+    so do not use these figures. Build with --release.";
 
 pub(crate) fn warnings(run: &Run) -> Vec<String> {
     let results = run.results;
     let mut warnings = Vec::new();
     if results.tool.profile != "release" {
-        let text = "DEBUG BUILD. The built-in backends ran far slower than they can, so do not use \
-            these figures. Build with --release.";
-        warnings.push(text.into());
+        warnings.push(DEBUG_BUILD.into());
     }
     if !results.complete {
         warnings.push("The run is incomplete: it was interrupted, or its time ran out.".into());
     }
     if !run.rows.iter().any(Row::is_measured) {
         warnings.push("Nothing was measured.".into());
+    }
+    let faults = run.rows.iter().filter(|row| row.record.outcome.is_fault()).count();
+    if faults > 0 {
+        warnings.push(format!("{} gave a wrong output or failed.", counted(faults, "case")));
     }
     warnings.extend(results.warnings.iter().cloned());
     warnings.extend(idle_aes_switch(run));
