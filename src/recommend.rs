@@ -139,9 +139,12 @@ fn find_the_fastest(args: &Args, need: &Need) -> Result<Exit> {
     args.output.emit_run(&results, |results| {
         ::report::of_advice(&advise(&parts, results), args.speeds.unit)
     })?;
-    let refusals: Option<Vec<_>> =
-        advise(&parts, &results).iter().map(::report::advice_refusal).collect();
-    Ok(ending(refusals.and_then(|all| all.into_iter().next()), &results))
+    let parts = advise(&parts, &results);
+    // One kind of candidate may be all that the rules leave, but none may be lost to a lack of time.
+    let has_choice = parts.iter().any(|part| !part.ranked.is_empty());
+    let cut_short = parts.iter().find(|part| !part.cut_rivals.is_empty());
+    let refused = cut_short.or(parts.first().filter(|_| !has_choice));
+    Ok(ending(refused.and_then(::report::advice_refusal), &results))
 }
 
 fn set_up_tls(args: &Args, tls: &TlsNeed) -> Result<Exit> {
@@ -206,13 +209,9 @@ impl Args {
 }
 
 fn ending(refusal: Option<String>, results: &Results) -> Exit {
-    match refusal {
-        Some(why) if !measure::interrupted() => {
-            exit::tell(&format!("error: {why}"));
-            Exit::Fault
-        }
-        _ => measuring::ending(results),
-    }
+    let Some(why) = refusal else { return measuring::ending(results) };
+    exit::tell(&format!("error: {why}"));
+    if measure::interrupted() { Exit::Interrupted } else { Exit::Fault }
 }
 
 /// A parser for the rows of a catalogue table, which lists them in help and completions.

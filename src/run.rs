@@ -138,6 +138,7 @@ impl Args {
             jobs: Numbers::joined(&self.jobs),
             parameters: self.param.clone(),
             backends: self.backends.specs(),
+            precedence: 0,
         };
         if self.algorithms.is_empty() { tour(&asked) } else { vec![asked] }
     }

@@ -18,6 +18,7 @@ mod loaded_libraries;
 mod modes;
 mod parameters;
 mod recommend;
+mod recommend_cut;
 mod recommend_jobs;
 mod recommend_password;
 mod report;

@@ -153,7 +153,9 @@ impl Document {
     pub fn without_warnings(&self) -> Self {
         let mut document = self.clone();
         for section in &mut document.sections {
-            section.blocks.retain(|block| !matches!(block, Block::Warning(_) | Block::Objection(_)));
+            section
+                .blocks
+                .retain(|block| !matches!(block, Block::Warning(_) | Block::Objection(_)));
         }
         document
     }

@@ -25,9 +25,7 @@ pub use advice::{
     advice_refusal, of_advice, of_password_advice, of_tls_advice, password_refusal, tls_refusal,
 };
 pub use catalogue::of_catalogue;
-pub use compare::{
-    COMPARE_TABLES, comparison_conclusion, of_comparison, race_section,
-};
+pub use compare::{COMPARE_TABLES, comparison_conclusion, of_comparison, race_section};
 pub use document::{Block, Document, Picture, Section, Shown};
 pub use draw::PlotFormat;
 pub use history::{HISTORY_TABLES, of_history};

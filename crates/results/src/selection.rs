@@ -31,6 +31,8 @@ pub struct Selection {
     pub parameters: Vec<ParameterChoice>,
     /// Default: the built-in ones, and the system's OpenSSL if there is one.
     pub backends: Vec<BackendSpec>,
+    /// Where time is short, the cases of selections with a lower number are tried first and cut last.
+    pub precedence: u8,
 }
 
 /// What a generated message holds.

@@ -15,6 +15,8 @@ pub struct Evidence {
     pub(super) records: Vec<Record>,
     /// The cases that the records blend.
     pub(super) cases: HashSet<Case>,
+    /// Those of the work that the run ended before. Their algorithms have no record on that backend.
+    pub(super) cut: Vec<Case>,
     pub mix: Mix,
     /// Those that the records blend.
     pub operations: Vec<Operation>,
@@ -52,9 +54,12 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
     // In any operation: a library that accepts forged tags is not one to encrypt with either.
     let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
     let faulty: HashSet<_> = faulty.map(pair).collect();
-    let is_sound = |row: &&Record| row.measurement().is_some() && !faulty.contains(&pair(row));
-    let rows = plainest(need, rows.filter(is_sound).collect(), &mut caveats);
+    let is_sound = |row: &&Record| {
+        (row.measurement().is_some() || row.outcome.is_cut()) && !faulty.contains(&pair(row))
+    };
+    let mut rows = plainest(need, rows.filter(is_sound).collect(), &mut caveats);
     let mix = nearest_mix(need, &rows, &mut caveats);
+    let cut = take_out_cut(&mut rows, &mix);
 
     let sized = rows.iter().filter(|row| mix.sizes().contains(&row.case.bytes));
     let found: HashMap<_, _> = (sized.clone())
@@ -89,7 +94,18 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
         records = with_macs(records);
         operations.retain(|&operation| operation != Operation::Mac);
     }
-    Evidence { records, cases, mix, operations: operations.into_iter().unique().collect(), caveats }
+    let operations = operations.into_iter().unique().collect();
+    Evidence { records, cases, cut, mix, operations, caveats }
+}
+
+/// Returns the cut cases of the mix's sizes. The rest of their candidates' rows go too, or a cut in
+/// one direction would have all others judged without it.
+fn take_out_cut(rows: &mut Vec<&Record>, mix: &Mix) -> Vec<Case> {
+    let cut = rows.extract_if(.., |row| row.outcome.is_cut()).map(|row| row.case.clone());
+    let cut = cut.filter(|case| mix.sizes().contains(&case.bytes)).collect_vec();
+    let candidates: HashSet<_> = cut.iter().map(|case| (&case.algorithm, &case.backend)).collect();
+    rows.retain(|row| !candidates.contains(&(&row.case.algorithm, &row.case.backend)));
+    cut
 }
 
 /// AEADs stay as they are, and each other cipher is added to each MAC of its backend.

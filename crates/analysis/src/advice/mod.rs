@@ -1,5 +1,6 @@
 //! One choice for a purpose: filtered by the catalogue, and put in order by measurement.
 
+mod drawback;
 mod evidence;
 mod key_usage;
 mod load;
@@ -9,11 +10,12 @@ mod ranking;
 mod recommendation;
 mod tls;
 
+pub use drawback::{Drawback, Tier};
 pub use evidence::{Caveat, Evidence};
 pub use key_usage::{KeyUsage, parse_count};
 pub use load::{Mix, Rate};
 pub use need::{Condition, Need, Shortlist};
 pub use password::{Goal, PasswordAdvice, Setting, next_logins};
-pub use ranking::{Candidate, Drawback};
+pub use ranking::Candidate;
 pub use recommendation::{Recommendation, open_cases};
 pub use tls::{TlsAdvice, TlsNeed, TlsSetup};

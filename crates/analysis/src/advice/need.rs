@@ -1,10 +1,11 @@
 //! What the user asks advice for, and which algorithms could serve before any is timed.
 
 use anyhow::{Result, ensure};
-use catalogue::{Algorithm, KeyLimit, Kind, Policy, Purpose};
+use catalogue::{Algorithm, KeyLimit, Kind, Policy, Purpose, Status};
 use itertools::Itertools;
 use results::{BackendSpec, Operation, Selection};
 
+use super::drawback::{Drawback, Tier};
 use super::key_usage::KeyUsage;
 use super::load::{Mix, Rate};
 
@@ -121,8 +122,15 @@ impl Need {
         self.allowed.iter().any(|row| row.id == algorithm.id)
     }
 
+    /// What speaks against it on any backend, unless the user has allowed it.
+    pub(super) fn drawback(&self, algorithm: &Algorithm) -> Option<Drawback> {
+        let status = (algorithm.status != Status::Recommended).then_some(Drawback::Status);
+        let stated = self.stated_drawback(algorithm).map(Drawback::Stated);
+        stated.or(status).filter(|_| !self.allows(algorithm))
+    }
+
     /// What the purpose has against it.
-    pub(super) fn drawback(&self, algorithm: &Algorithm) -> Option<&'static str> {
+    pub(super) fn stated_drawback(&self, algorithm: &Algorithm) -> Option<&'static str> {
         let found =
             self.purpose.drawbacks.iter().find(|(pattern, _)| algorithm.is_selected_by(pattern));
         found.map(|(_, reason)| reason.as_str())
@@ -149,6 +157,7 @@ impl Need {
             scopes: vec![self.purpose.scope_of(operation)],
             sizes: self.mix().sizes().collect(),
             backends: self.backends.clone(),
+            precedence: Tier::of(self.drawback(algorithm)) as u8,
             ..Selection::default()
         };
         let steps = |algorithm| {

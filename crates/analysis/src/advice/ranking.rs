@@ -1,4 +1,4 @@
-//! Puts the candidates in order. The fastest without a drawback leads, unless one of better standing
+//! Puts the candidates in order. The fastest of the best tier leads, unless one of better standing
 //! ties with it.
 
 use std::cmp::Reverse;
@@ -6,6 +6,8 @@ use std::cmp::Reverse;
 use catalogue::Algorithm;
 use itertools::Itertools;
 use results::{Measurement, Ratio, Record, Verdict};
+
+use super::drawback::{Drawback, Tier};
 
 /// An inconclusive gap is a tie up to here. A wider one is only a poor measurement.
 const WIDEST_TIE: f64 = 1.1;
@@ -21,16 +23,6 @@ pub struct Candidate {
     pub ratio: Ratio,
 }
 
-/// Why a candidate is chosen only where all others have such a reason too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Drawback {
-    SoftwareAes,
-    /// One that the purpose states.
-    Stated(&'static str),
-    /// It is only `acceptable`.
-    Status,
-}
-
 impl Candidate {
     pub fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> + use<> {
         [self.algorithm].into_iter().chain(self.mac)
@@ -40,9 +32,13 @@ impl Candidate {
         self.algorithms().map(|row| &row.id).join("+")
     }
 
+    pub fn tier(&self) -> Tier {
+        Tier::of(self.drawback)
+    }
+
     /// Whether it could have been chosen in place of this one.
     pub fn competes_with(&self, choice: &Self) -> bool {
-        self.drawback.is_none() || choice.drawback.is_some()
+        self.tier() <= choice.tier()
     }
 
     pub fn is_tied(&self) -> bool {
@@ -58,7 +54,8 @@ pub(super) fn rank(
     let part = |row: &Record, at| row.case.algorithm.split('+').nth(at).and_then(catalogue::find);
     let algorithm = |row: &Record| part(row, 0).expect("it was shortlisted");
     let drawback = |row: &Record| drawback(algorithm(row), &row.case.backend);
-    let eligible = records.iter().min_set_by_key(|row| drawback(row).is_some());
+    let tier = |row: &Record| Tier::of(drawback(row));
+    let eligible = records.iter().min_set_by_key(|row| tier(row));
     if eligible.is_empty() {
         return Vec::new();
     }
@@ -72,9 +69,9 @@ pub(super) fn rank(
         let slower = |a: &&Record, b: &&Record| ratio(b, to).value.total_cmp(&ratio(a, to).value);
         records.iter().sorted_by(slower).collect_vec()
     };
-    let tied = by_speed(fastest).into_iter().filter(|row| {
-        drawback(row).is_some() == drawback(fastest).is_some() && is_tie(&ratio(row, fastest))
-    });
+    let tied = by_speed(fastest)
+        .into_iter()
+        .filter(|row| tier(row) == tier(fastest) && is_tie(&ratio(row, fastest)));
     let choice = ([fastest].into_iter().chain(tied))
         .min_by_key(|row| Reverse(algorithm(row).standing()))
         .unwrap_or(fastest);

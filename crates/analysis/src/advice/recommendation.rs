@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use catalogue::{Algorithm, Status};
+use catalogue::Algorithm;
 use itertools::Itertools;
-use results::{Results, Verdict};
+use results::{Case, Results, Verdict};
 
+use super::drawback::{Drawback, Tier};
 use super::evidence::{self, Evidence};
 use super::load::Rate;
 use super::need::{Condition, Need, Shortlist};
-use super::ranking::{self, Candidate, Drawback};
+use super::ranking::{self, Candidate};
 
 pub struct Recommendation<'a> {
     pub need: &'a Need,
@@ -18,21 +19,29 @@ pub struct Recommendation<'a> {
     pub evidence: Evidence,
     /// The first is the choice.
     pub ranked: Vec<Candidate>,
+    /// The cut cases of candidates that could have won. While there are any, nothing is ranked.
+    pub cut_rivals: Vec<Case>,
 }
 
 impl<'a> Recommendation<'a> {
     pub fn new(need: &'a Need, results: &'a Results) -> Self {
         let mut shortlist = need.shortlist();
         let evidence = evidence::gather(need, &mut shortlist, results);
-        let ranked = ranking::rank(&evidence.records, |algorithm, backend| {
-            let status = (algorithm.status != Status::Recommended).then_some(Drawback::Status);
-            let stated = need.drawback(algorithm).map(Drawback::Stated).or(status);
+        let drawback = |algorithm: &Algorithm, backend: &str| {
             let is_software = runs_in_software(algorithm, backend, results);
-            is_software
-                .then_some(Drawback::SoftwareAes)
-                .or(stated.filter(|_| !need.allows(algorithm)))
-        });
-        Self { need, results, shortlist, evidence, ranked }
+            is_software.then_some(Drawback::SoftwareAes).or(need.drawback(algorithm))
+        };
+        let mut ranked = ranking::rank(&evidence.records, drawback);
+        let could_win = |case: &&Case| {
+            let algorithm = catalogue::find(&case.algorithm).expect("it was shortlisted");
+            let tier = Tier::of(drawback(algorithm, &case.backend));
+            ranked.first().is_none_or(|choice| tier <= choice.tier())
+        };
+        let cut_rivals = evidence.cut.iter().filter(could_win).cloned().collect_vec();
+        if !cut_rivals.is_empty() {
+            ranked.clear();
+        }
+        Self { need, results, shortlist, evidence, ranked, cut_rivals }
     }
 
     /// Whether the choice is AES on a backend or a processor that has no instructions for it.
@@ -69,7 +78,7 @@ impl<'a> Recommendation<'a> {
             .iter()
             .filter(|(why, _)| matches!(why, Condition::Measured { .. }));
         let rivals = unmeasured.flat_map(|(_, rows)| rows).copied().filter(may_be_better);
-        rivals.filter(|rival| self.need.drawback(rival).is_none()).collect()
+        rivals.filter(|rival| self.need.stated_drawback(rival).is_none()).collect()
     }
 
     /// The cores that the needed rate keeps busy, with other programs' interference counted.

@@ -1,9 +1,12 @@
 //! Advice for TLS: a group, a certificate, a suite and a library, and what each other would cost.
 
-use catalogue::{Algorithm, HandshakeChoices, Offer, Status};
+use catalogue::{Algorithm, HandshakeChoices, Offer};
 use itertools::Itertools;
-use results::{BackendSpec, Operation, ParameterChoice, Record, Results, Selection, SentBytes};
+use results::{
+    BackendSpec, Case, Operation, ParameterChoice, Record, Results, Selection, SentBytes,
+};
 
+use super::drawback::Tier;
 use super::evidence::is_wanted;
 use super::load::Rate;
 use super::need::Need;
@@ -42,6 +45,8 @@ pub struct TlsAdvice<'a> {
     pub suites: Recommendation<'a>,
     /// The choice, then that with one thing changed, and then the best of each other library.
     pub setups: Vec<TlsSetup<'a>>,
+    /// The cut handshakes and suites that could have won. While there are any, there is no setup.
+    pub cut_rivals: Vec<Case>,
 }
 
 impl TlsNeed {
@@ -62,19 +67,28 @@ impl TlsNeed {
         self.need.operation.unwrap_or(Operation::Server)
     }
 
-    /// Each group with each certificate, each group resumed, and the suites.
+    /// What the choice is made among, and then what is only priced: each group with each
+    /// certificate, and each group resumed.
     pub fn selections(&self) -> Vec<Selection> {
         let choice = |name: &str, values| ParameterChoice { name: name.into(), values };
-        let words = |offers: &[Offer]| offers.iter().map(|offer| offer.word.clone()).collect();
-        let with = |other| Selection {
+        let with = |groups, other, tier: Tier| Selection {
             algorithms: vec![self.choices.algorithm.clone()],
             operations: vec![self.side()],
-            parameters: vec![choice("group", words(&self.choices.groups)), other],
+            parameters: vec![choice("group", groups), other],
             backends: self.need.backends.clone(),
+            precedence: tier as u8,
             ..Selection::default()
         };
-        let full = with(choice("certificate", words(&self.choices.certificates)));
-        let handshakes = [full, with(choice("resumed", vec!["true".into()]))];
+        let HandshakeChoices { groups, certificates, .. } = self.choices;
+        let handshakes = [
+            with(
+                words(self.groups()),
+                choice("certificate", words(self.certificates())),
+                Tier::Advised,
+            ),
+            with(words(groups), choice("certificate", words(certificates)), Tier::PassedOver),
+            with(words(groups), choice("resumed", vec!["true".into()]), Tier::PassedOver),
+        ];
         let suites = self.records.selections();
         if suites.is_empty() { suites } else { handshakes.into_iter().chain(suites).collect() }
     }
@@ -87,10 +101,13 @@ impl TlsNeed {
         })
     }
 
+    /// Those that may be chosen.
+    fn certificates(&self) -> impl Iterator<Item = &'static Offer> {
+        self.choices.certificates.iter().filter(|offer| self.may_be_chosen(offer))
+    }
+
     pub fn may_be_chosen(&self, certificate: &Offer) -> bool {
-        let algorithm = certificate.algorithm();
-        self.need.allows(algorithm)
-            || (algorithm.status == Status::Recommended && self.need.drawback(algorithm).is_none())
+        self.need.drawback(certificate.algorithm()).is_none()
     }
 
     /// For handshakes and for records.
@@ -120,23 +137,44 @@ impl TlsNeed {
     }
 }
 
+fn words<'o>(offers: impl IntoIterator<Item = &'o Offer>) -> Vec<String> {
+    offers.into_iter().map(|offer| offer.word.clone()).collect()
+}
+
 impl<'a> TlsAdvice<'a> {
     pub fn new(tls: &'a TlsNeed, results: &'a Results) -> Self {
         let suites = Recommendation::new(&tls.records, results);
-        let mut advice = Self { tls, results, suites, setups: Vec::new() };
+        let mut advice = Self { tls, results, suites, setups: Vec::new(), cut_rivals: Vec::new() };
         let labels = advice.handshakes().map(|row| row.case.backend.as_str()).unique();
         let place = |setup: &TlsSetup| tls.groups().position(|group| group == setup.group);
         let best = labels.filter_map(|label| advice.best_on(label));
         let mut best = best
             .sorted_by(|a, b| place(a).cmp(&place(b)).then(tls.cost(a).total_cmp(&tls.cost(b))));
-        if let Some(choice) = best.next() {
+        let choice = best.next();
+        advice.cut_rivals =
+            [advice.cut_handshakes(choice), advice.suites.cut_rivals.clone()].concat();
+        if let Some(choice) = choice.filter(|_| advice.cut_rivals.is_empty()) {
             advice.setups =
                 [choice].into_iter().chain(advice.variations(choice)).chain(best).collect();
         }
         advice
     }
 
-    /// Of the libraries that were never wrong in one.
+    /// The full ones with a certificate that may be chosen, and a group no worse than the leader's.
+    fn cut_handshakes(&self, leader: Option<TlsSetup>) -> Vec<Case> {
+        let is_leading = |group: &&Offer| leader.is_some_and(|setup| setup.group == *group);
+        let groups = self.tls.groups().take_while_inclusive(|it| !is_leading(it)).collect_vec();
+        let could_win = |case: &&Case| {
+            let word = |name| case.parameters.word(name);
+            word("resumed") != "true"
+                && groups.iter().any(|group| group.word == word("group"))
+                && self.tls.certificates().any(|offer| offer.word == word("certificate"))
+        };
+        let cut = self.handshakes().filter(|row| row.outcome.is_cut());
+        cut.map(|row| &row.case).filter(could_win).cloned().collect()
+    }
+
+    /// The measured and the cut ones, of the libraries that were never wrong in one.
     fn handshakes(&self) -> impl Iterator<Item = &'a Record> {
         let all = self
             .results
@@ -150,7 +188,7 @@ impl<'a> TlsAdvice<'a> {
             .collect_vec();
         all.filter(move |row| {
             row.case.operation == self.tls.side()
-                && row.measurement().is_some()
+                && (row.measurement().is_some() || row.outcome.is_cut())
                 && !faulty.contains(&&row.case.backend)
                 && is_wanted(&self.tls.need.backends, self.results, &row.case.backend)
         })
@@ -170,7 +208,7 @@ impl<'a> TlsAdvice<'a> {
                 && (word("resumed") == "true") == certificate.is_none()
                 && certificate.is_none_or(|offer| word("certificate") == offer.word)
         };
-        let measured = self.handshakes().find(is_it)?.measurement()?;
+        let measured = self.handshakes().filter(is_it).find_map(Record::measurement)?;
         Some((measured.observed_ns_per_call().value, measured.sent_bytes))
     }
 
@@ -183,15 +221,13 @@ impl<'a> TlsAdvice<'a> {
         });
         let label = label.map_or(backend, String::as_str);
         let own = self.suites.ranked.iter().filter(|suite| suite.backend == label);
-        own.sorted_by_key(|suite| suite.drawback.is_some())
+        own.sorted_by_key(|suite| suite.tier())
     }
 
     fn best_on(&self, backend: &'a str) -> Option<TlsSetup<'a>> {
         let suite = self.suites_on(backend).next()?;
         self.tls.groups().find_map(|group| {
-            let certificates =
-                self.tls.choices.certificates.iter().filter(|it| self.tls.may_be_chosen(it));
-            let setups = certificates.filter_map(|certificate| {
+            let setups = self.tls.certificates().filter_map(|certificate| {
                 let (handshake_ns, sent) = self.handshake(backend, group, Some(certificate))?;
                 let (suite, record_ns) =
                     (suite.algorithm, suite.measurement.observed_ns_per_call().value);

@@ -36,6 +36,8 @@ pub(crate) struct Cost {
     /// What a pass takes besides the calls.
     overhead: Duration,
     kind: Kind,
+    /// Those with a higher number are cut first, whatever they cost.
+    pub precedence: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,7 +130,7 @@ fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
     };
     let long_batch = if case.scope >= Scope::Read || case.bytes >= LARGE_BYTES { 150 } else { 25 };
     let once = start * 2 + ms(long_batch) + (call + handling) * 3;
-    Cost { call, once, overhead: overhead + handling, kind }
+    Cost { call, once, overhead: overhead + handling, kind, precedence: plan.precedence }
 }
 
 /// A user's worker is asked nothing before the run, since it may hang.

@@ -14,6 +14,8 @@ pub(crate) struct Planned {
     pub algorithm: &'static Algorithm,
     pub message: Message,
     pub backend: BackendSpec,
+    /// That of its selection.
+    pub precedence: u8,
     /// Why it has no number, where that is known without trying.
     pub refusal: Option<Fault>,
 }
@@ -107,7 +109,8 @@ impl<'s> Outline<'s> {
                 let case = Case { scope, threads, jobs, ..self.case(work, &backend.label) };
                 let refusal = refusal(&case, algorithm, backend);
                 let (message, backend) = (work.message.clone(), backend.spec.clone());
-                cases.push(Planned { case, algorithm, message, backend, refusal });
+                let precedence = selection.precedence;
+                cases.push(Planned { case, algorithm, message, backend, precedence, refusal });
             }
         }
         cases

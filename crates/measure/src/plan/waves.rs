@@ -22,7 +22,7 @@ const CHEAP_CALL: Duration = Duration::from_millis(2);
 type ProcessName<'c> = (&'c str, &'c str, u32);
 
 pub(crate) struct Wave {
-    /// Indexes of planned cases, the cheapest first.
+    /// Indexes of planned cases, by precedence and then the cheapest first.
     pub cases: Vec<usize>,
 }
 
@@ -52,7 +52,7 @@ pub(super) fn arrange(
 ) -> Result<Vec<Wave>> {
     let place = |(_, plan): &(usize, &Planned)| {
         let Case { bytes, input, parameters, .. } = plan.case.clone();
-        (bytes, input, plan.algorithm.kind, &plan.algorithm.id, parameters)
+        (plan.precedence, bytes, input, plan.algorithm.kind, &plan.algorithm.id, parameters)
     };
     let to_measure = planned.iter().enumerate().filter(|(_, plan)| plan.refusal.is_none());
     let mut waves: Vec<Filling> = Vec::new();
@@ -75,7 +75,7 @@ pub(super) fn arrange(
     let class = |&index: &usize| {
         let case = &planned[index].case;
         let class = costs[index].call.max(CHEAP_CALL).div_duration_f64(CHEAP_CALL).log2().ceil();
-        (class as u32, &case.algorithm, &case.backend)
+        (planned[index].precedence, class as u32, &case.algorithm, &case.backend)
     };
     let wave =
         |full: Filling| Wave { cases: full.cases.into_iter().sorted_by_key(class).collect() };

@@ -115,7 +115,10 @@ impl<E: Executor> Wave<'_, E> {
         while !self.executor.is_stopped() {
             let mut due = self.live();
             due.retain(|&case| self.executor.passes(case) < Some(MIN_PASSES));
-            due.sort_by_key(|&case| self.executor.cost(case).pass());
+            due.sort_by_key(|&case| {
+                let cost = self.executor.cost(case);
+                (cost.precedence, cost.pass())
+            });
             let mut promised = Duration::ZERO;
             let left = self.left(self.limits.end);
             let fitting = due.iter().take_while(|&&case| {
@@ -223,6 +226,8 @@ mod tests {
     struct Simulation {
         guessed_ms: Vec<u64>,
         real_ms: Vec<u64>,
+        /// The cases that give way to the others.
+        lesser: Vec<usize>,
         passes: Vec<Option<usize>>,
         now: Duration,
         stop_at: Option<Duration>,
@@ -243,7 +248,9 @@ mod tests {
         fn cost(&self, case: usize) -> Cost {
             let is_known = self.passes[case].is_some_and(|passes| passes > 0);
             let costs = if is_known { &self.real_ms } else { &self.guessed_ms };
-            Cost::of_passes(Duration::from_millis(costs[case]))
+            let mut cost = Cost::of_passes(Duration::from_millis(costs[case]));
+            cost.precedence = self.lesser.contains(&case).into();
+            cost
         }
 
         fn admit(&mut self, case: usize) {
@@ -305,6 +312,12 @@ mod tests {
         let run = Simulation::new(&[10, 10, 10], &[10, 1000, 10]).run(Some(2 * SECOND), None);
         assert_eq!(run.passes, [Some(10), None, Some(10)]);
         assert!(run.now <= 2 * SECOND);
+    }
+
+    #[test]
+    fn a_case_that_takes_precedence_is_cut_after_a_quicker_one() {
+        let run = Simulation { lesser: vec![1], ..Simulation::new(&[10, 10], &[300, 200]) };
+        assert_eq!(run.run(Some(2 * SECOND), None).passes, [Some(5), None]);
     }
 
     #[test]

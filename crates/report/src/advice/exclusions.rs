@@ -3,19 +3,40 @@
 use analysis::advice::{Caveat, Condition, Drawback, Need, Recommendation, Shortlist};
 use catalogue::{Algorithm, Bound};
 use itertools::Itertools;
-use results::BackendSpec;
 use results::units::size;
+use results::{BackendSpec, Case};
 
 use super::sources::cited;
 use super::usage::bound;
 use crate::run::facets;
-use crate::text::{joined, listed};
+use crate::text::{capitalised, joined, listed};
 use crate::{Block, Cell, Section, Table};
 
 /// Why there is no choice, if there is none.
 pub fn advice_refusal(advice: &Recommendation) -> Option<String> {
-    let (unmet, _) = advice.shortlist.removed.last().filter(|_| advice.ranked.is_empty())?;
-    refusal(advice.need, &advice.shortlist, &wanted_where(advice, unmet))
+    cut_short(advice.need, &advice.cut_rivals).or_else(|| {
+        let (unmet, _) = advice.shortlist.removed.last().filter(|_| advice.ranked.is_empty())?;
+        refusal(advice.need, &advice.shortlist, &wanted_where(advice, unmet))
+    })
+}
+
+/// Names the candidates that could have won, if the run ended before any.
+pub(super) fn cut_short(need: &Need, rivals: &[Case]) -> Option<String> {
+    let names = rivals.iter().map(|case| format!("{} on {}", case.algorithm, case.backend));
+    (!rivals.is_empty()).then(|| {
+        format!(
+            "no choice for {}: the run ended before {}, which could have won\n  \
+             measure with more --time or without it, or name fewer libraries with --backend",
+            need.purpose.id,
+            listed(names, 3)
+        )
+    })
+}
+
+/// Stands in the place of the choice.
+pub(super) fn no_choice(refusal: Option<String>) -> Section {
+    let sentences = |why: String| why.lines().map(|line| capitalised(line.trim()) + ".").join(" ");
+    Section::new("", refusal.map(sentences).map(Block::Objection))
 }
 
 /// Names the condition that removed the last candidate. `place` says where a figure was wanted.

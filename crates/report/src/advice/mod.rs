@@ -36,7 +36,8 @@ pub fn of_advice(parts: &[Recommendation], unit: SpeedUnit) -> Document {
                 usage::rules(advice.need, choice.algorithm),
             ]);
         }
-        sections.push(exclusions::left_out(advice));
+        sections
+            .extend([exclusions::no_choice(advice_refusal(advice)), exclusions::left_out(advice)]);
     }
     let choices = parts.iter().filter_map(|part| Some((part.need, part.ranked.first()?.algorithm)));
     sections

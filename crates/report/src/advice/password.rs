@@ -31,7 +31,7 @@ pub fn of_password_advice(advice: &PasswordAdvice) -> Document {
             usage::sources_of([(advice.need, choice.algorithm)]),
         ]);
     }
-    sections.push(left_out(advice));
+    sections.extend([exclusions::no_choice(password_refusal(advice)), left_out(advice)]);
     sections.extend(grounds::sections(&runs));
     let title = "What to use for passwords".into();
     Document { title, sections, data: vec![("recommend", data(advice))] }
@@ -44,7 +44,9 @@ pub fn password_refusal(advice: &PasswordAdvice) -> Option<String> {
         count => format!(" for {count} at once"),
     };
     let place = format!(" at its minimum or above{place}{}", exclusions::on_backends(advice.need));
-    exclusions::refusal(advice.need, &advice.shortlist, &place).filter(|_| advice.ranked.is_empty())
+    exclusions::cut_short(advice.need, &advice.cut_rivals)
+        .or_else(|| exclusions::refusal(advice.need, &advice.shortlist, &place))
+        .filter(|_| advice.ranked.is_empty())
 }
 
 /// By how much the choice misses the goal, if it does.
@@ -84,7 +86,8 @@ fn the_choice(advice: &PasswordAdvice, choice: &Setting) -> Section {
     ];
     let notes = advice.need.policies.iter().map(|policy| policy.note.clone());
     let facts = Block::List(facts.into_iter().flatten().chain(notes).collect());
-    let warnings = shortfall(advice).into_iter().chain(unmeasured_rivals(advice, choice)).map(Block::Warning);
+    let warnings =
+        shortfall(advice).into_iter().chain(unmeasured_rivals(advice, choice)).map(Block::Warning);
     let heading = format!("Use {}: {}", name(choice), choice.case.parameters);
     Section::new(heading, [facts].into_iter().chain(warnings))
 }

@@ -30,7 +30,8 @@ pub fn of_tls_advice(advice: &TlsAdvice) -> Document {
             sources::section(["rfc8446"].into_iter().chain(cited)),
         ]);
     }
-    sections.push(exclusions::left_out(&advice.suites));
+    sections
+        .extend([exclusions::no_choice(tls_refusal(advice)), exclusions::left_out(&advice.suites)]);
     sections.extend(grounds::sections(&runs));
     Document {
         title: "What to use for TLS".into(),
@@ -44,13 +45,16 @@ pub fn tls_refusal(advice: &TlsAdvice) -> Option<String> {
     let place = exclusions::on_backends(&advice.tls.need);
     let groups = advice.tls.groups().map(|group| name(advice.tls, group.algorithm())).join(" or ");
     advice.setups.is_empty().then(|| {
-        exclusions::advice_refusal(&advice.suites).unwrap_or(match groups.as_str() {
-            "" => "nothing qualifies for tls: no group meets every --policy".into(),
-            _ => format!(
-                "nothing qualifies for tls: no handshake with {groups} has a correct, measured \
+        let cut = exclusions::cut_short(&advice.tls.need, &advice.cut_rivals);
+        cut.or_else(|| exclusions::advice_refusal(&advice.suites)).unwrap_or(
+            match groups.as_str() {
+                "" => "nothing qualifies for tls: no group meets every --policy".into(),
+                _ => format!(
+                    "nothing qualifies for tls: no handshake with {groups} has a correct, measured \
                  figure{place}\n  rustls, openssl, go and java have TLS"
-            ),
-        })
+                ),
+            },
+        )
     })
 }
 

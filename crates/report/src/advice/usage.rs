@@ -95,7 +95,7 @@ pub(super) fn sources_of<'a>(
 pub(super) fn configuration(advice: &Recommendation) -> Option<Section> {
     let (purpose, choice) = (advice.need.purpose, advice.ranked.first()?);
     let lines = purpose.configuration.as_ref()?;
-    let in_order = advice.ranked.iter().sorted_by_key(|row| row.drawback.is_some());
+    let in_order = advice.ranked.iter().sorted_by_key(|row| row.tier());
     let list = |pick: fn(&Candidate) -> Option<&'static Algorithm>| {
         in_order.clone().filter_map(pick).map(|row| purpose.name_of(row)).unique().join(",")
     };

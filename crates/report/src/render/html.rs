@@ -54,7 +54,9 @@ fn block(block: &Block) -> Markup {
     match block {
         Block::Paragraph(text) => html! { p.paragraph { (prose(text)) } },
         Block::Note(text) => html! { p.note { (prose(text)) } },
-        Block::Warning(text) | Block::Objection(text) => html! { p.warning { strong { "Warning:" } " " (prose(text)) } },
+        Block::Warning(text) | Block::Objection(text) => {
+            html! { p.warning { strong { "Warning:" } " " (prose(text)) } }
+        }
         Block::List(items) => html! { ul { @for item in items { li { (prose(item)) } } } },
         Block::Verbatim(text) => html! { pre { (text.lines().map(harmless).join("\n")) } },
         Block::Links(links) => {

@@ -58,7 +58,9 @@ fn section(section: &Section, labels: &mut Labels) -> String {
         parts.push(match block {
             Block::Paragraph(text) => prose(text),
             Block::Note(text) => format!(r"{{\footnotesize {}\par}}", prose(text)),
-            Block::Warning(text) | Block::Objection(text) => format!(r"\textbf{{Warning:}} {}", prose(text)),
+            Block::Warning(text) | Block::Objection(text) => {
+                format!(r"\textbf{{Warning:}} {}", prose(text))
+            }
             Block::List(items) => {
                 let items = items.iter().map(|item| format!("\\item {}\n", prose(item))).join("");
                 format!("\\begin{{itemize}}\n{items}\\end{{itemize}}")

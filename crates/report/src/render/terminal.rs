@@ -74,7 +74,9 @@ impl Screen {
         match block {
             Block::Paragraph(text) => self.paragraph("", text, Style::new()),
             Block::Note(text) => self.paragraph("", text, FAINT),
-            Block::Warning(text) | Block::Objection(text) => self.paragraph("warning: ", text, style(Tone::Caution).bold()),
+            Block::Warning(text) | Block::Objection(text) => {
+                self.paragraph("warning: ", text, style(Tone::Caution).bold())
+            }
             Block::List(items) => items.iter().for_each(|i| self.paragraph("- ", i, Style::new())),
             Block::Verbatim(text) => text.lines().for_each(|line| self.verbatim(&harmless(line))),
             // An address that is wrapped cannot be clicked.

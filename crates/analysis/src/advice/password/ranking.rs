@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use results::Results;
+use results::{Case, Results};
 
 use super::goal::Goal;
 use super::setting::Setting;
@@ -22,6 +22,8 @@ pub struct PasswordAdvice<'a> {
     pub shortlist: Shortlist,
     /// The choice, its algorithm on the other backends, and each other algorithm on its best.
     pub ranked: Vec<Setting<'a>>,
+    /// The cut cases of candidates that could have won. While there are any, nothing is ranked.
+    pub cut_rivals: Vec<Case>,
     /// In the order in which they were first measured.
     pub(super) all: Vec<Setting<'a>>,
 }
@@ -29,17 +31,23 @@ pub struct PasswordAdvice<'a> {
 impl<'a> PasswordAdvice<'a> {
     pub fn new(need: &'a Need, goal: Goal, results: &'a Results) -> Self {
         let mut shortlist = need.shortlist();
-        let pair = |case: &'a results::Case| (&case.algorithm, &case.backend);
+        let pair = |case: &'a Case| (&case.algorithm, &case.backend);
         let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
         let faulty: HashSet<_> = faulty.map(|row| pair(&row.case)).collect();
         let sound = results.cases.iter().filter(|row| {
             !faulty.contains(&pair(&row.case))
                 && is_wanted(&need.backends, results, &row.case.backend)
         });
-        let all = sound.filter_map(|row| {
+        let all = sound.clone().filter_map(|row| {
             Setting::of(shortlist.kept.iter().find(|own| own.id == row.case.algorithm)?, row, goal)
         });
         let all = all.collect_vec();
+        // A search that is cut later on keeps the settings that it has.
+        let is_untimed =
+            |case: &&'a Case| all.iter().all(|setting| pair(setting.case) != pair(case));
+        let cut = sound.filter(|row| row.outcome.is_cut() && row.case.jobs == goal.concurrency);
+        let cut = cut.map(|row| &row.case).filter(is_untimed).collect_vec();
+        let preferred = shortlist.kept.iter().map(|row| &row.id).collect_vec();
         let is_measured = |id: &str| all.iter().any(|setting| setting.algorithm.id == id);
         shortlist.require(Condition::Measured { sizes: Vec::new() }, |row| is_measured(&row.id));
 
@@ -59,7 +67,16 @@ impl<'a> PasswordAdvice<'a> {
             .sort_by(|a, b| place(a).partial_cmp(&place(b)).expect("times and shares are numbers"));
         let (chosen, mut seen) = (ranked.first().map(|it| &it.algorithm.id), HashSet::new());
         ranked.retain(|it| seen.insert(&it.algorithm.id) || Some(&it.algorithm.id) == chosen);
-        Self { need, goal, results, shortlist, ranked, all }
+
+        let fitting = ranked.first().filter(|choice| choice.fits()).map(|it| &it.algorithm.id);
+        let rivals =
+            preferred.into_iter().take_while_inclusive(|&id| Some(id) != fitting).collect_vec();
+        let cut_rivals =
+            cut.into_iter().filter(|case| rivals.contains(&&case.algorithm)).cloned().collect_vec();
+        if !cut_rivals.is_empty() {
+            ranked.clear();
+        }
+        Self { need, goal, results, shortlist, ranked, cut_rivals, all }
     }
 
     /// The cores that the needed rate keeps busy. Hashes that run at once share the cores there are.

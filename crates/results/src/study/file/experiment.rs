@@ -85,6 +85,7 @@ impl Keys {
             jobs: counts(&self.jobs),
             parameters: self.parameters.iter().map(choice).collect(),
             backends: untyped(&self.backends),
+            precedence: 0,
         };
         let rows = ids(&self.algorithms).iter().filter_map(|id| catalogue::find(id)).collect_vec();
         all.parameters.iter().try_for_each(|choice| choice.require_in(&rows))?;
