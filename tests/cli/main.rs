@@ -21,6 +21,7 @@ mod recommend;
 mod recommend_cut;
 mod recommend_jobs;
 mod recommend_password;
+mod recommend_safety;
 mod report;
 mod report_formats;
 mod report_output;

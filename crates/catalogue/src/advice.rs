@@ -26,9 +26,29 @@ pub struct Advice {
 #[serde(deny_unknown_fields)]
 pub struct Caution {
     pub primitives: Vec<String>,
+    /// Primitives that libraries look up in tables, as they do AES in software.
+    pub no_safer: Vec<String>,
+    /// Globs for a `VARIABLE=VALUE`, or a runtime's command, that switches the instructions off.
+    switches: Vec<String>,
     /// The ids of some that have no such drawback, for different purposes.
     pub instead: Vec<String>,
     pub text: String,
+}
+
+impl Caution {
+    pub fn is_switch(&self, setting: &str) -> bool {
+        self.switches.iter().any(|glob| wildmatch::WildMatch::new(glob).matches(setting))
+            || setting.strip_prefix("OPENSSL_ia32cap=").is_some_and(clears_aes_ni)
+    }
+}
+
+/// The value's first word replaces OpenSSL's capability bits, or after a `~` clears some.
+fn clears_aes_ni(value: &str) -> bool {
+    const AES_NI: u64 = 1 << 57;
+    let word = value.split(':').next().unwrap_or_default();
+    let number = word.trim_start_matches('~').to_lowercase();
+    let bits = number.strip_prefix("0x").map_or(number.parse(), |hex| u64::from_str_radix(hex, 16));
+    bits.is_ok_and(|bits| (bits & AES_NI != 0) == word.starts_with('~'))
 }
 
 /// The minimum requirements for anything that is recommended.

@@ -36,6 +36,9 @@ pub struct BackendEntry {
     /// What the greetings of other backends call this library when they wrap it. Wrappers of one
     /// library do not check each other.
     pub wrapped_as: Option<String>,
+    /// Where its AES may be written in the runtime's own language, the libraries, as greetings name
+    /// them, that are known to use the AES instructions. Any other counts as AES in software.
+    pub aes_instructions_only_in: Option<Vec<String>>,
     /// The program that a built-in worker starts for each call, unless `WHAT` names another.
     pub starts: Option<String>,
     /// Globs for the environment variables that are known to change its speed.

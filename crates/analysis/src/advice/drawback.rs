@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Drawback {
     SoftwareAes,
+    /// Libraries look it up in tables, so it is no safer than AES in software.
+    Tables,
     /// One that the purpose states.
     Stated(&'static str),
     /// It is only `acceptable`.
@@ -15,13 +17,16 @@ pub enum Drawback {
 pub enum Tier {
     Advised,
     PassedOver,
+    /// Its timing can give the key away.
+    MayLeak,
 }
 
 impl Tier {
     pub(super) fn of(drawback: Option<Drawback>) -> Self {
         match drawback {
             None => Self::Advised,
-            Some(_) => Self::PassedOver,
+            Some(Drawback::Stated(_) | Drawback::Status) => Self::PassedOver,
+            Some(Drawback::SoftwareAes | Drawback::Tables) => Self::MayLeak,
         }
     }
 }

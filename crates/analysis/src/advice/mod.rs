@@ -8,6 +8,7 @@ mod need;
 mod password;
 mod ranking;
 mod recommendation;
+mod software_aes;
 mod tls;
 
 pub use drawback::{Drawback, Tier};

@@ -126,7 +126,9 @@ impl Need {
     pub(super) fn drawback(&self, algorithm: &Algorithm) -> Option<Drawback> {
         let status = (algorithm.status != Status::Recommended).then_some(Drawback::Status);
         let stated = self.stated_drawback(algorithm).map(Drawback::Stated);
-        stated.or(status).filter(|_| !self.allows(algorithm))
+        let no_safer = &catalogue::advice().without_aes_instructions.no_safer;
+        let tables = no_safer.contains(&algorithm.primitive).then_some(Drawback::Tables);
+        tables.or(stated).or(status).filter(|_| !self.allows(algorithm))
     }
 
     /// What the purpose has against it.

@@ -11,6 +11,7 @@ use super::evidence::{self, Evidence};
 use super::load::Rate;
 use super::need::{Condition, Need, Shortlist};
 use super::ranking::{self, Candidate};
+use super::software_aes::runs_in_software;
 
 pub struct Recommendation<'a> {
     pub need: &'a Need,
@@ -44,9 +45,18 @@ impl<'a> Recommendation<'a> {
         Self { need, results, shortlist, evidence, ranked, cut_rivals }
     }
 
-    /// Whether the choice is AES on a backend or a processor that has no instructions for it.
+    /// Whether the choice is AES without the instructions for it.
     pub fn is_software_aes(&self) -> bool {
         self.ranked.first().is_some_and(|choice| choice.drawback == Some(Drawback::SoftwareAes))
+    }
+
+    /// Whether AES in software is the choice, or keeps out a candidate that is otherwise advised.
+    pub fn turns_on_software_aes(&self) -> bool {
+        let is_kept_out = |row: &Candidate| {
+            row.drawback == Some(Drawback::SoftwareAes)
+                && self.need.drawback(row.algorithm).is_none()
+        };
+        self.is_software_aes() || self.ranked.iter().any(is_kept_out)
     }
 
     /// What the workers say that they timed.
@@ -89,16 +99,6 @@ impl<'a> Recommendation<'a> {
         };
         Some(calls * candidate.measurement.observed_ns_per_call().value / 1e9)
     }
-}
-
-fn runs_in_software(algorithm: &Algorithm, backend: &str, results: &Results) -> bool {
-    let Results { backends, machine, .. } = results;
-    let is_masked = backends.iter().any(|own| own.label == backend && own.no_aes);
-    // Features are only looked for on these.
-    let is_known = ["x86_64", "aarch64"].contains(&machine.architecture.as_str());
-    let is_lacking = is_known && !machine.features.iter().any(|name| name == "aes");
-    let primitives = &catalogue::advice().without_aes_instructions.primitives;
-    primitives.contains(&algorithm.primitive) && (is_masked || is_lacking)
 }
 
 /// The places in `results.cases` of the candidates that are neither surely slower than the choice

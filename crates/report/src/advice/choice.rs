@@ -86,7 +86,8 @@ pub(super) fn why_first(advice: &Recommendation) -> String {
 
 fn in_words(drawback: Drawback) -> &'static str {
     match drawback {
-        Drawback::SoftwareAes => "it runs without AES instructions",
+        Drawback::SoftwareAes => "it runs the rounds of AES without AES instructions",
+        Drawback::Tables => "many libraries look it up in tables, whose timing can leak the key",
         Drawback::Stated(reason) => reason,
         Drawback::Status => "its status is only acceptable",
     }

@@ -1,6 +1,6 @@
 //! What was left out of a recommendation, and why.
 
-use analysis::advice::{Caveat, Condition, Drawback, Need, Recommendation, Shortlist};
+use analysis::advice::{Caveat, Condition, Need, Recommendation, Shortlist};
 use catalogue::{Algorithm, Bound};
 use itertools::Itertools;
 use results::units::size;
@@ -73,8 +73,9 @@ pub(super) fn admitted(shortlist: &Shortlist) -> impl Iterator<Item = String> {
 }
 
 pub(super) fn software_aes(advice: &Recommendation) -> Option<String> {
-    let has_any = advice.ranked.iter().any(|row| row.drawback == Some(Drawback::SoftwareAes));
-    has_any.then(|| catalogue::advice().without_aes_instructions.text.clone())
+    advice
+        .turns_on_software_aes()
+        .then(|| catalogue::advice().without_aes_instructions.text.clone())
 }
 
 /// The choice is only the best of what could be measured.

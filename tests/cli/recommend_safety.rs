@@ -1,0 +1,75 @@
+//! Advice that is safe to follow: no timing leak unsaid, one recipe, and each limit with its source.
+
+use itertools::Itertools;
+use results::Operation::*;
+use results::{Backend, Case, Record, Results};
+
+use crate::harness::*;
+
+fn cipher(id: &str, bytes: u64, ns: f64) -> [Record; 2] {
+    [Encrypt, Decrypt].map(|operation| timed(Case::new(id, operation, bytes, "ring"), ns))
+}
+
+fn choice(results: &Results, arguments: &str) -> String {
+    saved(&[results]).csv(&format!("recommend {arguments} --from a.json")).rows(0)[0]["algorithm"]
+        .clone()
+}
+
+fn in_software(record: Record) -> Record {
+    changed(record, |measured| measured.notes = vec!["copies".into(), "software".into()])
+}
+
+#[test]
+fn aegis_in_software_is_chosen_last_and_with_a_warning_of_its_timing() {
+    let aegis = cipher("aegis-256", 1024, 100.0).map(in_software);
+    let results = run_of([aegis, cipher("xchacha20-poly1305", 1024, 900.0)].concat());
+    assert_eq!(choice(&results, "messages"), "xchacha20-poly1305");
+    let sandbox = saved(&[&results]);
+    let ran = sandbox.csv("recommend messages --messages 2^90 --from a.json");
+    assert_eq!(ran.rows(0)[0]["algorithm"], "aegis-256");
+    assert_line(&ran.stderr, "timing can leak the key");
+}
+
+#[test]
+fn aes_counts_as_software_in_a_library_of_pure_java_and_where_the_user_switched_it_off() {
+    let library = |name: &str, library: &str| Backend {
+        name: name.into(),
+        library: library.into(),
+        ..Backend::default()
+    };
+    let with = |name: &str, value: &str| Backend {
+        environment: [(name.into(), value.into())].into(),
+        ..Backend::default()
+    };
+    // OPENSSL_ia32cap(3) gives bit 57 to AES-NI.
+    for (backend, is_software) in [
+        (library("bouncycastle", "BC"), true),
+        (library("jca", "BC"), true),
+        (library("jca", "Conscrypt"), false),
+        (library("java", "JCA"), false),
+        (Backend { what: "java -XX:-UseAES".into(), ..Backend::default() }, true),
+        (with("JAVA_TOOL_OPTIONS", "-XX:-UseAES -Xmx1g"), true),
+        (with("GODEBUG", "cpu.aes=off"), true),
+        (with("GODEBUG", "cpu.avx2=off"), false),
+        (with("OPENSSL_ia32cap", "~0x200000200000000"), true),
+        (with("OPENSSL_ia32cap", "0"), true),
+        (with("OPENSSL_ia32cap", "~0x2:~0"), false),
+        (with("OPENSSL_ia32cap", ":~0x20"), false),
+    ] {
+        let mut results = run_of(
+            [cipher("aes-128-gcm", 1024, 100.0), cipher("chacha20-poly1305", 1024, 900.0)].concat(),
+        );
+        results.backends[0] = Backend { label: "ring".into(), ..backend };
+        let expected = if is_software { "chacha20-poly1305" } else { "aes-128-gcm" };
+        assert_eq!(choice(&results, "messages"), expected, "{:?}", results.backends[0]);
+    }
+}
+
+#[test]
+fn aes_in_software_does_not_give_way_to_a_slower_cipher_that_leaks_as_well() {
+    let aes = cipher("aes-256-xts", 4096, 100.0).map(in_software);
+    assert_eq!(
+        choice(&run_of([aes, cipher("twofish-xts", 4096, 900.0)].concat()), "disk"),
+        "aes-256-xts"
+    );
+}
