@@ -52,7 +52,7 @@ pub(crate) struct Args {
     /// For tls, the data that is encrypted and decrypted: 10Gbit/s or 500MB/s
     #[arg(long, value_name = "RATE", value_parser = parse_traffic)]
     traffic: Option<f64>,
-    /// How your nonces are made [default: the limits for random ones hold]
+    /// How your nonces are made [default: random, where the algorithm allows that]
     #[arg(long, ignore_case = true, value_parser = one_of::<Nonces>())]
     nonce: Option<Nonces>,
     /// How many messages one key will protect, such as 5e9; rules out what cannot take so many

@@ -73,3 +73,62 @@ fn aes_in_software_does_not_give_way_to_a_slower_cipher_that_leaks_as_well() {
         "aes-256-xts"
     );
 }
+
+/// The advice in one line, where this algorithm is all that was measured.
+fn advice_on(id: &str, arguments: &str) -> Ran {
+    let results = run_of([cipher(id, 1024, 100.0), cipher(id, 65536, 1000.0)].concat());
+    let mut ran = saved(&[&results]).run(&format!("recommend {arguments} --from a.json"));
+    ran.stdout = ran.stdout.split_whitespace().join(" ");
+    ran
+}
+
+#[test]
+fn every_answer_has_one_way_to_make_nonces_and_files_keep_their_pieces_in_order() {
+    let ids = [
+        "aes-128-gcm",
+        "aes-128-ccm",
+        "aes-128-ocb",
+        "aes-128-siv",
+        "aes-256-gcm-siv",
+        "sm4-gcm",
+        "chacha20-poly1305",
+        "xchacha20-poly1305",
+        "aegis-128l",
+        "ascon-aead128",
+    ];
+    let flags = ["", "--nonce random", "--nonce counter"];
+    for (id, purpose, flag) in itertools::iproduct!(ids, ["messages", "files"], flags) {
+        let ran = advice_on(id, &format!("{purpose} {flag}"));
+        // RFC 8439, section 2.6: its nonce must not be random.
+        if (id, flag) == ("chacha20-poly1305", "--nonce random") {
+            assert_eq!(ran.code, Some(1));
+            continue;
+        }
+        let is_counted = flag == "--nonce counter" || id == "chacha20-poly1305";
+        let text = ran.stdout.split("Left out").next().unwrap();
+        let says = |words: &str| text.contains(words);
+        let ways = [says("random nonce"), says("count as the nonce") || says("in its nonce")];
+        assert_eq!(ways, [!is_counted, is_counted], "{id} {purpose} {flag}: {text}");
+        if purpose == "files" {
+            assert!(
+                says("cannot be dropped") && says("A key for each file lifts the limit"),
+                "{text}"
+            );
+            assert_eq!(says("the last piece in the associated data"), !is_counted, "{text}");
+        }
+    }
+}
+
+#[test]
+fn five_billion_pieces_get_the_recipe_for_random_nonces_with_or_without_the_flag() {
+    let [said, unsaid] = ["--nonce random", ""]
+        .map(|flag| advice_on("aes-256-gcm-siv", &format!("files --messages 5e9 {flag}")).stdout);
+    let rules = |text: &str| {
+        text.split("To use it safely").nth(1)?.split("Left out").next().map(String::from)
+    };
+    assert_eq!(rules(&said), rules(&unsaid));
+    assert!(
+        said.contains("the file's id, the piece's number and a mark on the last piece"),
+        "{said}"
+    );
+}

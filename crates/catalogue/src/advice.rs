@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use protocol::{Operation, Scope};
 use serde::Deserialize;
 
-use crate::{Algorithm, Kind, Status};
+use crate::{Algorithm, Kind, Nonces, Status};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -162,9 +162,8 @@ pub struct UsageRule {
     /// Empty for all.
     #[serde(default)]
     pub purposes: Vec<String>,
-    /// Whether it is only for those who count their nonces.
-    #[serde(default)]
-    pub counts_nonces: bool,
+    /// The one way of making nonces that it is for.
+    pub nonces: Option<Nonces>,
     pub text: String,
     /// A key of `catalogue/sources.toml`.
     pub source: String,

@@ -1,7 +1,7 @@
 //! What a job asks of one key, held against each algorithm's limits.
 
 use anyhow::{Context, Result};
-use catalogue::{Bound, KeyLimit, Nonces};
+use catalogue::{Algorithm, Bound, KeyLimit, Nonces};
 
 use super::load::Mix;
 
@@ -12,6 +12,15 @@ pub struct KeyUsage {
 }
 
 impl KeyUsage {
+    /// With the way of making nonces that advice on this algorithm takes: the user's, or else random
+    /// ones, which need no state, unless the algorithm forbids them.
+    pub fn settled_for(self, algorithm: &Algorithm) -> Self {
+        let forbids = |limit: &KeyLimit| limit.most == Bound::None && limit.is_of(algorithm);
+        let must_count = catalogue::key_limits().iter().any(forbids);
+        let usual = if must_count { Nonces::Counter } else { Nonces::Random };
+        Self { nonces: self.nonces.or(Some(usual)), ..self }
+    }
+
     /// Where the user has not said how nonces are made, the limits for random ones hold.
     pub fn meets(&self, limit: &KeyLimit, mix: &Mix) -> bool {
         !(limit.random_nonces && self.nonces == Some(Nonces::Counter))

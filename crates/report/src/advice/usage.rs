@@ -1,7 +1,7 @@
 //! How to use the choice: its sizes, its call, its limits, its rules, and the lines to configure.
 
 use analysis::advice::{Candidate, Need, Recommendation};
-use catalogue::{Algorithm, Bound, KeyLimit, Kind, Nonces};
+use catalogue::{Algorithm, Bound, KeyLimit, Kind};
 use itertools::Itertools;
 use results::units::size;
 
@@ -48,7 +48,7 @@ fn limits(need: &Need, algorithm: &Algorithm) -> impl Iterator<Item = &'static K
         need.purpose.counts_messages
             && limit.most != Bound::None
             && limit.is_of(algorithm)
-            && need.key_usage.meets(limit, &need.mix())
+            && need.key_usage.settled_for(algorithm).meets(limit, &need.mix())
     };
     let all = catalogue::key_limits().iter().filter(holds).collect_vec();
     all.into_iter().unique_by(|limit| std::mem::discriminant(&limit.most))
@@ -76,8 +76,10 @@ fn rules_for(
     need: &Need,
     algorithm: &Algorithm,
 ) -> impl Iterator<Item = &'static catalogue::UsageRule> {
-    let is_random = need.key_usage.nonces == Some(Nonces::Random);
-    need.purpose.rules_for(algorithm).filter(move |rule| !(rule.counts_nonces && is_random))
+    let nonces = need.key_usage.settled_for(algorithm).nonces;
+    need.purpose
+        .rules_for(algorithm)
+        .filter(move |rule| rule.nonces.is_none() || rule.nonces == nonces)
 }
 
 /// All that the reasons, limits and rules for these choices cite.
