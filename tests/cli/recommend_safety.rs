@@ -132,3 +132,47 @@ fn five_billion_pieces_get_the_recipe_for_random_nonces_with_or_without_the_flag
         "{said}"
     );
 }
+
+#[test]
+fn nists_rules_allow_the_hybrid_but_not_x25519_alone() {
+    let handshake = |group: &str| {
+        let parameters = results::Parameters::default().with("group", group);
+        let parameters = parameters.with("certificate", "ecdsa-p256").with("resumed", "false");
+        timed(Case { parameters, ..Case::new("tls13", Server, 0, "ring") }, 1e5)
+    };
+    let group = |groups: &[&str]| {
+        let handshakes = groups.iter().map(|group| handshake(group));
+        let sandbox = saved(&[&run_of(handshakes.chain(cipher("aes-128-gcm", 16384, 1e3)))]);
+        sandbox.csv("recommend tls --policy nist --from a.json").rows(0)[0]["name"].clone()
+    };
+    assert!(group(&["p256", "x25519", "x25519-ml-kem-768"]).contains("X25519MLKEM768"));
+    assert!(group(&["p256", "x25519"]).contains("secp256r1 and"));
+
+    let steps = itertools::iproduct!(
+        ["ml-kem-768", "x25519-ml-kem-768"],
+        [Keygen, Encapsulate, Decapsulate]
+    );
+    let results = run_of(steps.map(|(id, step)| timed(Case::new(id, step, 0, "ring"), 1e4)));
+    assert_eq!(choice(&results, "key-exchange --policy nist,post-quantum"), "x25519-ml-kem-768");
+}
+
+/// RFC 8452, section 9, allows it 2^48 blocks of 16 bytes: 2^36 pieces of 64 KiB.
+#[test]
+fn aes_siv_has_a_limit_on_bytes() {
+    let within = advice_on("aes-256-siv", "files --messages 2^36").stdout;
+    assert!(within.contains("at most 2^52 (4.5e15) bytes. [RFC 8452"), "{within}");
+    assert_eq!(advice_on("aes-256-siv", "files --messages 2^37").code, Some(1));
+}
+
+#[test]
+fn a_limit_on_random_nonces_cites_the_algorithms_own_standard() {
+    for (id, own, foreign) in [
+        ("ascon-aead128", "SP 800-232", "RFC 10032"),
+        ("aes-128-ccm", "SP 800-38C", "SP 800-38D"),
+        ("aes-128-ocb", "RFC 7253", "SP 800-38D"),
+    ] {
+        let text = advice_on(id, "messages").stdout;
+        let limit = text.split(" - ").find(|item| item.contains("with random nonces")).unwrap();
+        assert!(limit.contains(own) && !text.contains(foreign), "{text}");
+    }
+}

@@ -133,6 +133,9 @@ pub struct Offer {
     id: String,
     /// What speaks for it or against it.
     pub reason: String,
+    /// Which libraries have it, where some lack it.
+    #[serde(default)]
+    pub found_in: String,
 }
 
 impl Offer {
@@ -148,6 +151,9 @@ pub struct Policy {
     pub about: String,
     /// The body that must be among an algorithm's `standards`, such as `nist`.
     pub standard: Option<String>,
+    /// Ids that the body allows without having published them, each with the reason.
+    #[serde(default)]
+    also: BTreeMap<String, String>,
     #[serde(default)]
     pub quantum_resistant: bool,
     /// A caveat that is printed with advice under this policy.
@@ -204,8 +210,14 @@ impl Purpose {
 
 impl Policy {
     pub fn allows(&self, algorithm: &Algorithm) -> bool {
-        self.standard.iter().all(|body| algorithm.standards.contains(body))
+        let is_published = self.standard.iter().all(|body| algorithm.standards.contains(body));
+        (is_published || self.also.contains_key(&algorithm.id))
             && (algorithm.quantum_resistant || !self.quantum_resistant)
+    }
+
+    /// What is printed with advice to use this algorithm.
+    pub fn notes_on(&self, algorithm: &Algorithm) -> impl Iterator<Item = &String> {
+        self.also.get(&algorithm.id).into_iter().chain([&self.note])
     }
 }
 

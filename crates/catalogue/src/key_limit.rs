@@ -25,6 +25,9 @@ pub struct KeyLimit {
     /// Whether it holds only for nonces that are drawn at random.
     #[serde(default)]
     pub random_nonces: bool,
+    /// Whether the source only asks that nonces differ, and the figure follows from their size.
+    #[serde(default)]
+    pub derived: bool,
     /// It holds only for messages of more than this size.
     pub above_bytes: Option<u64>,
     /// A key of `catalogue/sources.toml`.

@@ -49,7 +49,8 @@ pub(super) fn reasons(advice: &Recommendation, choice: &Candidate) -> Vec<String
         library.map(|version| format!("Library: {version}.")).unwrap_or_default(),
     ];
     reasons.extend(advice.need.purpose.notes.clone());
-    reasons.extend(advice.need.policies.iter().map(|policy| policy.note.clone()));
+    reasons
+        .extend(advice.need.policies.iter().flat_map(|policy| policy.notes_on(algorithm)).cloned());
     reasons.retain(|reason| !reason.is_empty());
     reasons
 }

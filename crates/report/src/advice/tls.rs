@@ -95,7 +95,8 @@ fn reasons(advice: &TlsAdvice, choice: &TlsSetup) -> Vec<String> {
         ),
         backend.map(|own| format!("Library: {}.", machine::version(own))).unwrap_or_default(),
     ];
-    let notes = need.purpose.notes.iter().chain(need.policies.iter().map(|policy| &policy.note));
+    let of_policies = need.policies.iter().flat_map(|it| it.notes_on(choice.group.algorithm()));
+    let notes = need.purpose.notes.iter().chain(of_policies);
     reasons.into_iter().chain(notes.cloned()).filter(|reason| !reason.is_empty()).collect()
 }
 
@@ -116,15 +117,20 @@ fn load(tls: &TlsNeed, choice: &TlsSetup) -> String {
 
 fn warnings(advice: &TlsAdvice, choice: &TlsSetup) -> Vec<String> {
     let (tls, certificate) = (advice.tls, choice.certificate.algorithm());
-    let better = tls.groups().take_while(|&group| group != choice.group);
-    let better = listed(better.map(|group| name(tls, group.algorithm())), 3);
+    let better = tls.groups().next().filter(|&group| group != choice.group);
     let is_post_quantum = tls.need.policies.iter().any(|policy| policy.quantum_resistant);
     let warnings = [
-        (!better.is_empty()).then(|| {
-            format!("{better} is the better group, but it was not measured here. OpenSSL has it from 3.5, Go from 1.24, and rustls.")
+        better.map(|group| {
+            let name = name(tls, group.algorithm());
+            format!("{name} is the better group, but it was not measured here. {}", group.found_in)
         }),
-        is_post_quantum.then(|| "The certificate does not resist a quantum computer: none that was measured does.".into()),
-        tls.need.allows(certificate).then(|| format!("{} is admitted by --allow. {}", certificate.id, certificate.reason)),
+        is_post_quantum.then(|| {
+            "The certificate does not resist a quantum computer: none that was measured does."
+                .into()
+        }),
+        tls.need
+            .allows(certificate)
+            .then(|| format!("{} is admitted by --allow. {}", certificate.id, certificate.reason)),
         exclusions::software_aes(&advice.suites),
     ];
     warnings.into_iter().flatten().collect()

@@ -64,7 +64,9 @@ pub(super) fn bound(limit: &KeyLimit) -> String {
     let most = format!("at most 2^{exponent} ({:.1e}) {unit}", 2_f64.powi(exponent));
     let large = limit.above_bytes.map(|bytes| format!("of over {}", size(bytes)));
     let random = if limit.random_nonces { "with random nonces" } else { "" };
-    joined([&most, &large.unwrap_or_default(), random], " ")
+    let why =
+        if limit.derived { "(more would risk a repeat, which its standard forbids)" } else { "" };
+    joined([&most, &large.unwrap_or_default(), random, why], " ")
 }
 
 pub(super) fn rules(need: &Need, algorithm: &Algorithm) -> Section {
