@@ -14,20 +14,34 @@ const SOURCES: [(&str, &[&str]); 5] = [
     ("node", &["cjs"]),
 ];
 
+/// Folders that may hold files with those endings, which are not ours.
+const MADE_BY_TOOLS: [&str; 5] = ["__pycache__", "bin", "node_modules", "obj", "vendor"];
+
 fn main() -> io::Result<()> {
     let gathered = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("workers");
     if gathered.exists() {
         fs::remove_dir_all(&gathered)?;
     }
     for (name, extensions) in SOURCES {
-        let (from, to) = (Path::new(WORKERS).join(name), gathered.join(name));
-        println!("cargo::rerun-if-changed={}", from.display());
-        fs::create_dir_all(&to)?;
-        for entry in fs::read_dir(from)? {
-            let file = entry?.file_name().to_string_lossy().into_owned();
-            if file.split_once('.').is_some_and(|(_, ending)| extensions.contains(&ending)) {
-                fs::copy(Path::new(WORKERS).join(name).join(&file), to.join(&file))?;
-            }
+        let folder = Path::new(WORKERS).join(name);
+        println!("cargo::rerun-if-changed={}", folder.display());
+        gather(&folder, &gathered.join(name), extensions)?;
+    }
+    Ok(())
+}
+
+fn gather(from: &Path, to: &Path, extensions: &[&str]) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with('.') || MADE_BY_TOOLS.contains(&name.as_str()) {
+            continue;
+        }
+        if entry.file_type()?.is_dir() {
+            gather(&entry.path(), &to.join(&name), extensions)?;
+        } else if name.split_once('.').is_some_and(|(_, ending)| extensions.contains(&ending)) {
+            fs::copy(entry.path(), to.join(&name))?;
         }
     }
     Ok(())

@@ -32,7 +32,7 @@ impl From<io::Error> for Failure {
 /// The folders of one build. Only `output` is kept.
 pub(super) struct Work {
     pub source: PathBuf,
-    /// The files in `source`.
+    /// The files in and below `source`.
     pub sources: Vec<PathBuf>,
     pub output: PathBuf,
     /// For whatever a compiler would leave in the home or temporary folder.
@@ -44,7 +44,7 @@ pub(super) struct Work {
 impl Work {
     fn new(root: &Path, worker: &Dir, is_cached: bool) -> io::Result<Self> {
         let source = root.join(worker.path());
-        let sources = worker.files().map(|file| root.join(file.path())).collect();
+        let sources = all_files(worker).iter().map(|file| root.join(file.path())).collect();
         let work = Self {
             source,
             sources,
@@ -59,12 +59,17 @@ impl Work {
 
     /// The build of a language that runs from source.
     pub(super) fn copy_sources(&self) -> Result<(), String> {
-        for file in &self.sources {
-            let name = file.file_name().expect("a file has a name");
-            fs::copy(file, self.output.join(name)).map_err(|error| error.to_string())?;
-        }
-        Ok(())
+        let copy = |file: &PathBuf| {
+            let to = self.output.join(file.strip_prefix(&self.source).expect("it is a source"));
+            fs::create_dir_all(to.parent().expect("it is in `output`"))?;
+            fs::copy(file, to).map(drop)
+        };
+        self.sources.iter().try_for_each(copy).map_err(|error| error.to_string())
     }
+}
+
+fn all_files<'d>(folder: &Dir<'d>) -> Vec<&'d include_dir::File<'d>> {
+    folder.files().chain(folder.dirs().flat_map(all_files)).collect()
 }
 
 /// The folder of the worker for this version of its runtime, which `build` makes if need be. A
@@ -117,7 +122,7 @@ impl Order<'_> {
         let worker = WORKERS.get_dir(name).expect("build.rs gathers every runtime's worker");
         let mut key = DefaultHasher::new();
         (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, version).hash(&mut key);
-        worker.files().for_each(|file| (file.path(), file.contents()).hash(&mut key));
+        all_files(worker).iter().for_each(|file| (file.path(), file.contents()).hash(&mut key));
         let folder = store.join(format!("{name}-{:016x}", key.finish()));
         if checksums::hold(&folder) {
             return Ok(folder);
@@ -221,6 +226,25 @@ mod tests {
             fs::write(file.unwrap().path(), "").unwrap();
         }
         assert!(remade());
+    }
+
+    #[test]
+    fn a_file_deep_in_a_package_is_guarded_too_but_not_what_python_compiles() {
+        let (cache, builds) = (tempfile::tempdir().unwrap(), AtomicU32::new(0));
+        let build = |work: &Work| {
+            builds.fetch_add(1, Ordering::Relaxed);
+            work.copy_sources()
+        };
+        let (name, entry, patience) = ("python", "__main__.py", Duration::MAX);
+        let order = Order { name, version: "3.9", entry, build: &build, patience };
+        let package = order.built_in(cache.path(), true).unwrap().join("cipherbench_worker/usual");
+        fs::create_dir(package.join("__pycache__")).unwrap();
+        fs::write(package.join("__pycache__/kdfs.pyc"), "").unwrap();
+        order.built_in(cache.path(), true).unwrap();
+        assert_eq!(builds.load(Ordering::Relaxed), 1);
+        fs::remove_file(package.join("kdfs.py")).unwrap();
+        order.built_in(cache.path(), true).unwrap();
+        assert!(package.join("kdfs.py").is_file());
     }
 
     #[test]

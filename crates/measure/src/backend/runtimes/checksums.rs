@@ -5,8 +5,9 @@ use std::path::Path;
 use std::{fs, io};
 
 const LIST: &str = "checksums.txt";
+/// Left out, since Python mends these files itself.
+const COMPILED_PYTHON: &str = "__pycache__";
 
-/// Python's compiled files, in a folder below, are left out: it mends those itself.
 pub(super) fn record(folder: &Path) -> io::Result<()> {
     fs::write(folder.join(LIST), list(folder)?)
 }
@@ -20,11 +21,15 @@ fn list(folder: &Path) -> io::Result<String> {
     let mut lines = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_name() != LIST && entry.file_type()?.is_file() {
-            let mut sum = DefaultHasher::new();
-            sum.write(&fs::read(entry.path())?);
-            lines.push(format!("{} {:016x}\n", entry.file_name().display(), sum.finish()));
+        let (name, path) = (entry.file_name(), entry.path());
+        if name == LIST || name == COMPILED_PYTHON {
+            continue;
         }
+        // A folder's sum is that of its own list.
+        let contents = if path.is_dir() { list(&path)?.into_bytes() } else { fs::read(path)? };
+        let mut sum = DefaultHasher::new();
+        sum.write(&contents);
+        lines.push(format!("{} {:016x}\n", name.display(), sum.finish()));
     }
     lines.sort();
     Ok(lines.concat())

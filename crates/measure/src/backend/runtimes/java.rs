@@ -10,8 +10,8 @@ use super::program::{Program, Wanted};
 use super::search::Search;
 use crate::worker::{Footprint, Launch};
 
-/// The worker's files whose names start so compile only against that library's jar.
-const NEED_BOUNCY_CASTLE: &str = "BouncyCastle";
+/// This package of the worker compiles only against that library's jar.
+const NEEDS_BOUNCY_CASTLE: &str = "cipherbench/bouncycastle";
 
 pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let java = Java::find(search)?;
@@ -51,7 +51,7 @@ impl<'s> Java<'s> {
             Some(jar) => format!("{} with a jar of {} bytes", self.version, jar.len()),
             None => self.version.clone(),
         };
-        cache::built(self.search, "java", &key, "Worker.class", |work| {
+        cache::built(self.search, "java", &key, "cipherbench/Worker.class", |work| {
             // The compiler inside this very `java`, with a heap of its own whatever the user's flags.
             let mut javac =
                 self.program.command(["-Xms32m", "-Xmx512m", "-XX:TieredStopAtLevel=1"]);
@@ -60,10 +60,9 @@ impl<'s> Java<'s> {
             javac.arg("-XDstringConcat=inline");
             // Never the user's class path, which may hold classes of the same names.
             javac.arg("-cp").arg(bouncy_castle.unwrap_or(&work.spare));
-            let is_wanted = |file: &&PathBuf| {
-                let name = file.file_name().unwrap_or_default().to_string_lossy();
-                bouncy_castle.is_some() || !name.starts_with(NEED_BOUNCY_CASTLE)
-            };
+            let optional = work.source.join(NEEDS_BOUNCY_CASTLE);
+            let is_wanted =
+                |file: &&PathBuf| bouncy_castle.is_some() || !file.starts_with(&optional);
             let sources = work.sources.iter().filter(is_wanted);
             self.program.build(javac.arg("-d").arg(&work.output).args(sources))
         })
@@ -77,7 +76,7 @@ impl<'s> Java<'s> {
         // The JVM writes its warnings to stdout unless told.
         let quiet = ["-Xlog:all=off:stdout", "-Xlog:all=warning:stderr"];
         let usual = quiet.into_iter().chain(["-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"]);
-        let class = ["-cp".into(), class_path, "Worker".into()];
+        let class = ["-cp".into(), class_path, "cipherbench.Worker".into()];
         let words = self.program.words().chain(usual.map(Into::into)).chain(flags).chain(class);
         Launch {
             start: Duration::from_millis(150),

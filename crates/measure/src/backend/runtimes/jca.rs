@@ -11,6 +11,8 @@ use super::search::Search;
 use crate::worker::Launch;
 
 const BOUNCY_CASTLE_PROVIDER: &str = "org.bouncycastle.jce.provider.BouncyCastleProvider";
+const BOUNCY_CASTLE_LIBRARY: &str = "-Dcipherbench.library=cipherbench.bouncycastle.BouncyCastle";
+const PROVIDER_SEARCH: &str = "cipherbench.jca.ProviderSearch";
 
 pub(super) fn launch_named(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let jars = Jars::parse(search.command.unwrap_or_default());
@@ -44,7 +46,7 @@ pub(super) fn launch_bouncy_castle(search: &Search, no_aes: bool) -> Result<Laun
         format!("{reason}; {jar} must be Bouncy Castle 1.80 or later, and `jca:FILE.jar` takes any")
     })?;
     let provider = flags(&search, jars.class.as_deref().unwrap_or(BOUNCY_CASTLE_PROVIDER));
-    let flags = provider.into_iter().chain(["-Dcipherbench.library=BouncyCastle".into()]);
+    let flags = provider.into_iter().chain([BOUNCY_CASTLE_LIBRARY.into()]);
     let launch = java.launch(flags, class_path(worker, &jars.files)?);
     // The JVM checks the jar's signature, and the provider lists some thousand algorithms.
     Ok(Launch { start: Duration::from_secs(1), ..launch })
@@ -74,7 +76,7 @@ fn flags(search: &Search, provider: &str) -> [OsString; 3] {
 fn provider_in(java: &Java, jars: &Jars, class_path: &OsString) -> Result<String, String> {
     let mut command = java.program.command(["-cp"]);
     let report =
-        java.program.ask(command.arg(class_path).arg("ProviderSearch").arg(&jars.files[0]))?;
+        java.program.ask(command.arg(class_path).arg(PROVIDER_SEARCH).arg(&jars.files[0]))?;
     let said = |label| report.lines().filter_map(move |line| line.strip_prefix(label));
     let jar = jars::name(&jars.files[0]);
     match (said("unreadable ").next(), &said("provider ").collect_vec()[..]) {

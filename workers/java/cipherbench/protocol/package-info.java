@@ -1,0 +1,2 @@
+/** The messages of docs/protocol.md. */
+package cipherbench.protocol;

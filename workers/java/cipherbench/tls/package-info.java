@@ -1,0 +1,2 @@
+/** TLS handshakes, on the JDK's JSSE. */
+package cipherbench.tls;
