@@ -6,9 +6,10 @@ use std::time::Duration;
 use analysis::open;
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use itertools::Itertools;
 use measure::{BackendSet, DEFAULT_TIMEOUT, NextLogins, OpenCases, Options, Plan};
 use results::units::{parse_duration, parse_size};
-use results::{BackendSpec, Case, Results, Selection};
+use results::{BackendSpec, Case, Results, Selection, Stop};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Timeout, parse_percent};
@@ -18,6 +19,7 @@ use crate::output::Output;
 const LONG_RUN: Duration = Duration::from_secs(10);
 /// How long a run without a budget goes on for a gate or a precision.
 const INSISTING: Duration = Duration::from_secs(60);
+const REASONS_SHOWN: usize = 5;
 const BAR_STEPS: f64 = 1000.0;
 
 #[derive(Clone, clap::Args)]
@@ -199,15 +201,28 @@ pub(crate) fn ending(results: &Results) -> Exit {
     } else if results.has_faults() {
         Exit::Fault
     } else if !results.has_findings() {
-        let reason = (results.cases.iter().find_map(|row| row.outcome.reason()))
-            .or_else(|| results.modes.iter().find_map(|row| row.outcome.reason()));
-        exit::tell(&format!(
-            "error: nothing could be measured: {}",
-            reason.unwrap_or("no backend was found")
-        ));
+        exit::tell(&format!("error: nothing could be measured: {}", why_nothing(results)));
         Exit::Fault
     } else {
         Exit::Done
+    }
+}
+
+/// What one backend lacks is no cause where another would have been measured, given the time.
+fn why_nothing(results: &Results) -> String {
+    if results.stopped_by == Some(Stop::Time) {
+        return format!("{}; raise --time", Stop::Time.cause());
+    }
+    let of_cases = results.cases.iter().filter_map(|row| row.outcome.reason());
+    let of_modes = results.modes.iter().filter_map(|row| row.outcome.reason());
+    let mut reasons = of_cases.chain(of_modes).unique().peekable();
+    if reasons.peek().is_none() {
+        return "no backend was found".into();
+    }
+    let shown = reasons.by_ref().take(REASONS_SHOWN).join("\n  ");
+    match reasons.count() {
+        0 => shown,
+        more => format!("{shown}\n  and {more} more, which `--table cases` shows"),
     }
 }
 

@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use measure::{BackendSet, Fault};
 use results::study::{Study, StudyFile, cases_of};
-use results::{BackendSpec, Case, Results, Selection, Settings};
+use results::{BackendSpec, Case, Results, Selection, Settings, Stop};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, Numbers};
@@ -139,6 +139,9 @@ fn replay(
         let backends = results.backends.into_iter().chain(tried.backends);
         results.backends = backends.unique_by(|backend| backend.label.clone()).collect();
         results.modes = tried.modes;
+    }
+    if measure::interrupted() {
+        results.end(Some(Stop::Interrupt));
     }
     results.study = Some(study);
     Ok(Some(results))

@@ -1,5 +1,6 @@
 //! The program as its users run it. One test program, since each one more is one more to link.
 
+mod causes;
 mod check;
 mod compare;
 mod compatibility;
@@ -13,6 +14,7 @@ mod frozen_figures;
 mod handshakes;
 mod harness;
 mod history;
+mod huge_pages;
 mod limits;
 mod loaded_libraries;
 mod modes;

@@ -22,6 +22,7 @@ pub fn describe() -> Machine {
         caches: (0..).map_while(cache).collect(),
         memory_bytes: system.total_memory(),
         os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into()),
+        huge_pages: huge_pages(),
         virtualised,
         cpu_quota_cores: crate::cpu_quota_cores(),
         ..Machine::default()
@@ -33,14 +34,22 @@ pub fn cores() -> u32 {
     std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
 }
 
-pub fn available_memory() -> u64 {
-    let free = System::new_with_specifics(with_memory()).available_memory();
+/// `None` where the system does not tell.
+pub fn available_memory() -> Option<u64> {
+    let system = System::new_with_specifics(with_memory());
+    let free = (system.total_memory() > 0).then(|| system.available_memory())?;
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    memory_limit::room(&groups, Path::new("/sys/fs/cgroup")).map_or(free, |room| room.min(free))
+    Some(memory_limit::room(&groups, Path::new("/sys/fs/cgroup")).map_or(free, |room| room.min(free)))
 }
 
 fn with_memory() -> RefreshKind {
     RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram())
+}
+
+/// The kernel lists its modes, with the chosen one in brackets.
+fn huge_pages() -> Option<String> {
+    let modes = fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").ok()?;
+    Some(modes.split_once('[')?.1.split_once(']')?.0.into())
 }
 
 fn cache(index: u32) -> Option<Cache> {

@@ -4,6 +4,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use results::Stop;
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static STOP_AT: Mutex<Option<Instant>> = Mutex::new(None);
 
@@ -14,6 +16,11 @@ pub fn interrupt() {
 
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// What is to blame for any case that was left out.
+pub(crate) fn cause() -> Stop {
+    if interrupted() { Stop::Interrupt } else { Stop::Time }
 }
 
 pub(crate) fn stop_at(deadline: Option<Instant>) {

@@ -31,6 +31,9 @@ pub struct Results {
     pub tool: Tool,
     /// False if the run was interrupted, or its time ran out before every case was measured.
     pub complete: bool,
+    /// Why it is not complete. Files of the first release do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped_by: Option<Stop>,
     /// What a reader should know about how the run went, in sentences.
     #[serde(default)]
     pub warnings: Vec<String>,
@@ -43,6 +46,24 @@ pub struct Results {
     /// The study that the run replayed, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub study: Option<crate::study::Study>,
+}
+
+/// What ended a run early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Stop {
+    Interrupt,
+    Time,
+}
+
+impl Stop {
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::Interrupt => "the run was interrupted",
+            Self::Time => "the time budget ran out",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,6 +92,9 @@ pub struct Machine {
     pub caches: Vec<Cache>,
     pub memory_bytes: u64,
     pub os: String,
+    /// Linux's mode for transparent huge pages: `always`, `madvise` or `never`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub huge_pages: Option<String>,
     pub virtualised: Option<bool>,
     /// The share of probes, from 0 to 1, that found a neighbour on the core.
     pub busy_share: Option<f64>,
@@ -131,6 +155,7 @@ impl Results {
                 build_flags,
             },
             complete: true,
+            stopped_by: None,
             warnings: Vec::new(),
             machine,
             settings,
@@ -139,6 +164,11 @@ impl Results {
             modes: Vec::new(),
             study: None,
         }
+    }
+
+    /// Marks the run as incomplete, if something stopped it.
+    pub fn end(&mut self, stopped_by: Option<Stop>) {
+        (self.complete, self.stopped_by) = (stopped_by.is_none(), stopped_by);
     }
 
     pub fn read(path: &Path) -> Result<Self> {

@@ -26,7 +26,7 @@ pub use baselines::winner;
 pub use case::{Case, Outcome, Record};
 pub use catalogue::{Parameters, Value};
 pub use estimate::{Estimate, LONG_CALL, MIN_PASSES, MIN_QUIET_BATCHES};
-pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Tool};
+pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Stop, Tool};
 pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample, SentBytes, Work};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
 pub use parameter_choice::{ParameterChoice, combinations};

@@ -10,7 +10,7 @@ use std::time::{Instant, SystemTime};
 use anyhow::{Result, ensure};
 use catalogue::{Algorithm, Kind};
 use itertools::Itertools;
-use results::{BackendSpec, ModeEffects, ModeExperiment, Outcome, Results, Settings};
+use results::{BackendSpec, ModeEffects, ModeExperiment, Outcome, Results, Settings, Stop};
 
 pub use picture::Picture;
 
@@ -47,7 +47,7 @@ pub fn mode_experiments(
     }
     let was_used = |backend: &&&Backend| results.modes.iter().any(|m| m.backend == backend.label);
     results.backends = chosen.iter().filter(was_used).map(|backend| backend.record()).collect();
-    results.complete = !interrupted();
+    results.end(interrupted().then_some(Stop::Interrupt));
     results.settings.elapsed_ms = started.elapsed().as_millis() as u64;
     Ok(results)
 }

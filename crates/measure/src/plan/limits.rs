@@ -1,6 +1,6 @@
 //! Refuses what is past a stated limit, or past the memory budget.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use catalogue::{Algorithm, Kind};
 use results::{Case, MAX_CASES, Scope, Selection, units};
 
@@ -57,6 +57,14 @@ pub(super) fn check_size(
     Ok(())
 }
 
+/// What `--memory` gave, or else half of what is available.
+pub(super) fn memory_budget(given: Option<u64>, available: Option<u64>) -> Result<u64> {
+    given.or(available.map(|bytes| bytes / 2)).context(
+        "cannot tell how much memory is free\n  \
+         on Linux, mount /proc, which the built-in backends also need to start",
+    )
+}
+
 /// Refuses a case that is too large even for a wave of its own.
 pub(super) fn check_fits(
     case: &Case,
@@ -94,4 +102,16 @@ pub(super) fn buffer_bytes(case: &Case, algorithm: &Algorithm, footprint: Footpr
     };
     let own = algorithm.memory_bytes(&case.parameters);
     u64::from(case.jobs) * (held.min(case.bytes) * buffers + 4 * case.aad_bytes + own)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_that_cannot_be_read_is_not_taken_for_none() {
+        assert!(memory_budget(None, None).unwrap_err().to_string().contains("mount /proc"));
+        assert_eq!(memory_budget(Some(300), None).unwrap(), 300);
+        assert_eq!(memory_budget(None, Some(300)).unwrap(), 150);
+    }
 }

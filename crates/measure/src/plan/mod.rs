@@ -4,6 +4,7 @@ mod cost;
 mod expand;
 mod huge;
 mod limits;
+mod rehearsal;
 mod surroundings;
 mod waves;
 
@@ -22,7 +23,8 @@ use crate::backend::default_specs;
 use crate::worker::Footprint;
 use crate::{Backend, BackendSet, DEFAULT_TIMEOUT, Fault};
 use expand::Outline;
-use limits::{check_count, check_fits};
+use limits::{check_count, check_fits, memory_budget};
+use rehearsal::Rehearsal;
 use waves::{Wave, arrange};
 
 /// The slowest cipher on a slow machine, for the default time-out.
@@ -86,7 +88,7 @@ impl Plan {
             BackendSet::within(&all_specs, options.timeout.unwrap_or(patient), options.time)?;
 
         // Looking for a backend can mean building its worker, so limits are checked before it.
-        let memory_bytes = options.memory_bytes.unwrap_or_else(|| host::available_memory() / 2);
+        let memory_bytes = memory_budget(options.memory_bytes, host::available_memory())?;
         let mut count = 0;
         for outline in &outlines {
             count += outline.cases_per_backend()
@@ -130,12 +132,12 @@ impl Plan {
         })
     }
 
-    /// Each case, with the reason if it will get no number. This tries the known answers.
+    /// Each case, with the reason if it will get no number. This tries the known answers, and has
+    /// the workers prepare each case.
     pub fn cases(&self) -> impl Iterator<Item = (&Case, Option<String>)> {
-        self.planned.iter().map(|plan| {
-            let unproven = || self.all_backends.find(&plan.backend)?.prove(plan.algorithm).err();
-            (&plan.case, plan.refusal.clone().or_else(unproven).map(|fault| fault.reason()))
-        })
+        let mut rehearsal = Rehearsal::new(&self.all_backends);
+        (self.planned.iter())
+            .map(move |plan| (&plan.case, rehearsal.fault(plan).map(|fault| fault.reason())))
     }
 
     pub fn cases_to_try(&self) -> usize {

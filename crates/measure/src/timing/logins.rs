@@ -45,7 +45,7 @@ impl Plan {
             }
             due = next(&results, room);
         }
-        results.complete = !stop::stopped();
+        results.end(stop::stopped().then(stop::cause));
         stop::stop_at(None);
         results.warnings.extend(crowding(&self.planned).into_iter().chain(self.caveats.clone()));
         results.settings.elapsed_ms = self.made.elapsed().as_millis() as u64;
@@ -132,7 +132,7 @@ fn add(results: &mut Results, case: Case, timed: Result<Measurement, Fault>) {
     let measured = results.cases.iter().filter_map(Record::measurement);
     let pass = measured.map(|own| own.samples.len() as u32).sum();
     let place = results.cases.iter().position(|row| row.case == case).unwrap_or_else(|| {
-        results.cases.push(Record::new(case, Outcome::cut("the search was stopped")));
+        results.cases.push(Record::new(case, Outcome::cut(stop::cause().cause())));
         results.cases.len() - 1
     });
     match (&mut results.cases[place].outcome, timed) {

@@ -48,7 +48,7 @@ pub(super) fn with_cases(
             Outcome::Failed { reason: "the file changed during the run; measure a copy".into() }
         }
         Ok(samples) => Outcome::Measured(samples.measurement(core_watch).into()),
-        Err(Fault::Stopped) => Outcome::cut(cause_of_stop()),
+        Err(Fault::Stopped) => Outcome::cut(stop::cause().cause()),
         Err(fault) => fault.clone().into(),
     };
     let record = |(plan, own): (&Planned, _)| Record::new(plan.case.clone(), outcome(plan, own));
@@ -79,7 +79,7 @@ pub(super) fn finish(
     let cut = results.cases.iter().filter(|row| row.outcome.is_cut()).count();
     let thin = samples().filter(|samples| samples.passes.len() < MIN_PASSES).count();
     let because = |count: usize, loss: &str| {
-        let (cause, all) = (cause_of_stop(), gathered.len());
+        let (cause, all) = (stop::cause().cause(), gathered.len());
         (count > 0).then(|| format!("Because {cause}, {count} of the {all} cases {loss}."))
     };
     let lost = machine.lost_share.filter(|&share| share > NOTABLE_LOSS).map(|share| {
@@ -98,13 +98,9 @@ pub(super) fn finish(
         because(cut, "went unmeasured"),
     ];
     results.warnings.extend(warnings.into_iter().flatten().chain(plan.caveats.clone()));
-    results.complete = cut == 0 && !stop::interrupted();
+    results.end((cut > 0 || stop::interrupted()).then(stop::cause));
     results.settings.elapsed_ms = plan.made.elapsed().as_millis() as u64;
     results
-}
-
-fn cause_of_stop() -> &'static str {
-    if stop::interrupted() { "the run was interrupted" } else { "the time budget ran out" }
 }
 
 fn share(parts_and_wholes: impl Iterator<Item = (u64, u64)>) -> Option<f64> {

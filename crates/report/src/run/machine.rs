@@ -1,6 +1,7 @@
 //! Where and with what a run was made.
 
-use analysis::Run;
+use analysis::{Row, Run};
+use catalogue::Kind;
 use itertools::Itertools;
 use results::{Backend, Results};
 
@@ -20,6 +21,7 @@ pub(crate) fn facts(results: &Results) -> Vec<(&'static str, String)> {
         ("caches", joined(caches, ", ")),
         ("memory", memory.unwrap_or_default()),
         ("system", machine.os.clone()),
+        ("transparent huge pages", machine.huge_pages.clone().unwrap_or_default()),
         ("virtualised", Cell::from(machine.virtualised).text),
         ("CPU quota", machine.cpu_quota_cores.map(|it| format!("{it} cores")).unwrap_or_default()),
         ("busy share", Cell::number(machine.busy_share, Unit::Share).text),
@@ -57,7 +59,11 @@ pub(crate) fn in_brief(run: &Run) -> Vec<Block> {
     let unfiltered = (machine.missing.probe.as_ref())
         .map_or_else(String::new, |why| format!("interference cannot be filtered out: {why}"));
     let cores = counted(machine.cores as usize, "core");
-    let about = joined([&cores, &machine.os, virtualised, &busy, &unfiltered], ", ");
+    // They move a hash that fills memory by as much as a third.
+    let fills_memory = |row: &Row| row.kind() == Some(Kind::Password);
+    let pages = machine.huge_pages.as_ref().filter(|_| run.rows.iter().any(fills_memory));
+    let pages = pages.map_or_else(String::new, |mode| format!("transparent huge pages: {mode}"));
+    let about = joined([&cores, &machine.os, &pages, virtualised, &busy, &unfiltered], ", ");
     let backend = |backend: &Backend| {
         let is_plain = backend.library.eq_ignore_ascii_case(&backend.label);
         let library = if is_plain { "" } else { &backend.library };

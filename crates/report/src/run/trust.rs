@@ -2,7 +2,7 @@
 
 use analysis::{Row, Run, contests, group_by};
 use itertools::Itertools;
-use results::{Basis, Outcome, Rule, Verdict};
+use results::{Basis, Outcome, Rule, Stop, Verdict};
 
 use super::facets::{self, Facet, describe};
 use super::row::name;
@@ -21,7 +21,7 @@ pub(crate) fn warnings(run: &Run) -> Vec<String> {
         warnings.push(DEBUG_BUILD.into());
     }
     if !results.complete {
-        warnings.push("The run is incomplete: it was interrupted, or its time ran out.".into());
+        warnings.push(incomplete(results.stopped_by).into());
     }
     if !run.rows.iter().any(Row::is_measured) {
         warnings.push("Nothing was measured.".into());
@@ -34,6 +34,14 @@ pub(crate) fn warnings(run: &Run) -> Vec<String> {
     warnings.extend(idle_aes_switch(run));
     warnings.extend(upsets(run));
     warnings
+}
+
+fn incomplete(stopped_by: Option<Stop>) -> &'static str {
+    match stopped_by {
+        Some(Stop::Interrupt) => "The run is incomplete: it was interrupted.",
+        Some(Stop::Time) => "The run is incomplete: its time ran out. Raise --time to finish it.",
+        None => "The run is incomplete.",
+    }
 }
 
 fn idle_aes_switch(run: &Run) -> Option<String> {
