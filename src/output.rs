@@ -11,7 +11,7 @@ use results::Results;
 use same_file::Handle;
 
 use crate::flags::one_of;
-use crate::output_file::{self, check_folder, check_not_input, write};
+use crate::output_file::{self, check_folder, check_not_input, free_name_beside, has_contents, write};
 use crate::{command_line, exit};
 
 #[derive(clap::Args)]
@@ -104,14 +104,14 @@ impl Output {
         results: &Results,
         describe: impl Fn(&Results) -> Document,
     ) -> Result<()> {
-        let is_worth_more = |path: &PathBuf| {
-            !results.has_findings()
-                && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0)
+        let place = |path: &PathBuf| match results.has_findings() || !has_contents(path) {
+            true => Some(sparing(path)),
+            false => {
+                exit::warn(&format!("nothing was measured, so {path:?} is left as it was"));
+                None
+            }
         };
-        let (kept, files): (Vec<_>, Vec<_>) = self.outputs.iter().cloned().partition(is_worth_more);
-        for path in kept {
-            exit::warn(&format!("nothing was measured, so {path:?} is left as it was"));
-        }
+        let files: Vec<_> = self.outputs.iter().filter_map(place).collect();
         let stored = results.without_folders();
         let document = describe(&stored);
         let in_full =
@@ -161,7 +161,7 @@ impl Output {
         for (name, plot) in plots {
             let path = folder.join(name);
             check_not_input(&path, self.inputs.get().map_or(&[], Vec::as_slice))
-                .and_then(|()| write(&path, &plot.draw(self.plot_format)?))
+                .and_then(|()| write(&sparing(&path), &plot.draw(self.plot_format)?))
                 .with_context(|| format!("cannot write {path:?}"))?;
         }
         Ok(())
@@ -172,6 +172,18 @@ impl Output {
 fn is_stdout_beside_stderr() -> bool {
     (io::stdout().is_terminal() && io::stderr().is_terminal())
         || matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(err)) if out == err)
+}
+
+/// Where to write what is meant for `path`. Part of a run must not replace the whole of another.
+fn sparing(path: &Path) -> PathBuf {
+    if !measure::interrupted() || !has_contents(path) {
+        return path.into();
+    }
+    let beside = free_name_beside(path, "interrupted");
+    exit::tell(&format!(
+        "note: the run was interrupted, so {path:?} is left as it was, and this one goes to {beside:?}"
+    ));
+    beside
 }
 
 /// `COLUMNS` wins, so that a pager or a CI log can be given a width too.

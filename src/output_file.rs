@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 pub(crate) fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
@@ -14,10 +15,8 @@ pub(crate) fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     if path.is_file() {
         File::options().write(true).open(path)?;
     }
-    if is_replaceable(path)? {
-        temporary_beside(path)?;
-    } else {
-        path.metadata().context("it is a link to nothing")?;
+    if let Some(file) = replaceable(path)? {
+        temporary_beside(&file)?;
     }
     Ok(())
 }
@@ -41,23 +40,43 @@ pub(crate) fn check_folder(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A link, a pipe or a device is written through, since renaming would put a file in its place.
-fn is_replaceable(path: &Path) -> io::Result<bool> {
+/// Whether writing to it would lose anything.
+pub(crate) fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) && !is_stdout(path)
+}
+
+/// `r.interrupted.json` for `r.json`, or else `r.interrupted-2.json` and so on.
+pub(crate) fn free_name_beside(path: &Path, mark: &str) -> PathBuf {
+    let extension = path.extension().unwrap_or_default().display();
+    let marks = [mark.to_owned()].into_iter().chain((2..).map(|number| format!("{mark}-{number}")));
+    let mut names = marks.map(|mark| path.with_extension(format!("{mark}.{extension}")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("numbers do not run out")
+}
+
+/// The file that a new one may be renamed over: the path, or where its links lead. A pipe, a device
+/// and our own stdout have none, and are written through.
+fn replaceable(path: &Path) -> Result<Option<PathBuf>> {
     match path.symlink_metadata() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(true),
-        found => Ok(found?.is_file()),
-    }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(path.into())),
+        found => found?,
+    };
+    let is_file = path.metadata().context("it is a link to nothing")?.is_file();
+    Ok((is_file && !is_stdout(path)).then(|| fs::canonicalize(path)).transpose()?)
+}
+
+fn is_stdout(file: &Path) -> bool {
+    matches!((Handle::stdout(), Handle::from_path(file)), (Ok(ours), Ok(its)) if ours == its)
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    if !is_replaceable(path)? {
-        return Ok(fs::write(path, bytes)?);
-    }
-    let mut file = temporary_beside(path)?;
+    let Some(path) = replaceable(path)? else { return Ok(fs::write(path, bytes)?) };
+    let mut file = temporary_beside(&path)?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;
+    // Some file systems report a full disk only now.
+    file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
 }

@@ -18,6 +18,7 @@ mod huge_pages;
 mod limits;
 mod loaded_libraries;
 mod modes;
+mod old_files;
 mod parameters;
 mod recommend;
 mod recommend_cut;

@@ -228,16 +228,24 @@ impl Results {
         copy
     }
 
-    /// Whether any case has a figure, or any experiment an outcome.
+    /// Whether any case or experiment was measured, wrong or failed.
     pub fn has_findings(&self) -> bool {
-        self.cases.iter().any(|row| row.measurement().is_some())
-            || self.modes.iter().any(|row| row.effects().is_some())
+        self.cases.iter().any(|row| is_finding(&row.outcome))
+            || self.modes.iter().any(|row| is_finding(&row.outcome))
     }
 
     /// Whether any case or experiment was wrong or failed.
     pub fn has_faults(&self) -> bool {
         self.cases.iter().any(|row| row.outcome.is_fault())
             || self.modes.iter().any(|row| row.outcome.is_fault())
+    }
+}
+
+/// A command that could not even be started is mistyped or missing, and says nothing of a library.
+fn is_finding<T>(outcome: &Outcome<T>) -> bool {
+    match outcome {
+        Outcome::Failed { reason } => !reason.starts_with("cannot start "),
+        _ => matches!(outcome, Outcome::Measured(_) | Outcome::Wrong { .. }),
     }
 }
 
