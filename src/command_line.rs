@@ -2,22 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use results::{BackendSpec, last_part};
+use results::{BackendSpec, last_part, without_secrets};
 
 /// Only what is known to be a path loses its folders: one of `paths`, or part of a backend.
-pub(crate) fn without_folders(paths: &[&PathBuf]) -> Vec<String> {
+/// Only a backend, or the label that is made of one, can hold a secret.
+pub(crate) fn shareable(paths: &[&PathBuf]) -> Vec<String> {
     let mut last_flag = String::new();
     let shorten = |word: std::ffi::OsString| {
         let word = word.to_string_lossy();
         let (flag, value) = split_flag(&word);
-        let is_backend = flag == "--backend=" || last_flag == "--backend";
+        let follows = |name: &str| flag.strip_suffix('=') == Some(name) || last_flag == name;
+        let (is_backend, is_baseline) = (follows("--backend"), follows("--baseline"));
         last_flag = word.to_string();
         let is_path = paths.iter().any(|path| path.to_string_lossy() == value);
         match (value.split_once(':'), BackendSpec::parse_list(value)) {
             (Some((head, _)), Ok(specs)) if is_backend => {
-                let what: String = specs.iter().map(BackendSpec::what_without_folders).collect();
+                let what: String = specs.iter().map(BackendSpec::shareable_what).collect();
                 format!("{flag}{head}:{what}")
             }
+            _ if is_baseline => format!("{flag}{}", without_secrets(value)),
             _ if is_path => format!("{flag}{}", last_part(Path::new(value))),
             _ => word.to_string(),
         }

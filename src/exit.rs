@@ -47,7 +47,7 @@ pub(crate) fn tell(message: &str) {
 /// can save the wait, and come up again in its report, which has dropped their folders.
 pub(crate) fn warn(text: &str) {
     static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if GIVEN.lock().is_ok_and(|mut given| given.insert(results::without_folders(text))) {
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(results::shareable(text))) {
         tell(&format!("warning: {}", ::report::harmless(text)));
     }
 }

@@ -89,7 +89,7 @@ impl Output {
     /// The arguments that repeat the command, without the folders of its inputs and outputs.
     pub(crate) fn command_line(&self) -> Vec<String> {
         let paths = self.inputs.get().into_iter().flatten().chain(&self.outputs).chain(&self.plots);
-        command_line::without_folders(&paths.collect::<Vec<_>>())
+        command_line::shareable(&paths.collect::<Vec<_>>())
     }
 
     /// Writes the files, stdout, and the warnings on stderr. One that fails does not cost the others.
@@ -112,7 +112,7 @@ impl Output {
             }
         };
         let files: Vec<_> = self.outputs.iter().filter_map(place).collect();
-        let stored = results.without_folders();
+        let stored = results.shareable();
         let document = describe(&stored);
         let in_full =
             (self.format == Format::Table && stored != *results).then(|| describe(results));

@@ -203,7 +203,7 @@ fn stand_in(backends: &BackendSet, part: &Selection) -> Option<(BackendSpec, Str
         Some(algorithm(part)).filter(|row| row.unmeasurable.is_none() && !is_on_device(part))?;
     let lacks = |backend: &measure::Backend| match backend.prove(algorithm) {
         // Without the quoted output of a command, which would swamp the top of the report.
-        Err(Fault::Unsupported(why)) => why.split(" (`").next().map(String::from),
+        Err(why @ Fault::Unsupported(_)) => why.reason().split(" (`").next().map(String::from),
         _ => None,
     };
     let reasons: Vec<_> =

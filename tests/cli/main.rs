@@ -30,6 +30,7 @@ mod report_formats;
 mod report_output;
 mod run;
 mod runtimes;
+mod secrets;
 mod study;
 mod study_claims;
 mod study_report;

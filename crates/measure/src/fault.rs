@@ -1,7 +1,7 @@
 //! Why a case has no number.
 
 use protocol::Refusal;
-use results::Outcome;
+use results::{Outcome, without_secrets};
 
 const MAX_REASON_CHARS: usize = 500;
 
@@ -22,9 +22,10 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// The reason as one short line.
+    /// The reason as one short line. It may quote a worker, and end up in the log of a build.
     pub fn reason(&self) -> String {
-        let line = self.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = without_secrets(&self.to_string());
+        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
         line.chars().take(MAX_REASON_CHARS).collect()
     }
 

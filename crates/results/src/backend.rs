@@ -9,7 +9,8 @@ use catalogue::{BackendEntry, WorkerKind};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::privacy::{last_part, without_folders};
+use crate::privacy::{last_part, shareable};
+use crate::secrets::without_secrets;
 
 /// `[LABEL=]NAME[+noaes][:WHAT]`. The name may also be `all`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -67,13 +68,18 @@ impl BackendSpec {
         }
     }
 
+    /// This comes before any cutting of paths, which would part a value from its name.
+    fn words_without_secrets(&self) -> Vec<String> {
+        self.words().iter().flatten().map(|word| without_secrets(word)).collect()
+    }
+
     /// `WHAT` as it may be stored.
-    pub fn what_without_folders(&self) -> String {
+    pub fn shareable_what(&self) -> String {
         let shorten = |(place, word): (usize, String)| {
             let path = Path::new(&word);
             let is_path =
                 place == 0 || path.is_absolute() || path.parent().is_some_and(Path::is_dir);
-            let short = if is_path { last_part(path) } else { without_folders(&word) };
+            let short = if is_path { last_part(path) } else { shareable(&word) };
             match shlex::try_quote(&short) {
                 Ok(quoted) if place > 0 && short.contains(char::is_whitespace) => {
                     quoted.into_owned()
@@ -81,13 +87,13 @@ impl BackendSpec {
                 _ => short.clone(),
             }
         };
-        self.words().unwrap_or_default().into_iter().enumerate().map(shorten).join(" ")
+        self.words_without_secrets().into_iter().enumerate().map(shorten).join(" ")
     }
 
     /// The label that tells it from another of the same name. Stored runs are matched by it, so
     /// its rule must not change.
     pub fn long_label(&self) -> String {
-        let words = self.words().unwrap_or_default();
+        let words = self.words_without_secrets();
         let what = words.iter().filter_map(|word| word.rsplit(['/', '\\']).next()).join(" ");
         format!("{}:{what}", self.short_label())
     }
@@ -146,7 +152,7 @@ pub struct Backend {
     pub name: String,
     /// Whether the AES instructions were switched off.
     pub no_aes: bool,
-    /// The library or command that the user named, without folders.
+    /// The library or command that the user named, without folders or secrets.
     pub what: String,
     pub library: String,
     pub version: String,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Outcome;
-use crate::privacy::{without_folders, without_secrets};
+use crate::privacy::{shareable, shareable_setting};
 use crate::{Backend, METHOD, ModeExperiment, Record, Sample, read_text};
 
 const FORMAT: &str = "cipherbench-results";
@@ -144,7 +144,7 @@ impl Results {
     /// A complete run that has no cases yet.
     pub fn new(machine: Machine, settings: Settings) -> Self {
         let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
-        let build_flags = without_secrets(env!("BUILD_FLAGS"));
+        let build_flags = shareable_setting(env!("BUILD_FLAGS"));
         Self {
             format: FORMAT.into(),
             version: VERSION,
@@ -209,13 +209,16 @@ impl Results {
         format!("{:#}\n", generator.into_root_schema_for::<Self>().as_value())
     }
 
-    /// A copy to be stored, without this machine's folders in what workers and runtimes said.
-    pub fn without_folders(&self) -> Self {
+    /// A copy to be stored, without folders or secrets in what workers and runtimes said.
+    pub fn shareable(&self) -> Self {
         let mut copy = self.clone();
         let mut texts: Vec<_> = copy.warnings.iter_mut().collect();
         for row in &mut copy.cases {
             match &mut row.outcome {
-                Outcome::Measured(measured) => texts.push(&mut measured.api),
+                Outcome::Measured(measured) => {
+                    texts.push(&mut measured.api);
+                    texts.extend(&mut measured.notes);
+                }
                 other => texts.extend(other.reason_mut()),
             }
         }
@@ -224,7 +227,7 @@ impl Results {
             texts.extend([library, version, provider, runtime]);
         }
         texts.extend(copy.study.iter_mut().flat_map(|study| &mut study.stand_ins));
-        texts.into_iter().for_each(|text| *text = without_folders(text));
+        texts.into_iter().for_each(|text| *text = shareable(text));
         copy
     }
 

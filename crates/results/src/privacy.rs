@@ -1,6 +1,13 @@
-//! Takes out of text what tells who and where a user is, before it is stored.
+//! Takes out of text what tells who and where a user is, and any secret, before it is stored.
 
 use std::path::{Path, is_separator};
+
+use crate::secrets::{is_tuning, without_secrets};
+
+/// The filter for all text that is stored and that cipherbench did not write itself.
+pub fn shareable(text: &str) -> String {
+    without_folders(&without_secrets(text))
+}
 
 pub fn last_part(path: &Path) -> String {
     path.file_name().map_or(".".into(), |name| name.display().to_string())
@@ -8,7 +15,7 @@ pub fn last_part(path: &Path) -> String {
 
 /// Drops the folders of each absolute path, as far as they exist on this machine. That tells a
 /// path from a URL or `AES/GCM/NoPadding`, and finds its end even if it has spaces.
-pub fn without_folders(text: &str) -> String {
+fn without_folders(text: &str) -> String {
     let (mut kept, mut rest) = (String::new(), text);
     while !rest.is_empty() {
         if let Some(after) = after_home(rest) {
@@ -44,14 +51,12 @@ fn after_folders(text: &str) -> &str {
 
 /// The value of a setting such as `JAVA_TOOL_OPTIONS`, with `…` for whatever could be a path or a
 /// secret. What is kept is a lone word, the names of flags, and the values of flags that tune.
-pub fn without_secrets(value: &str) -> String {
-    const TUNING: [&str; 4] = ["-XX:", "-C", "-m", "--max-"];
+pub fn shareable_setting(value: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-+~:,=".contains(c);
     let words = shlex::split(value).filter(|_| !value.contains('\\')).unwrap_or(vec!["/".into()]);
     let shown = |word: &String| {
-        let is_tuning = TUNING.iter().any(|start| word.starts_with(start));
         let is_safe = match word.starts_with('-') {
-            true => is_tuning || !word.contains('='),
+            true => is_tuning(word) || !word.contains('='),
             false => words.len() == 1 || word.contains('='),
         };
         match word.find(|c| c == '=' || !is_plain(c)) {
@@ -62,5 +67,5 @@ pub fn without_secrets(value: &str) -> String {
             _ => "…".into(),
         }
     };
-    words.iter().map(shown).collect::<Vec<_>>().join(" ")
+    shareable(&words.iter().map(shown).collect::<Vec<_>>().join(" "))
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use results::units::{parse_duration, parse_size, size, split_list};
-use results::{BackendSpec, without_folders, without_secrets};
+use results::{BackendSpec, shareable, shareable_setting};
 
 #[test]
 fn sizes_mean_what_the_manual_says() {
@@ -65,11 +65,11 @@ fn commas_join_names_but_belong_to_a_command() {
 
 #[test]
 fn paths_lose_their_folders() {
-    let what = |text: &str| text.parse::<BackendSpec>().unwrap().what_without_folders();
+    let what = |text: &str| text.parse::<BackendSpec>().unwrap().shareable_what();
     assert_eq!(what("openssl:/home/Jo Smith/libcrypto.so"), "libcrypto.so");
     assert_eq!(what("java:'/home/Jo Smith/java' -Xmx1g"), "java -Xmx1g");
-    let words = shlex::split(&what(r#"exec:sh -c 'printf "ok\r"' -Da=b/c"#)).unwrap();
-    assert_eq!(words, ["sh", "-c", r#"printf "ok\r""#, "-Da=b/c"]);
+    let words = shlex::split(&what(r#"exec:sh -c 'printf "ok\r"' a=b/c"#)).unwrap();
+    assert_eq!(words, ["sh", "-c", r#"printf "ok\r""#, "a=b/c"]);
 }
 
 #[test]
@@ -79,11 +79,11 @@ fn only_folders_that_exist_are_cut_out_of_text() {
     std::fs::create_dir_all(root.join("my env")).unwrap();
     let (root, home) = (root.display(), std::env::home_dir().unwrap());
     let text = format!("File \"{root}/my env/a.py\", -Dx={root}/b and {}.", home.display());
-    assert_eq!(without_folders(&text), "File \"a.py\", -Dx=b and ~.");
+    assert_eq!(shareable(&text), "File \"a.py\", -Dx=b and ~.");
     for text in
         ["AES/OCB/NoPadding at 10Gbit/s", "linux/amd64", "https://a.example/faq", r"ok\r / é"]
     {
-        assert_eq!(without_folders(text), text);
+        assert_eq!(shareable(text), text);
     }
 }
 
@@ -96,7 +96,7 @@ fn a_setting_keeps_what_tunes_and_loses_paths_and_secrets() {
         "-Xint -XX:TieredStopAtLevel=1",
         "-C target-cpu=native",
     ] {
-        assert_eq!(without_secrets(kept), kept);
+        assert_eq!(shareable_setting(kept), kept);
     }
     for (value, shown) in [
         ("-Xmx1g -Dpin=1234 '-Dpass=a b=c'", "-Xmx1g -Dpin=… -Dpass=…"),
@@ -105,7 +105,24 @@ fn a_setting_keeps_what_tunes_and_loses_paths_and_secrets() {
         ("/home/Jo Smith/openssl.cnf", "… …"),
         (r"C:\jo\openssl.cnf", "…"),
     ] {
-        assert_eq!(without_secrets(value), shown);
+        assert_eq!(shareable_setting(value), shown);
+    }
+}
+
+#[test]
+fn text_loses_the_values_that_could_be_secrets() {
+    for (text, shown) in [
+        ("Picked up _JAVA_OPTIONS: -Da.b=hunter2 -Xmx1g", "Picked up _JAVA_OPTIONS: -Da.b=… -Xmx1g"),
+        ("`java -Dx=a=b/c` does not start", "`java -Dx=…` does not start"),
+        ("-Dx='two words' -Dy=\"cut sho", "-Dx=… -Dy=…"),
+        ("'--pin=12' password=é", "'--pin=…' password=…"),
+        ("env HSM_LOGIN=abc JAVA_TOOL_OPTIONS=-Dx=abc", "env HSM_LOGIN=… JAVA_TOOL_OPTIONS=-Dx=…"),
+        ("GET https://jo:a@b@proxy.example/x: 403", "GET https://…@proxy.example/x: 403"),
+    ] {
+        assert_eq!(shareable(text), shown);
+    }
+    for kept in ["-XX:UseAVX=512 -Dfast=true --lanes=4", "GODEBUG=cpu.aes=off", "f(n=1024) == 2"] {
+        assert_eq!(shareable(kept), kept);
     }
 }
 

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use catalogue::WorkerKind;
-use results::{BackendSpec, last_part, without_secrets};
+use results::{BackendSpec, last_part, shareable_setting};
 
 use crate::worker::Launch;
 
@@ -21,7 +21,7 @@ pub(super) fn variables(spec: &BackendSpec, launch: &Launch) -> BTreeMap<String,
             && spec.entry().is_some_and(|entry| entry.speed_depends_on(name))
             && ours.is_none_or(|(_, ours)| ours.to_string_lossy().contains(value))
     };
-    all.filter(matters).map(|(name, value)| (name, without_secrets(&value))).collect()
+    all.filter(matters).map(|(name, value)| (name, shareable_setting(&value))).collect()
 }
 
 /// The name of the script that is started in place of a program, if one is. A worker of the user's

@@ -61,7 +61,7 @@ impl Backend {
             label: self.label.clone(),
             name: self.spec.name.clone(),
             no_aes: self.spec.no_aes,
-            what: self.spec.what_without_folders(),
+            what: self.spec.shareable_what(),
             library: greeting.library,
             version: greeting.version,
             provider: greeting.provider,
