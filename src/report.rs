@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use ::report::{HISTORY_TABLES, of_history, of_results};
+use analysis::history::Order;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use results::Results;
 
 use crate::exit::Exit;
+use crate::flags::one_of;
 use crate::output::{Output, Speeds};
 
 /// Show stored results, from one machine, many side by side, or as a history
@@ -21,9 +23,11 @@ pub(crate) struct Args {
     /// Results files, as `run -o FILE.json` writes them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Take the files, in order, as runs of one machine, and show what changed
-    #[arg(long, conflicts_with = "baseline")]
-    history: bool,
+    /// Take the files as runs of one machine, and show what changed [default order: dates]
+    #[arg(long, value_name = "ORDER", conflicts_with = "baseline", ignore_case = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "dates")]
+    #[arg(value_parser = one_of::<Order>())]
+    history: Option<Order>,
     /// Give ratios against this backend label or algorithm [default: as in the run]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
@@ -35,8 +39,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     match args.history {
-        true => args.output.check_for(&HISTORY_TABLES, &args.files)?,
-        false => args.output.check(&args.files)?,
+        Some(_) => args.output.check_for(&HISTORY_TABLES, &args.files)?,
+        None => args.output.check(&args.files)?,
     }
     let read = |path: &PathBuf| {
         let mut results = Results::read(path)?;
@@ -49,10 +53,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let files = args.files.iter().map(read).collect::<Result<Vec<_>>>()?;
     analysis::compare::check_methods(&files)?;
-    let only = files.first().filter(|_| files.len() == 1 && !args.history);
+    let only = files.first().filter(|_| files.len() == 1 && args.history.is_none());
     let document = match args.history {
-        true => of_history(&files, &names(&args.files), args.speeds.unit),
-        false => of_results(&files, args.speeds.unit),
+        Some(order) => of_history(&files, &names(&args.files), order, args.speeds.unit),
+        None => of_results(&files, args.speeds.unit),
     };
     args.output.emit(&document, only)?;
     Ok(if files.iter().any(Results::has_faults) { Exit::Fault } else { Exit::Done })

@@ -14,6 +14,7 @@ mod frozen_figures;
 mod handshakes;
 mod harness;
 mod history;
+mod history_order;
 mod huge_pages;
 mod limits;
 mod loaded_libraries;

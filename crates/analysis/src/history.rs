@@ -2,9 +2,31 @@
 
 use itertools::Itertools;
 use results::{Case, Ratio, Verdict};
+use strum::{Display, EnumString, VariantArray};
 
 use crate::compare::rule_between;
 use crate::{Row, Run, group_by};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Order {
+    Dates,
+    Given,
+}
+
+impl Order {
+    /// Sorts the runs, and says whether any moved. Without a date for each, they stay as given.
+    pub fn arrange(self, runs: &mut [Run]) -> bool {
+        let start = |run: &Run| run.results.settings.start();
+        let must_move = self == Self::Dates
+            && runs.iter().all(|run| start(run).is_some())
+            && !runs.is_sorted_by_key(start);
+        if must_move {
+            runs.sort_by_key(start);
+        }
+        must_move
+    }
+}
 
 /// One case through the runs that have it, measured or not.
 pub struct Track<'a> {
@@ -49,6 +71,11 @@ pub fn tracks<'a>(runs: &'a [Run<'a>]) -> Vec<Track<'a>> {
 impl<'a> Track<'a> {
     pub fn measured(&self) -> impl DoubleEndedIterator<Item = &Step<'a>> + Clone {
         self.steps.iter().filter(|step| step.row.is_measured())
+    }
+
+    /// The labels of the backends that measured it, in the order that they first did.
+    pub fn backends(&self) -> Vec<&str> {
+        self.measured().map(|step| step.row.case.backend.as_str()).unique().collect()
     }
 
     /// The steps that are surely faster or slower than the one before, with their ratios.

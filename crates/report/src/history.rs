@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use analysis::history::{Step, Track, tracks};
+use analysis::history::{Order, Step, Track, tracks};
 use analysis::{Row, Run, group_by};
 use itertools::Itertools;
-use results::{Ratio, Results, Summary, Verdict};
+use results::{Case, Ratio, Results, Summary, Verdict};
 
 use crate::run::facets::{self, Facet, describe};
 use crate::run::row::speed;
@@ -22,12 +22,14 @@ const SCREENFUL: usize = 20;
 const MOST_PLOTS: usize = 60;
 
 /// Runs are known by their labels, or where two have the same, by `names`.
-pub fn of_history(files: &[Results], names: &[String], unit: SpeedUnit) -> Document {
+pub fn of_history(files: &[Results], names: &[String], order: Order, unit: SpeedUnit) -> Document {
     let has_labels = files.iter().map(|file| file.machine.label.trim()).all_unique();
     let run = |(file, name): (_, &String)| Run::new(name.clone(), file);
-    let runs =
+    let mut runs =
         if has_labels { Run::all(files) } else { files.iter().zip(names).map(run).collect() };
+    let reordered = order.arrange(&mut runs).then(|| reordering(&runs));
     let tracks = tracks(&runs);
+    let warnings = reordered.into_iter().chain(other_backends(&tracks)).chain(warnings(&runs));
     let changes = tracks.iter().flat_map(Track::changes);
     let changes = changes.sorted_by_key(|(step, _)| Reverse(step.run)).collect_vec();
     let rows = runs.iter().flat_map(|run| &run.rows).collect_vec();
@@ -37,7 +39,7 @@ pub fn of_history(files: &[Results], names: &[String], unit: SpeedUnit) -> Docum
     };
     let latest = &changes[..changes.len().min(SCREENFUL)];
     let sections = vec![
-        Section::new("", warnings(&runs).into_iter().map(Block::Warning)),
+        Section::new("", warnings.map(Block::Warning)),
         Section::new("", [Block::List(summary(&runs, &tracks, &changes))]),
         change_table(latest, unit, &more).shown(Shown::InTerminal),
         plots(&runs, &tracks, unit),
@@ -48,6 +50,24 @@ pub fn of_history(files: &[Results], names: &[String], unit: SpeedUnit) -> Docum
     ];
     let title = format!("cipherbench: a history of {}", counted(runs.len(), "run"));
     Document { title, sections, data: vec![(HISTORY_TABLES[0], data(&runs, &tracks))] }
+}
+
+fn reordering(runs: &[Run]) -> String {
+    format!(
+        "The runs are in the order of their dates ({}), which is not the order given. \
+         `--history=given` keeps that.",
+        listed(runs.iter().map(|run| &run.label), 8)
+    )
+}
+
+fn other_backends(tracks: &[Track]) -> Option<String> {
+    let mixed = tracks.iter().map(Track::backends).find(|labels| labels.len() > 1)?;
+    Some(format!("The backends differ ({}), so a change may be one of library.", listed(mixed, 4)))
+}
+
+/// The track's case, on every backend that it was measured on.
+fn whole_case(track: &Track) -> Case {
+    Case { backend: listed(track.backends(), 4), ..track.steps[0].row.case.clone() }
 }
 
 fn warnings(runs: &[Run]) -> Vec<String> {
@@ -125,7 +145,8 @@ fn change_table(changes: &[(&Step, Ratio)], unit: SpeedUnit, more: &str) -> Sect
 }
 
 fn overall(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
-    let lines = tracks.iter().filter_map(|track| {
+    let cases = tracks.iter().map(whole_case).collect_vec();
+    let lines = tracks.iter().zip(&cases).filter_map(|(track, case)| {
         let (first, last) = (track.measured().next()?.row, track.measured().next_back()?.row);
         let ratio = track.overall(runs);
         let cells = vec![
@@ -134,10 +155,11 @@ fn overall(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
             ratio.as_ref().map(marks::ratio).into(),
             ratio.map(|ratio| verdict(ratio.verdict)).into(),
         ];
-        Some((last, cells))
+        Some((Row { case, ..last.clone() }, cells))
     });
+    let (rows, cells): (Vec<_>, Vec<_>) = lines.unzip();
     let table =
-        facets::table(lines.collect(), &[Facet::Machine], ["first", "last", "ratio", "verdict"]);
+        facets::table(rows.iter().zip(cells).collect(), &[Facet::Machine], ["first", "last", "ratio", "verdict"]);
     keyed(
         "From the first run to the last",
         Block::Table(table),
@@ -197,7 +219,7 @@ fn plots(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
             lines: bases.iter().map(line).collect(),
             changes,
         };
-        Some(Plot::new(format!("History: {}", describe(last.case)), caption, chart))
+        Some(Plot::new(format!("History: {}", describe(&whole_case(track))), caption, chart))
     };
     let ordered = tracks.iter().sorted_by_key(|track| track.changes().next().is_none());
     let mut plots = ordered.filter_map(plot).take(MOST_PLOTS).collect_vec();

@@ -1,6 +1,7 @@
 //! The results file.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -138,6 +139,13 @@ pub struct Settings {
     pub time_ms: Option<u64>,
     pub timeout_ms: Option<u64>,
     pub memory_bytes: u64,
+}
+
+impl Settings {
+    /// When the run began, if the file says.
+    pub fn start(&self) -> Option<SystemTime> {
+        humantime::parse_rfc3339(&self.started).ok()
+    }
 }
 
 impl Results {
