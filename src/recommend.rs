@@ -187,7 +187,7 @@ impl Args {
             need.backends =
                 self.purpose.backends.iter().map(|name| BackendSpec::named(name)).collect();
         }
-        catalogue::rejoined(&self.allow).iter().try_for_each(|pattern| need.allow(pattern))?;
+        catalogue::names_in(&self.allow).iter().try_for_each(|pattern| need.allow(pattern))?;
         need.check()?;
         Ok(need)
     }

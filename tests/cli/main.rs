@@ -19,6 +19,7 @@ mod huge_pages;
 mod limits;
 mod loaded_libraries;
 mod modes;
+mod names;
 mod old_files;
 mod parameters;
 mod recommend;

@@ -32,7 +32,7 @@ pub use formula::Formula;
 pub use key_limit::{Bound, KeyLimit, Nonces, key_limits};
 pub use kind::{Headline, Kind, Proof};
 pub use mode::Mode;
-pub use names::{note_on, rejoined, search, select};
+pub use names::{names_in, note_on, search, select};
 pub use native_names::NativeNames;
 pub use other_names::{OtherName, Vocabulary, vocabularies};
 pub use parameters::{Parameters, Value};

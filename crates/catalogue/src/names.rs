@@ -8,7 +8,7 @@ use itertools::Itertools;
 use wildmatch::WildMatch;
 
 use crate::hint::hints;
-use crate::spelling::bare;
+use crate::spelling::{bare, hyphenated};
 use crate::{Algorithm, Kind, OtherName, Vocabulary, algorithms, vocabularies};
 
 const POINTER: &str = "`cipherbench list algorithms` shows all of them";
@@ -28,7 +28,14 @@ pub fn select(pattern: &str) -> Result<Vec<&'static Algorithm>> {
         return Ok(found);
     }
     if !others.is_empty() {
-        bail!("`{shown}` is not among the algorithms that cipherbench measures\n  {POINTER}");
+        let advice = note_on(&typed).unwrap_or(POINTER);
+        bail!("`{shown}` is not among the algorithms that cipherbench measures\n  {advice}");
+    }
+    if is_cipher_rule(&typed) {
+        bail!(
+            "`{shown}` is a rule for choosing TLS suites, and names no algorithm\n  \
+             `openssl ciphers 'YOUR:LIST'` turns the rules into a list that cipherbench takes"
+        );
     }
     match hints(&typed).join("` or `").as_str() {
         "" => bail!("unknown algorithm `{shown}`\n  {POINTER}"),
@@ -60,14 +67,23 @@ pub fn note_on(pattern: &str) -> Option<&'static str> {
     others.iter().find_map(|other| other.note.as_deref())
 }
 
-/// Puts back together the names that a list was cut in, as cryptsetup's have commas in them.
-pub fn rejoined(words: &[String]) -> Vec<String> {
+/// The names in a list that was cut at its commas. Colons part names too, as in a TLS
+/// configuration, but cryptsetup has names with either in them.
+pub fn names_in(words: &[String]) -> Vec<String> {
     let join = |first: String, second: String| {
-        let whole = format!("{first},{second}");
-        let is_one = by_own_name(&first).is_empty() && !other_names(whole.trim()).is_empty();
-        if is_one { Ok(whole) } else { Err((first, second)) }
+        let wholes = [',', ':'].map(|mark| format!("{first}{mark}{second}"));
+        let is_one = |whole: &String| !other_names(&whole.trim().to_lowercase()).is_empty();
+        wholes.into_iter().find(is_one).ok_or((first, second))
     };
-    words.iter().cloned().coalesce(join).collect()
+    let parts = words.iter().flat_map(|word| word.trim_matches(':').split(':'));
+    parts.map(String::from).coalesce(join).collect()
+}
+
+/// Such as `HIGH`, `!aNULL` or `ECDHE+AESGCM`, in OpenSSL's cipher lists.
+fn is_cipher_rule(typed: &str) -> bool {
+    typed.starts_with(['!', '@'])
+        || typed.contains('+')
+        || ["default", "high", "medium"].contains(&typed)
 }
 
 fn by_own_name(typed: &str) -> Vec<&'static Algorithm> {
@@ -84,11 +100,11 @@ fn by_own_name(typed: &str) -> Vec<&'static Algorithm> {
         .collect()
 }
 
-/// Punctuation decides only between names that differ in nothing else: OpenSSL's `aes256` is CBC,
-/// while Java's `AES_256` has no mode.
+/// Where a name has punctuation decides only between names that differ in nothing else: OpenSSL's
+/// `aes256` is CBC, while Java's `AES_256` has no mode.
 fn other_names(typed: &str) -> Vec<&'static OtherName> {
     let (wanted, all) =
         (bare(typed), vocabularies().iter().flat_map(|vocabulary| &vocabulary.names));
     let alike = all.filter(|other| bare(&other.name) == wanted);
-    alike.max_set_by_key(|other| other.name.eq_ignore_ascii_case(typed))
+    alike.max_set_by_key(|other| hyphenated(&other.name) == hyphenated(typed))
 }

@@ -24,7 +24,8 @@ pub struct OtherName {
     pub algorithms: Vec<&'static Algorithm>,
     /// How what is measured differs from what is named.
     pub note: Option<String>,
-    /// Whether it names a family, such as Java's `DESede`, and so is no name for any one member.
+    /// Whether it can mean other things too, as Java's `DESede` does, and so is never given as an
+    /// algorithm's name.
     pub is_broad: bool,
 }
 

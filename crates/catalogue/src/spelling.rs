@@ -1,5 +1,7 @@
 //! Compares what was typed with a name.
 
+const PUNCTUATION: [char; 4] = ['-', '_', '/', ' '];
+
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
     let typed = bare(typed);
@@ -10,5 +12,10 @@ pub fn closest<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
 
 /// Without what never matters in a name.
 pub(crate) fn bare(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_', '/', ' '], "")
+    name.to_lowercase().replace(PUNCTUATION, "")
+}
+
+/// With one kind of punctuation for all.
+pub(crate) fn hyphenated(name: &str) -> String {
+    name.to_lowercase().replace(PUNCTUATION, "-")
 }

@@ -1,6 +1,6 @@
 //! The names that users type. Those of other tools are as their own manuals spell them.
 
-use catalogue::{algorithms, find, note_on, rejoined, search, select, vocabularies};
+use catalogue::{algorithms, find, names_in, note_on, search, select, vocabularies};
 use itertools::Itertools;
 
 fn ids(pattern: &str) -> String {
@@ -157,7 +157,7 @@ fn a_hint_never_changes_the_mode_or_the_kind() {
 #[test]
 fn a_comma_ends_a_name_unless_it_is_part_of_one() {
     let words = ["sha256", "xchacha12", "aes-adiantum-plain64", "aes-xts"].map(String::from);
-    assert_eq!(rejoined(&words), ["sha256", "xchacha12,aes-adiantum-plain64", "aes-xts"]);
+    assert_eq!(names_in(&words), ["sha256", "xchacha12,aes-adiantum-plain64", "aes-xts"]);
 }
 
 #[test]
@@ -167,4 +167,57 @@ fn a_search_also_takes_part_of_a_name_or_a_vocabulary() {
     assert_eq!(found("*-etm@*"), "hmac-sha1 hmac-sha256 hmac-sha512");
     assert!(found("cryptsetup").contains("adiantum") && !found("cryptsetup").contains("sha256"));
     assert!(search("zzzzzzzz").is_err());
+}
+
+#[test]
+fn a_colon_ends_a_name_unless_it_is_part_of_one() {
+    let list = "ECDHE-RSA-AES128-GCM-SHA256:aes-cbc-essiv:sha256:X25519:".to_owned();
+    assert_eq!(names_in(&[list]), ["ECDHE-RSA-AES128-GCM-SHA256", "aes-cbc-essiv:sha256", "X25519"]);
+    for rule in ["HIGH", "!aNULL", "ECDHE+AESGCM", "@SECLEVEL=2"] {
+        assert!(error(rule).contains("openssl ciphers"), "{rule}");
+    }
+}
+
+#[test]
+fn two_key_3des_is_not_taken_for_javas_three_key_one() {
+    for name in ["des-ede", "DES_EDE", "des-ede-cbc"] {
+        assert!(error(name).contains("two keys"), "{name}");
+    }
+    assert!(ids("desede").contains("des-ede3-cbc"));
+}
+
+#[test]
+fn only_a_name_that_selects_cbc_alone_is_said_to_mean_it() {
+    for cipher in ["aes", "aria", "camellia"] {
+        let (joined, apart) = (format!("{cipher}256"), format!("{cipher}-256"));
+        assert_eq!(ids(&joined), format!("{apart}-cbc"));
+        assert!(note_on(&joined).unwrap().contains("means CBC"));
+        assert_eq!((ids(&apart), note_on(&apart)), (ids(&format!("{apart}-*")), None));
+    }
+}
+
+#[test]
+fn a_name_whose_output_is_not_ours_says_so_and_is_not_listed_as_ours() {
+    for (name, difference) in
+        [("SIPHASH", "128 bits"), ("RSA/ECB/OAEPWithSHA-256AndMGF1Padding", "SHA-1")]
+    {
+        assert!(note_on(name).unwrap().contains(difference));
+        let row = select(name).unwrap()[0];
+        let mut listed = vocabularies().iter().flat_map(|vocabulary| vocabulary.names_of(row));
+        assert!(listed.all(|other| other.name != name), "{name}");
+    }
+}
+
+/// An id or alias of ours that is spelt the same would hide it.
+#[test]
+fn every_note_is_given_for_its_name() {
+    for other in vocabularies().iter().flat_map(|vocabulary| &vocabulary.names) {
+        assert!(other.note.is_none() || note_on(&other.name).is_some(), "{}", other.name);
+    }
+}
+
+#[test]
+fn blowfish_has_a_counter_mode_at_each_key_size() {
+    assert_eq!(ids("Blowfish/CTR/NoPadding"), "bf-ctr bf-192-ctr bf-256-ctr");
+    assert_eq!(ids("blowfish-ctr"), "bf-ctr");
 }
