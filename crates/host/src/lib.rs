@@ -5,11 +5,10 @@
 #![allow(unsafe_code)]
 
 mod cache;
-mod cpu_quota;
+mod cgroups;
 mod energy;
 mod files;
 mod machine;
-mod memory_limit;
 mod probe;
 mod quiet_level;
 #[cfg(unix)]
@@ -34,6 +33,7 @@ mod own_process;
 mod usage;
 
 pub use cache::cache_dir;
+pub use cgroups::cpu_quota_cores;
 pub use children::{
     ATOMIC_WRITE_BYTES, is_readable, is_writable, kill_with_children, spawn_bound, wait_for_exit,
     wait_with_usage,
@@ -42,7 +42,6 @@ pub use cores::{
     current_core, fastest_cores, has_thread, pin, sleeps, threads_waiting_for_core,
     time_waiting_for_core,
 };
-pub use cpu_quota::cpu_quota_cores;
 pub use cycles::CycleCounter;
 pub use energy::EnergyMeter;
 pub use files::{link, private_folder};

@@ -6,7 +6,7 @@ use std::path::Path;
 use results::{Cache, Machine};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::memory_limit;
+use crate::cgroups::Groups;
 
 pub fn describe() -> Machine {
     let system = System::new_with_specifics(with_memory().with_cpu(CpuRefreshKind::nothing()));
@@ -38,8 +38,7 @@ pub fn cores() -> u32 {
 pub fn available_memory() -> Option<u64> {
     let system = System::new_with_specifics(with_memory());
     let free = (system.total_memory() > 0).then(|| system.available_memory())?;
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    Some(memory_limit::room(&groups, Path::new("/sys/fs/cgroup")).map_or(free, |room| room.min(free)))
+    Some(Groups::ours().free_memory().map_or(free, |room| room.min(free)))
 }
 
 fn with_memory() -> RefreshKind {
