@@ -11,7 +11,9 @@ use results::Results;
 use same_file::Handle;
 
 use crate::flags::one_of;
-use crate::output_file::{self, check_folder, check_not_input, free_name_beside, has_contents, write};
+use crate::output_file::{
+    self, check_folder, check_not_input, free_name_beside, has_contents, write,
+};
 use crate::{command_line, exit};
 
 #[derive(clap::Args)]

@@ -50,7 +50,10 @@ fn a_dry_run_foresees_what_a_worker_refuses_of_a_case() {
     let chunks = "aes-128-gcm --op decrypt --size 1MB --chunk 1KiB --backend";
     assert_eq!(refusals(&format!("{chunks} ring,aws-lc")), [true, false]);
     assert_eq!(refusals("rsa-2048-pss-sha256 --op keygen,sign --backend ring"), [true, false]);
-    assert_eq!(refusals("adiantum --op encrypt --size 4KiB,1MB --backend rustcrypto"), [false, true]);
+    assert_eq!(
+        refusals("adiantum --op encrypt --size 4KiB,1MB --backend rustcrypto"),
+        [false, true]
+    );
     if have_backend("go") {
         assert_eq!(refusals(&format!("{chunks} go")), [true]);
     }

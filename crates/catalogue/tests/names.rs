@@ -172,7 +172,10 @@ fn a_search_also_takes_part_of_a_name_or_a_vocabulary() {
 #[test]
 fn a_colon_ends_a_name_unless_it_is_part_of_one() {
     let list = "ECDHE-RSA-AES128-GCM-SHA256:aes-cbc-essiv:sha256:X25519:".to_owned();
-    assert_eq!(names_in(&[list]), ["ECDHE-RSA-AES128-GCM-SHA256", "aes-cbc-essiv:sha256", "X25519"]);
+    assert_eq!(
+        names_in(&[list]),
+        ["ECDHE-RSA-AES128-GCM-SHA256", "aes-cbc-essiv:sha256", "X25519"]
+    );
     for rule in ["HIGH", "!aNULL", "ECDHE+AESGCM", "@SECLEVEL=2"] {
         assert!(error(rule).contains("openssl ciphers"), "{rule}");
     }

@@ -158,8 +158,11 @@ fn overall(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
         Some((Row { case, ..last.clone() }, cells))
     });
     let (rows, cells): (Vec<_>, Vec<_>) = lines.unzip();
-    let table =
-        facets::table(rows.iter().zip(cells).collect(), &[Facet::Machine], ["first", "last", "ratio", "verdict"]);
+    let table = facets::table(
+        rows.iter().zip(cells).collect(),
+        &[Facet::Machine],
+        ["first", "last", "ratio", "verdict"],
+    );
     keyed(
         "From the first run to the last",
         Block::Table(table),

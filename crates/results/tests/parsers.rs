@@ -112,7 +112,10 @@ fn a_setting_keeps_what_tunes_and_loses_paths_and_secrets() {
 #[test]
 fn text_loses_the_values_that_could_be_secrets() {
     for (text, shown) in [
-        ("Picked up _JAVA_OPTIONS: -Da.b=hunter2 -Xmx1g", "Picked up _JAVA_OPTIONS: -Da.b=… -Xmx1g"),
+        (
+            "Picked up _JAVA_OPTIONS: -Da.b=hunter2 -Xmx1g",
+            "Picked up _JAVA_OPTIONS: -Da.b=… -Xmx1g",
+        ),
         ("`java -Dx=a=b/c` does not start", "`java -Dx=…` does not start"),
         ("-Dx='two words' -Dy=\"cut sho", "-Dx=… -Dy=…"),
         ("'--pin=12' password=é", "'--pin=…' password=…"),
