@@ -58,3 +58,15 @@ fn a_dry_run_foresees_what_a_worker_refuses_of_a_case() {
         assert_eq!(refusals(&format!("{chunks} go")), [true]);
     }
 }
+
+/// Botan has GCM-SIV only in its latest versions, and no version has our interleaved CBC.
+#[test]
+fn a_library_is_said_to_lack_an_algorithm_only_if_it_was_asked() {
+    if have_backend("botan") {
+        let line = "run aes-128-gcm-siv aes-128-icbc4 --op encrypt --size 64 --backend botan";
+        let rows = Sandbox::new().csv(&format!("{line} --dry-run")).rows(0);
+        let (asked, unasked) = (&rows[0]["reason"], &rows[1]["reason"]);
+        assert!(asked.is_empty() || asked.contains("has no aes-gcm-siv"), "{asked}");
+        assert!(unasked.starts_with("cipherbench knows no call in Botan"), "{unasked}");
+    }
+}

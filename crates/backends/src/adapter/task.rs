@@ -124,13 +124,23 @@ impl ValidatedTask {
 
     /// The refusal of a library that does not have this algorithm.
     pub(crate) fn missing_from(&self, library: &str) -> Refusal {
-        let name = name(self);
-        Refusal::Unsupported(match self.family {
+        Refusal::Unsupported(format!("{library} has no {}", self.algorithm_in_words()))
+    }
+
+    /// The refusal of our own tables. The library was not asked, and the version that is loaded may
+    /// well have the algorithm.
+    pub(crate) fn unknown_in(&self, library: &str) -> Refusal {
+        let algorithm = self.algorithm_in_words();
+        Refusal::Unsupported(format!("cipherbench knows no call in {library} for {algorithm}"))
+    }
+
+    fn algorithm_in_words(&self) -> String {
+        match self.family {
             Family::Cipher | Family::Aead => {
-                format!("{library} has no {name} with a {}-bit key", 8 * self.key.len())
+                format!("{} with a {}-bit key", name(self), 8 * self.key.len())
             }
-            _ => format!("{library} has no {name}"),
-        })
+            _ => name(self),
+        }
     }
 
     /// Refuses an IV of any other length.

@@ -28,7 +28,7 @@ struct Context {
 impl Context {
     fn keyed(api: &'static Api, task: &ValidatedTask, decrypts: bool) -> Result<Self> {
         let (c, missing) = (&api.c, || task.missing_from(&api.name));
-        let name = names::mode(task).ok_or_else(missing)?;
+        let name = names::mode(task).ok_or_else(|| task.unknown_in(&api.name))?;
         // SAFETY: it takes a C string and makes a cipher, and that is its destructor.
         let object = unsafe {
             let init = |new| (c.cipher_init)(new, name.as_ptr(), decrypts.into());
@@ -147,8 +147,8 @@ pub(super) fn mode(api: &'static Api, task: &ValidatedTask) -> Built {
     // SAFETY: the cipher is live.
     let status = unsafe { (api.c.cipher_get_update_granularity)(context.object.get(), &mut unit) };
     api.check("botan_cipher_get_update_granularity", status)?;
-    let streams =
-        !matches!(task.mode.as_str(), "ccm" | "xts") && (unit + kept) as u64 <= HELD_BACK_BYTES;
+    let streams = !matches!(task.mode.as_str(), "ccm" | "gcm-siv" | "xts")
+        && (unit + kept) as u64 <= HELD_BACK_BYTES;
     let rekey = (task.primitive == "rc4").then(|| task.key.clone());
     Ok(Box::new(Mode { context, aad, rekey, unit: streams.then_some(unit), kept }))
 }
@@ -229,7 +229,7 @@ struct Ecb {
 
 pub(super) fn ecb(api: &'static Api, task: &ValidatedTask) -> Built {
     let (c, key, missing) = (&api.c, &task.key, || task.missing_from(&api.name));
-    let name = names::block_cipher(task).ok_or_else(missing)?;
+    let name = names::block_cipher(task).ok_or_else(|| task.unknown_in(&api.name))?;
     // SAFETY: it takes a C string and makes a cipher, and that is its destructor. The key comes
     // with its length.
     let object = unsafe {

@@ -21,7 +21,7 @@ const BCRYPT_HASH: std::ops::Range<usize> = 29..60;
 const BCRYPT_SALT_BYTES: usize = 16;
 
 pub(super) fn engine(api: &'static Api, function: Derivation, task: &ValidatedTask) -> Built {
-    let missing = || task.missing_from(&api.name);
+    let unknown = || task.unknown_in(&api.name);
     let on_hash =
         |name: &str| CString::new(format!("{name}({})", names::hash(&task.primitive)?)).ok();
     let (salt, mut about) = (task.salt.clone(), About::one_shot("botan_pwdhash"));
@@ -34,9 +34,9 @@ pub(super) fn engine(api: &'static Api, function: Derivation, task: &ValidatedTa
         }
         Derivation::Scrypt { n, r, p } => (c"Scrypt".into(), [n as usize, r as usize, p as usize]),
         Derivation::Pbkdf2 { iterations } => {
-            (on_hash("PBKDF2").ok_or_else(missing)?, [iterations as usize, 0, 0])
+            (on_hash("PBKDF2").ok_or_else(unknown)?, [iterations as usize, 0, 0])
         }
-        Derivation::Hkdf => return hkdf(api, on_hash("HKDF").ok_or_else(missing)?, task),
+        Derivation::Hkdf => return hkdf(api, on_hash("HKDF").ok_or_else(unknown)?, task),
         Derivation::Bcrypt { cost } => return bcrypt(api, cost, task),
     };
     deriving(about, task, move |password, output| {

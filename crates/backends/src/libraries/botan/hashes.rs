@@ -22,7 +22,8 @@ pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
     let (is_mac, missing) = (task.family == Family::Mac, || task.missing_from(&api.name));
     let (name, c) =
         if is_mac { ("botan_mac_update", &api.macs) } else { ("botan_hash_update", &api.hashes) };
-    let (algorithm, mut digest_bytes) = (names::hash_or_mac(task).ok_or_else(missing)?, 0);
+    let (algorithm, mut digest_bytes) =
+        (names::hash_or_mac(task).ok_or_else(|| task.unknown_in(&api.name))?, 0);
     // SAFETY: it takes a C string and makes an object, and that is its destructor.
     let object = unsafe {
         let init = |new| (c.init)(new, algorithm.as_ptr(), 0);

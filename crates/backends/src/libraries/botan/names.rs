@@ -57,6 +57,7 @@ pub(super) fn mode(task: &ValidatedTask) -> Option<CString> {
         (_, "ctr") => "CTR-BE".into(),
         (_, "xts") => "XTS".into(),
         (_, "siv") => "SIV".into(),
+        (_, "gcm-siv") if tag == 16 => "GCM-SIV".into(),
         (_, "gcm" | "gmac") => format!("GCM({tag})"),
         (_, "ocb") => format!("OCB({tag})"),
         (_, "ccm") => format!("CCM({tag},{})", 15_usize.checked_sub(task.iv.len())?),

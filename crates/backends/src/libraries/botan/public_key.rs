@@ -67,7 +67,7 @@ fn encoding(scheme: Scheme) -> (CString, u32) {
 
 pub(super) fn engine(api: &'static Api, scheme: Scheme, task: &ValidatedTask) -> Built {
     let c = &api.c;
-    let keys = Arc::new(Keys::of(api, scheme).ok_or_else(|| task.missing_from(&api.name))?);
+    let keys = Arc::new(Keys::of(api, scheme).ok_or_else(|| task.unknown_in(&api.name))?);
     let on_private =
         |calls| KeyedOperation::new(api, calls, keys.private(&task.private_key)?, scheme);
     let on_public = |calls| KeyedOperation::new(api, calls, keys.public(&task.public_key)?, scheme);

@@ -217,7 +217,7 @@ impl SignedData {
 pub(super) fn montgomery(api: &'static Api, task: &ValidatedTask) -> Result<&'static dyn X25519> {
     match api.montgomery {
         Some(_) if !api.fips_mode => Ok(api),
-        _ => Err(task.missing_from(&api.name)),
+        _ => Err(task.unknown_in(&api.name)),
     }
 }
 

@@ -20,20 +20,21 @@ const ARGON2ID: c_int = 2;
 
 pub(super) fn engine(api: &'static Api, function: Derivation, task: &ValidatedTask) -> Built {
     let missing = || task.missing_from(&api.name);
+    let unknown = || task.unknown_in(&api.name);
     let bytes = task.output_bytes.unwrap_or_default() as c_ulong;
     match function {
-        Derivation::Bcrypt { .. } => Err(missing()),
+        Derivation::Bcrypt { .. } => Err(unknown()),
         Derivation::Hkdf if !api.is_at_least(c"1.11.0") => Err(missing()),
         Derivation::Hkdf | Derivation::Argon2id { .. } if task.bytes == 0 => {
             unsupported("Libgcrypt takes no empty input here")
         }
         Derivation::Hkdf => {
-            let hmac = hmac_number(&task.primitive).ok_or_else(missing)?;
+            let hmac = hmac_number(&task.primitive).ok_or_else(unknown)?;
             through_a_handle(api, [HKDF, hmac], vec![bytes], task)
         }
         _ if task.salt.is_empty() => unsupported("Libgcrypt takes no empty salt"),
         Derivation::Pbkdf2 { iterations } => {
-            let hash = hash_number(&task.primitive).ok_or_else(missing)?;
+            let hash = hash_number(&task.primitive).ok_or_else(unknown)?;
             in_one_call(api, [PBKDF2, hash], iterations, task)
         }
         Derivation::Scrypt { n, r: 8, p } => match c_int::try_from(n) {

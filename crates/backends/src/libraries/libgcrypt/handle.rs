@@ -16,7 +16,8 @@ pub(super) struct Handle {
 impl Handle {
     pub(super) fn keyed(api: &'static Api, task: &ValidatedTask) -> Result<Self> {
         let (c, missing) = (&api.c, || task.missing_from(&api.name));
-        let (cipher, mode) = cipher_number(task).zip(mode_number(task)).ok_or_else(missing)?;
+        let (cipher, mode) =
+            cipher_number(task).zip(mode_number(task)).ok_or_else(|| task.unknown_in(&api.name))?;
         // SAFETY: it makes a handle, and that is its destructor.
         let object = unsafe {
             api.create("", c.cipher_close, &|handle| (c.cipher_open)(handle, cipher, mode, 0))

@@ -15,19 +15,20 @@ const MAX_DIGEST_BYTES: usize = 64;
 pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
     let (primitive, key_bytes) = (task.primitive.as_str(), task.key.len());
     let missing = || task.missing_from(&api.name);
+    let unknown = || task.unknown_in(&api.name);
     let digest = |key| {
-        Digest::new(api, hash_number(primitive).ok_or_else(missing)?, key).map_err(|_| missing())
+        Digest::new(api, hash_number(primitive).ok_or_else(unknown)?, key).map_err(|_| missing())
     };
     // `enum gcry_mac_algos`
     let (number, start) = match (primitive, task.mode.as_str(), key_bytes) {
         _ if task.family == Family::Hash => return digest(Vec::new())?.into_engine(),
         ("blake2b-512", "keyed", 1..=64) => return digest(task.key.clone())?.into_engine(),
-        (_, "hmac", _) => (hmac_number(primitive).ok_or_else(missing)?, Start::Reset),
+        (_, "hmac", _) => (hmac_number(primitive).ok_or_else(unknown)?, Start::Reset),
         ("aes", "cmac", 16 | 24 | 32) => (201, Start::Reset),
         ("des-ede3", "cmac", 24) => (202, Start::Reset),
         ("aes", "gmac", 16 | 24 | 32) => (401, Start::Iv(task.iv.clone())),
         ("poly1305", "", 32) => (501, Start::Key(task.key.clone())),
-        _ => return Err(missing()),
+        _ => return Err(unknown()),
     };
     let (c, key) = (&api.c, &task.key);
     // SAFETY: it makes a handle, and that is its destructor. The key comes with its length.

@@ -67,7 +67,7 @@ impl Library for Libgcrypt {
             Scheme::Sm2Encryption => {
                 unsupported("Libgcrypt encrypts a number with SM2, and so loses leading zeros")
             }
-            _ => Err(task.missing_from(&api.name)),
+            _ => Err(task.unknown_in(&api.name)),
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
         }
         ("aegis-128l", "aead", 16) => ("crypto_aead_aegis128l", &api.aegis_128l, [16, 32]),
         ("aegis-256", "aead", 32) => ("crypto_aead_aegis256", &api.aegis_256, [32, 32]),
-        _ => return Err(task.missing_from(&api.name)),
+        _ => return Err(task.unknown_in(&api.name)),
     };
     let &Functions { encrypt, decrypt } = api.has(table, task)?;
     let key = Storage::zeroed(task.key.len());

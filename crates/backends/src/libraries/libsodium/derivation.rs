@@ -64,7 +64,7 @@ pub(super) fn engine(api: &'static Api, function: Derivation, task: &ValidatedTa
                 }
             })
         }
-        _ => Err(task.missing_from(&api.name)),
+        _ => Err(task.unknown_in(&api.name)),
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
         (true, "siphash-2-4", "", 16) => {
             return Ok(Box::new(ShortHash { c: api.has(&api.siphash, task)?, key: key.to_vec() }));
         }
-        _ => return Err(task.missing_from(&api.name)),
+        _ => return Err(task.unknown_in(&api.name)),
     };
     multipart?.into_engine()
 }

@@ -37,7 +37,7 @@ impl Library for Libsodium {
 
     fn engine(&self, task: &ValidatedTask) -> Built {
         match task.family {
-            Family::Cipher => Err(task.missing_from(&self.0.name)),
+            Family::Cipher => Err(task.unknown_in(&self.0.name)),
             Family::Aead => aead::engine(self.0, task),
             Family::Hash | Family::Mac => hashes::engine(self.0, task),
             Family::Derivation(function) => derivation::engine(self.0, function, task),

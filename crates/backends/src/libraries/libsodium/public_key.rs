@@ -22,7 +22,7 @@ pub(super) fn engine(api: &'static Api, scheme: Scheme, task: &ValidatedTask) ->
         Scheme::Ed25519 => ed25519(api.has(&api.ed25519, task)?, task),
         Scheme::X25519 => x25519::engine(api, task),
         Scheme::MlKem(768) => ml_kem::engine(api.has(&api.ml_kem_768, task)?, 768, task),
-        _ => Err(task.missing_from(&api.name)),
+        _ => Err(task.unknown_in(&api.name)),
     }
 }
 

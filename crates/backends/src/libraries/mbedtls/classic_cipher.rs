@@ -48,7 +48,7 @@ struct Context {
 
 impl Context {
     fn new(api: &'static Api, c: &'static Classic, task: &ValidatedTask) -> Result<Self> {
-        let name = name(task).ok_or_else(|| task.missing_from(&api.name))?;
+        let name = name(task).ok_or_else(|| task.unknown_in(&api.name))?;
         // SAFETY: that releases a context. Setting one up refuses the null of an unknown name.
         let storage = unsafe {
             let storage = Storage::released_by(c.cipher_free, CLASSIC_CONTEXT_BYTES);

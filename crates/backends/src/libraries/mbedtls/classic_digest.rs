@@ -66,7 +66,7 @@ pub(super) fn engine(api: &'static Api, c: &'static Classic, task: &ValidatedTas
             finish: poly1305.finish,
             digest_bytes: 16,
         },
-        _ => return Err(task.missing_from(&api.name)),
+        _ => return Err(task.unknown_in(&api.name)),
     };
     digest.into_engine()
 }

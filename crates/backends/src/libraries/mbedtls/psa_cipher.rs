@@ -23,7 +23,7 @@ pub(super) fn key(api: &'static Api, algorithm: Algorithm, task: &ValidatedTask)
         "aes" => 0x2400,
         "camellia" => 0x2403,
         "aria" => 0x2406,
-        _ => return Err(missing()),
+        _ => return Err(task.unknown_in(&api.name)),
     };
     Key::import(api, Attributes { kind, bits: 0, algorithm }, &task.key).map_err(|_| missing())
 }
@@ -47,7 +47,7 @@ pub(super) fn cipher(api: &'static Api, task: &ValidatedTask) -> Built {
         "ctr" => 0x04c0_1000,
         "cfb" => 0x04c0_1100,
         "ofb" => 0x04c0_1200,
-        _ => return Err(task.missing_from(&api.name)),
+        _ => return Err(task.unknown_in(&api.name)),
     };
     let (key, blocks) = (key(api, algorithm, task)?, Blocks::of(task, &api.name)?);
     if task.threads.is_some_and(|threads| threads.get() > 1) {
@@ -143,7 +143,7 @@ pub(super) fn aead(api: &'static Api, task: &ValidatedTask) -> Built {
         ("aes", "ccm") => 0x0540_0100,
         ("aes", "gcm") => 0x0540_0200,
         ("chacha20", "poly1305") => 0x0500_0500,
-        _ => return Err(task.missing_from(&api.name)),
+        _ => return Err(task.unknown_in(&api.name)),
     };
     let algorithm = without_tag | (tag_bytes as u32) << 16;
     let key = key(api, algorithm, task)?;

@@ -51,8 +51,8 @@ struct Digest {
 }
 
 pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
-    let missing = || task.missing_from(&api.name);
-    let hash = || hash_number(&task.primitive).ok_or_else(missing);
+    let unknown = || task.unknown_in(&api.name);
+    let hash = || hash_number(&task.primitive).ok_or_else(unknown);
     let (algorithm, key) = match task.mode.as_str() {
         _ if task.family == Family::Hash => (HASH | hash()?, None),
         "hmac" if task.key.is_empty() => return unsupported("PSA takes no empty key"),
@@ -61,7 +61,7 @@ pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
             (attributes.algorithm, Some(Key::import(api, attributes, &task.key)?))
         }
         "cmac" => (CMAC, Some(psa_cipher::key(api, CMAC, task)?)),
-        _ => return Err(missing()),
+        _ => return Err(unknown()),
     };
     let abort = if key.is_some() { api.psa.mac_abort } else { api.psa.hash_abort };
     // SAFETY: that ends an operation of this kind.
@@ -108,13 +108,13 @@ impl Hasher for Digest {
 }
 
 pub(super) fn derivation(api: &'static Api, function: Derivation, task: &ValidatedTask) -> Built {
-    let (c, missing) = (&api.psa, || task.missing_from(&api.name));
+    let (c, unknown) = (&api.psa, || task.unknown_in(&api.name));
     let (base, cost) = match (function, &api.costs) {
         (Derivation::Hkdf, _) => (HKDF, None),
         (Derivation::Pbkdf2 { iterations }, Some(costs)) => (PBKDF2, Some((costs, iterations))),
-        _ => return Err(missing()),
+        _ => return Err(unknown()),
     };
-    let algorithm = base | hash_number(&task.primitive).ok_or_else(missing)?;
+    let algorithm = base | hash_number(&task.primitive).ok_or_else(unknown)?;
     let (salt, info) = (task.salt.clone(), task.info.clone());
     // SAFETY: that ends a derivation.
     let storage = unsafe { Storage::released_by(c.key_derivation_abort, PSA_OPERATION_BYTES) };

@@ -112,7 +112,7 @@ impl Keys {
 }
 
 pub(super) fn engine(api: &'static Api, scheme: Scheme, task: &ValidatedTask) -> Built {
-    let keys = Keys::of(api, scheme).ok_or_else(|| task.missing_from(&api.name))?;
+    let keys = Keys::of(api, scheme).ok_or_else(|| task.unknown_in(&api.name))?;
     let peer = || unwrap_public(scheme, &task.peer_key).map(<[u8]>::to_vec);
     match task.operation {
         Operation::Keygen => generating(
