@@ -34,6 +34,7 @@ pub(super) fn engine(task: &ValidatedTask) -> Built {
         ("des-ede3", "ctr", _) => modes::Ctr64::<TdesEde3>::boxed(task),
         ("des-ede3", "cfb8", _) => cfb8::<TdesEde3>(task),
         ("des-ede3", ..) => classic::<TdesEde3, TdesEde3>(task),
+        ("bf", "ctr", _) => modes::Ctr64::<blowfish::Blowfish>::boxed(task),
         ("bf", ..) => classic::<blowfish::Blowfish, blowfish::Blowfish>(task),
         ("idea", ..) => classic::<idea::Idea, idea::Idea>(task),
         ("sm4", "ctr", _) => modes::Ctr128::<Sm4>::boxed(task),
