@@ -176,3 +176,18 @@ fn a_limit_on_random_nonces_cites_the_algorithms_own_standard() {
         assert!(limit.contains(own) && !text.contains(foreign), "{text}");
     }
 }
+
+#[test]
+fn tls_is_not_given_to_a_library_with_aes_in_software_for_its_quicker_handshake() {
+    let library = |backend: &str, handshake_ns: f64| {
+        let parameters = results::Parameters::default().with("group", "p256");
+        let parameters = parameters.with("certificate", "ecdsa-p256").with("resumed", "false");
+        let handshake = Case { parameters, ..Case::new("tls13", Server, 0, backend) };
+        let records =
+            [Encrypt, Decrypt].map(|way| timed(Case::new("aes-128-gcm", way, 16384, backend), 1e3));
+        records.into_iter().chain([timed(handshake, handshake_ns)])
+    };
+    let mut results = run_of(library("soft", 1e5).chain(library("hard", 2e5)));
+    results.backends[0].no_aes = true;
+    assert_eq!(saved(&[&results]).csv("recommend tls --from a.json").rows(0)[0]["backend"], "hard");
+}

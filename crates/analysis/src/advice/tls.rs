@@ -146,7 +146,10 @@ impl<'a> TlsAdvice<'a> {
         let suites = Recommendation::new(&tls.records, results);
         let mut advice = Self { tls, results, suites, setups: Vec::new(), cut_rivals: Vec::new() };
         let labels = advice.handshakes().map(|row| row.case.backend.as_str()).unique();
-        let place = |setup: &TlsSetup| tls.groups().position(|group| group == setup.group);
+        let place = |setup: &TlsSetup| {
+            let suite = advice.suites_on(setup.backend).next().map(Candidate::tier);
+            (tls.groups().position(|group| group == setup.group), suite)
+        };
         let best = labels.filter_map(|label| advice.best_on(label));
         let mut best = best
             .sorted_by(|a, b| place(a).cmp(&place(b)).then(tls.cost(a).total_cmp(&tls.cost(b))));
