@@ -12,6 +12,7 @@ mod man;
 mod measuring;
 mod modes;
 mod names;
+mod need;
 mod output;
 mod output_file;
 mod recommend;

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use analysis::advice::{
     Goal, KeyUsage, Mix, Need, PasswordAdvice, Rate, Recommendation, TlsAdvice, TlsNeed,
-    next_logins, open_cases, parse_count,
+    next_logins, open_cases,
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use catalogue::{Nonces, Policy, Purpose, advice};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
@@ -17,6 +17,7 @@ use results::{BackendSpec, Operation, Results, Selection};
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, one_of};
 use crate::measuring::{self, Measuring, Question};
+use crate::need::{self, parse_count, parse_mix, parse_rate, parse_traffic};
 use crate::output::{Output, Speeds};
 
 /// The user is waiting for one answer, which figures from a busy core can also give.
@@ -38,6 +39,7 @@ pub(crate) struct Args {
     purpose: &'static Purpose,
     /// One size, or sizes with weights: 64:7,594:4,1518:1 [default: one that suits the purpose]
     #[arg(long, value_name = "SIZE[:WEIGHT],...", allow_negative_numbers = true)]
+    #[arg(value_parser = parse_mix)]
     size: Option<Mix>,
     /// Keep to a rule set [repeatable]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
@@ -47,7 +49,7 @@ pub(crate) struct Args {
     #[arg(long, ignore_case = true, hide_possible_values = true, value_parser = one_of::<Operation>())]
     op: Option<Operation>,
     /// Give the cores that this load needs: 10Gbit/s, 500MB/s or 5000/s. For tls, the handshakes
-    #[arg(long)]
+    #[arg(long, value_parser = parse_rate)]
     rate: Option<Rate>,
     /// For tls, the data that is encrypted and decrypted: 10Gbit/s or 500MB/s
     #[arg(long, value_name = "RATE", value_parser = parse_traffic)]
@@ -101,13 +103,6 @@ impl Login {
     }
 }
 
-fn parse_traffic(text: &str) -> Result<f64> {
-    match text.parse()? {
-        Rate::BytesPerSecond(bytes) => Ok(bytes),
-        Rate::CallsPerSecond(_) => bail!("traffic is in bits or bytes; write it like 10Gbit/s"),
-    }
-}
-
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let need = args.need()?;
     ensure!(
@@ -158,7 +153,7 @@ fn set_up_tls(args: &Args, tls: &TlsNeed) -> Result<Exit> {
 
 fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
     let goal = args.login.goal();
-    goal.check()?;
+    need::check_goal(goal)?;
     let next =
         |results: &Results, room| next_logins(&PasswordAdvice::new(need, goal, results), room);
     let measure = |mut all: Vec<Selection>| {
@@ -187,8 +182,10 @@ impl Args {
             need.backends =
                 self.purpose.backends.iter().map(|name| BackendSpec::named(name)).collect();
         }
-        catalogue::names_in(&self.allow).iter().try_for_each(|pattern| need.allow(pattern))?;
-        need.check()?;
+        for pattern in catalogue::names_in(&self.allow) {
+            need::allow(&mut need, &pattern)?;
+        }
+        need::check(&need)?;
         Ok(need)
     }
 

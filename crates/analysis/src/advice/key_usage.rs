@@ -1,6 +1,5 @@
 //! What a job asks of one key, held against each algorithm's limits.
 
-use anyhow::{Context, Result};
 use catalogue::{Algorithm, Bound, KeyLimit, Nonces};
 
 use super::load::Mix;
@@ -36,18 +35,4 @@ impl KeyUsage {
                 Bound::None => self.nonces == Some(Nonces::Random),
             }
     }
-}
-
-/// `5e9`, `5_000_000_000` or `2^32`.
-pub fn parse_count(text: &str) -> Result<f64> {
-    let number = |text: &str| text.trim().replace('_', "").parse::<f64>().ok();
-    let count = match text.split_once('^') {
-        Some((base, power)) => {
-            number(base).zip(number(power)).map(|(base, power)| base.powf(power))
-        }
-        None => number(text),
-    };
-    count
-        .filter(|count| (1.0..=1e40).contains(count))
-        .with_context(|| format!("{text:?} is not a count of 1 or more; write it like 5e9 or 2^32"))
 }

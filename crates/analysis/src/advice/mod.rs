@@ -13,7 +13,7 @@ mod tls;
 
 pub use drawback::{Drawback, Tier};
 pub use evidence::{Caveat, Evidence};
-pub use key_usage::{KeyUsage, parse_count};
+pub use key_usage::KeyUsage;
 pub use load::{Mix, Rate};
 pub use need::{Condition, Need, Shortlist};
 pub use password::{Goal, PasswordAdvice, Setting, next_logins};

@@ -1,6 +1,5 @@
 //! What the user asks advice for, and which algorithms could serve before any is timed.
 
-use anyhow::{Result, ensure};
 use catalogue::{Algorithm, KeyLimit, Kind, Policy, Purpose, Status};
 use itertools::Itertools;
 use results::{BackendSpec, Operation, Selection};
@@ -60,62 +59,6 @@ impl Need {
         let (policies, mix, operation, rate, backends, key_usage, allowed, kind) =
             Default::default();
         Self { purpose, policies, mix, operation, rate, backends, key_usage, allowed, kind }
-    }
-
-    /// Refuses flags that mean nothing for the purpose.
-    pub fn check(&self) -> Result<()> {
-        let Purpose { id, work, bytes, counts_messages, handshake, .. } = self.purpose;
-        ensure!(bytes.is_some() || self.mix.is_none(), "{id} has no message; leave out --size");
-        ensure!(
-            !self.backends.iter().any(BackendSpec::is_device),
-            "a device is never advised, since our kernel for it is not constant-time\n  \
-             `cipherbench run aes-128-ctr --backend opencl,openssl` measures it"
-        );
-        let counts_bytes = matches!(self.rate, Some(Rate::BytesPerSecond(_)));
-        ensure!(
-            !counts_bytes || handshake.is_none(),
-            "for {id}, --rate counts handshakes, as in 5000/s; give the bytes as --traffic"
-        );
-        ensure!(
-            !counts_bytes || self.mix().mean_bytes() > 0.0,
-            "there are no bytes to count here; give --rate as a count, such as 5000/s"
-        );
-        ensure!(
-            self.key_usage.nonces.is_none() || (*counts_messages && work.contains_key(&Kind::Aead)),
-            "--nonce is only for `recommend messages` and `files`"
-        );
-        ensure!(
-            self.key_usage.messages.is_none() || *counts_messages,
-            "--messages is only for `recommend messages`, `files` and `mac`"
-        );
-        let kinds = if handshake.is_some() {
-            vec![Kind::Handshake]
-        } else {
-            work.keys().copied().collect()
-        };
-        let kinds =
-            kinds.into_iter().filter(|&kind| kind != Kind::Mac || !self.purpose.pairs_with_mac);
-        let operations = kinds.flat_map(Kind::operations).sorted().dedup().collect_vec();
-        ensure!(
-            self.operation.is_none_or(|operation| operations.contains(&&operation)),
-            "no candidate for {id} has that --op\n  choose {}",
-            operations.iter().join(" or ")
-        );
-        Ok(())
-    }
-
-    /// Admits the candidates that an id, a glob or another tool's name stands for.
-    pub fn allow(&mut self, pattern: &str) -> Result<()> {
-        let Purpose { id, names, .. } = self.purpose;
-        let mut found = catalogue::select(pattern)?;
-        found.retain(|row| self.purpose.is_served_by(row) || names.contains_key(&row.id));
-        ensure!(
-            !found.is_empty(),
-            "`{}` cannot serve for {id}, so --allow cannot admit it",
-            pattern.escape_debug()
-        );
-        self.allowed.extend(found);
-        Ok(())
     }
 
     pub fn allows(&self, algorithm: &Algorithm) -> bool {
