@@ -21,8 +21,9 @@ pub fn unslowed_without_aes<'a>(run: &'a Run<'a>) -> Vec<&'a Row<'a>> {
             Some((&off.label, &plain.label))
         })
         .collect();
+    let primitives = &catalogue::advice().without_aes_instructions.primitives;
     let is_bulk_aes = |row: &&Row| {
-        row.algorithm.is_some_and(|algorithm| algorithm.primitive == "aes")
+        row.algorithm.is_some_and(|algorithm| primitives.contains(&algorithm.primitive))
             && row.is_measured()
             && row.case.bytes >= LEAST_BYTES
             && row.case.scope <= Scope::Setup

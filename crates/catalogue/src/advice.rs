@@ -119,6 +119,8 @@ pub struct Configuration {
 #[serde(deny_unknown_fields)]
 pub struct HandshakeChoices {
     pub algorithm: String,
+    /// Which backends have it.
+    pub found_in: String,
     /// The first that a library has is chosen, whatever it costs.
     pub groups: Vec<Offer>,
     pub certificates: Vec<Offer>,

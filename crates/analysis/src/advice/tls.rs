@@ -22,7 +22,7 @@ pub struct TlsNeed {
     pub traffic_bytes_per_second: Option<f64>,
     /// The same on the backends that encrypt the records.
     records: Need,
-    choices: &'static HandshakeChoices,
+    pub choices: &'static HandshakeChoices,
 }
 
 /// One way to run TLS. Its times include other programs' interference, as a server's do.

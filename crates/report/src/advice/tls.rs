@@ -22,12 +22,13 @@ pub fn of_tls_advice(advice: &TlsAdvice) -> Document {
         let blocks =
             [Block::List(reasons(advice, choice))].into_iter().chain(warnings.map(Block::Warning));
         let algorithms = [choice.suite, choice.group.algorithm(), choice.certificate.algorithm()];
-        let cited = algorithms.iter().filter_map(|row| row.source.as_deref());
+        let protocol = catalogue::find(&advice.tls.choices.algorithm);
+        let cited = protocol.iter().chain(&algorithms).filter_map(|row| row.source.as_deref());
         sections.extend([
             Section::new(heading, blocks),
             costs(advice, choice).view_of("recommend"),
             usage::rules(&advice.tls.need, choice.suite),
-            sources::section(["rfc8446"].into_iter().chain(cited)),
+            sources::section(cited),
         ]);
     }
     sections
@@ -43,16 +44,14 @@ pub fn of_tls_advice(advice: &TlsAdvice) -> Document {
 /// Why there is no choice, if there is none.
 pub fn tls_refusal(advice: &TlsAdvice) -> Option<String> {
     let place = exclusions::on_backends(&advice.tls.need);
+    let lack = format!("has a correct, measured figure{place}\n  {}", advice.tls.choices.found_in);
     let groups = advice.tls.groups().map(|group| name(advice.tls, group.algorithm())).join(" or ");
     advice.setups.is_empty().then(|| {
         let cut = exclusions::cut_short(&advice.tls.need, &advice.cut_rivals);
         cut.or_else(|| exclusions::advice_refusal(&advice.suites)).unwrap_or(
             match groups.as_str() {
                 "" => "nothing qualifies for tls: no group meets every --policy".into(),
-                _ => format!(
-                    "nothing qualifies for tls: no handshake with {groups} has a correct, measured \
-                 figure{place}\n  rustls, openssl, go and java have TLS"
-                ),
+                _ => format!("nothing qualifies for tls: no handshake with {groups} {lack}"),
             },
         )
     })
