@@ -3,6 +3,10 @@
 use crate::adapter::refusal::{Result, unsupported};
 use crate::adapter::task::ValidatedTask;
 
+/// The most for which CCM writes the length in two bytes (RFC 3610, 2.2), the only form that some
+/// libraries know.
+pub(crate) const SHORT_CCM_AAD_BYTES: usize = 0xfeff;
+
 pub(crate) fn require_standard(task: &ValidatedTask) -> Result<()> {
     let (nonce, tag) = (task.iv.len(), task.tag_bytes());
     let is_standard = match (task.primitive.as_str(), task.mode.as_str()) {

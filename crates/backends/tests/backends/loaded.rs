@@ -14,6 +14,8 @@ fn holds_up(name: &str, file: Option<&str>, [ciphers, aeads, key_pairs]: [usize;
         assert!(takes_odd_cipher_tasks(backend) >= ciphers, "{}", backend.name);
         assert!(takes_odd_aead_tasks(backend) >= aeads, "{}", backend.name);
         assert!(holds_many_keys_and_refuses_junk(backend) >= key_pairs, "{}", backend.name);
+        takes_long_associated_data_or_declines(backend);
+        signs_long_messages_or_declines(backend);
         derives_as_rustcrypto_does_or_declines(backend);
     }
 }
@@ -99,10 +101,36 @@ fn takes_odd_aead_tasks(backend: &mut Backend) -> usize {
     algorithms.len()
 }
 
+/// Around the length at which CCM changes how it writes that length.
+fn takes_long_associated_data_or_declines(backend: &mut Backend) {
+    for algorithm in supported(backend, Kind::Aead) {
+        for (aad_bytes, is_required) in [(0xfeff, true), (0xff00, false), (1 << 16, false)] {
+            let task = Task { aad: bytes(aad_bytes, 3), ..forward(algorithm, 64) };
+            for (task, expected) in both_ways(task.clone(), rustcrypto().output(&task).unwrap()) {
+                assert!(backend.gives(&task, &expected) || !is_required, "{}", algorithm.id);
+            }
+        }
+    }
+}
+
 fn keyed(algorithm: &Algorithm, operation: Operation, keys: Keys) -> Task {
     let Keys { private_key, seed, public_key, peer_key } = keys;
     let (iv, input) = (bytes(algorithm.iv_bytes, 2), Input::Bytes(vec![1]));
     Task { private_key, seed, public_key, peer_key, iv, input, ..algorithm.task(operation) }
+}
+
+/// Around 2^16 bytes, which Libgcrypt's S-expressions cannot hold.
+fn signs_long_messages_or_declines(backend: &mut Backend) {
+    for algorithm in ["ed25519", "ml-dsa-44"].map(|id| catalogue::find(id).unwrap()) {
+        for length in [65_000, 65_520, 65_535, 65_536] {
+            let input = Input::Bytes(bytes(length, 4));
+            let task = Task { input, ..keyed(algorithm, Operation::Sign, algorithm.test_keys()) };
+            if let Some(signature) = backend.output(&task) {
+                let verify = Task { operation: Operation::Verify, signature, ..task };
+                assert!(rustcrypto().gives(&verify, &[1]) && backend.gives(&verify, &[1]));
+            }
+        }
+    }
 }
 
 fn holds_many_keys_and_refuses_junk(backend: &mut Backend) -> usize {

@@ -140,6 +140,10 @@ pub(super) fn mode(api: &'static Api, task: &ValidatedTask) -> Built {
         _ => usize::from(Blocks::of(task, &api.name)?.unit > 1),
     };
     let aad = task.aad.clone();
+    if task.mode == "ccm" && aad.len() > aead_sizes::SHORT_CCM_AAD_BYTES {
+        // Whether this release takes so much shows only here.
+        context.start(&task.iv, &aad)?;
+    }
     if task.mode == "siv" {
         return Ok(Box::new(Siv { context, aad, encrypts: task.encrypts() }));
     }

@@ -8,8 +8,9 @@ use crate::adapter::engine::About;
 use crate::adapter::ffi::{Object, Pointer};
 use crate::adapter::refusal::{Result, failed, unsupported};
 
-/// The length of an element is kept in 16 bits, and a longer one is cut without a word.
-const MAX_PART_BYTES: usize = 0xffff;
+/// The length of a list is kept in 16 bits, and a longer one is cut or ends the process. This leaves
+/// room for the words around a message.
+const MAX_PART_BYTES: usize = 65_000;
 const PUBLIC_KEY: c_int = 1;
 
 type Operation = unsafe extern "C" fn(*mut Pointer, Pointer, Pointer) -> Status;
@@ -26,7 +27,9 @@ pub(super) const fn parsing(function: &'static str) -> About {
 
 pub(super) fn require_room_for(bytes: u64) -> Result<()> {
     match bytes > MAX_PART_BYTES as u64 {
-        true => unsupported("Libgcrypt takes this message in an S-expression, so under 64 KiB"),
+        true => unsupported(format!(
+            "Libgcrypt takes this message in an S-expression, so at most {MAX_PART_BYTES} bytes"
+        )),
         false => Ok(()),
     }
 }

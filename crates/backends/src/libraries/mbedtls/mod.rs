@@ -16,10 +16,11 @@ mod public_key;
 
 use protocol::Greeting;
 
+use crate::adapter::aead_sizes::SHORT_CCM_AAD_BYTES;
 use crate::adapter::derivation::Derivation;
 use crate::adapter::engine::{Built, Library};
 use crate::adapter::ffi::search::Package;
-use crate::adapter::refusal::Result;
+use crate::adapter::refusal::{Result, unsupported};
 use crate::adapter::task::{Family, ValidatedTask};
 use api::Api;
 
@@ -50,6 +51,12 @@ impl Library for MbedTls {
         match (task.family, &api.classic) {
             (Family::PublicKey(scheme), _) => public_key::engine(api, scheme, task),
             (Family::Cipher, Some(c)) => classic_cipher::cipher(api, c, task),
+            (Family::Aead, _) if task.mode == "ccm" && task.aad.len() > SHORT_CCM_AAD_BYTES => {
+                unsupported(format!(
+                    "{} takes at most {SHORT_CCM_AAD_BYTES} bytes of associated data in CCM",
+                    api.name
+                ))
+            }
             (Family::Aead, Some(_)) if classic_gcm::fits(task) => classic_gcm::engine(api, task),
             (Family::Aead, Some(c)) => classic_cipher::aead(api, c, task),
             (Family::Mac, Some(c)) if task.mode == "cmac" => classic_cipher::cmac(api, c, task),
