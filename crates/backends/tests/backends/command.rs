@@ -87,3 +87,16 @@ fn a_missing_command_is_unsupported_and_named() {
         matches!(reply, Err(Refusal::Unsupported(reason)) if reason.contains("no such openssl"))
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn the_version_is_that_of_the_library_that_the_command_loaded() {
+    for (printed, version) in [
+        ("OpenSSL 3.0.19 27 Jan 2026 (Library: OpenSSL 3.4.1 11 Feb 2025)", "3.4.1"),
+        ("OpenSSL 3.0.19 27 Jan 2026", "3.0.19"),
+    ] {
+        let command = format!(r#"sh -c 'echo "{printed}"'"#);
+        let greeting = Backend::new("openssl-cli", Some(&command)).ask(Request::Hello).unwrap();
+        assert_eq!(Greeting::try_from(greeting).unwrap().version, version);
+    }
+}

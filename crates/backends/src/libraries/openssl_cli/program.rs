@@ -33,7 +33,9 @@ impl Program {
             unsupported(format!("{reason}; install OpenSSL, or name it as `openssl-cli:COMMAND`"))
         })?;
         let printed = String::from_utf8_lossy(&printed);
-        match printed.split_whitespace().collect::<Vec<_>>()[..] {
+        // The command names its own release first, and then that of the library which does the work.
+        let loaded = printed.split_once("(Library:").map_or(&*printed, |(_, library)| library);
+        match loaded.split_whitespace().collect::<Vec<_>>()[..] {
             ["OpenSSL", version, ..] if !version.starts_with(['0', '1']) => Ok(Greeting {
                 library: "OpenSSL command".into(),
                 version: version.into(),
