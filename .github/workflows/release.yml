@@ -40,9 +40,10 @@ jobs:
           target: ${{ matrix.target }}
           manylinux: "2_28"
           args: --release --locked --out wheels
+      # The newest `cryptography` has no wheel for Intel macOS, so pip is told to take one that has.
       - name: Try the installed wheel
         run: |
-          python -m pip install cryptography wheels/*.whl
+          python -m pip install --only-binary :all: cryptography wheels/*.whl
           scripts/try-program cipherbench
       - name: Pack the wheel's program as the binary
         run: |

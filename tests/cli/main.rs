@@ -21,6 +21,7 @@ mod loaded_libraries;
 mod modes;
 mod names;
 mod old_files;
+mod other_systems;
 mod parameters;
 mod recommend;
 mod recommend_cut;

@@ -83,6 +83,7 @@ table!(Own {
 });
 
 pub(super) struct Libcrypto {
+    pub(super) library: &'static Library,
     shared: Functions,
     pub(super) own: Own,
     pub(super) version: String,
@@ -95,7 +96,7 @@ pub(super) struct Libcrypto {
 impl Libcrypto {
     /// The library is never unloaded, since OpenSSL registers code to run at exit.
     pub(super) fn load(file: Option<&str>) -> Outcome<&'static Self> {
-        let library = Box::leak(Box::new(open(file)?));
+        let library = &*Box::leak(Box::new(open(file)?));
         // SAFETY: a library that has all these functions is OpenSSL 3 or later, and it is leaked.
         let tables =
             unsafe { Own::load(library).and_then(|own| Ok((own, Functions::load(library)?))) };
@@ -119,7 +120,7 @@ impl Libcrypto {
             (false, true) => format!("OpenSSL {version}"),
             (false, false) => format!("OpenSSL {version} without its legacy provider"),
         };
-        Ok(Box::leak(Box::new(Self { shared, own, version, providers, fips_mode, name })))
+        Ok(Box::leak(Box::new(Self { library, shared, own, version, providers, fips_mode, name })))
     }
 
     /// The major, minor and patch numbers.

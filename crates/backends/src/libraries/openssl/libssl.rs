@@ -2,7 +2,7 @@
 
 #![allow(non_snake_case)]
 
-use std::ffi::{c_char, c_int, c_long};
+use std::ffi::{c_char, c_int, c_long, c_void};
 use std::path::{Path, PathBuf};
 
 use libloading::Library;
@@ -12,9 +12,8 @@ use crate::adapter::evp::functions::table;
 use crate::adapter::ffi::Pointer;
 use crate::adapter::refusal::{Result as Outcome, unsupported};
 
-// Some of these are libcrypto's, which a search of libssl finds in the one that it is bound to.
-table!(Functions {
-    OpenSSL_version(c_int) -> *const c_char;
+// Windows looks for a function only in the file that it is asked of, and not in those that it needs.
+table!(CryptoFunctions {
     d2i_X509(Pointer, *mut *const u8, c_long) -> Pointer;
     d2i_AutoPrivateKey(Pointer, *mut *const u8, c_long) -> Pointer;
     X509_free(Pointer);
@@ -25,7 +24,9 @@ table!(Functions {
     BIO_ctrl(Pointer, c_int, c_long, Pointer) -> c_long;
     BIO_read(Pointer, *mut u8, c_int) -> c_int;
     BIO_write(Pointer, *const u8, c_int) -> c_int;
+});
 
+table!(Functions {
     TLS_method() -> Pointer;
     SSL_CTX_new(Pointer) -> Pointer;
     SSL_CTX_free(Pointer);
@@ -60,21 +61,31 @@ table!(Functions {
 
 pub(super) struct Libssl {
     pub(super) c: Functions,
+    pub(super) of_crypto: CryptoFunctions,
     pub(super) crypto: &'static Libcrypto,
 }
 
 impl Libssl {
     /// `file` is the libcrypto's, if the user named one.
     pub(super) fn load(crypto: &'static Libcrypto, file: Option<&str>) -> Outcome<&'static Self> {
-        let load = |file: &&str| {
-            // SAFETY: it is loaded as its libcrypto was, and leaked. Each function is OpenSSL's.
-            let c =
-                unsafe { Functions::load(Box::leak(Box::new(Library::new(beside(file)?).ok()?))) };
-            c.ok().filter(|c| std::ptr::fn_addr_eq(c.OpenSSL_version, crypto.own.OpenSSL_version))
-        };
-        match file.as_ref().map_or(SYSTEM_FILES, std::slice::from_ref).iter().find_map(load) {
-            Some(c) => Ok(Box::leak(Box::new(Self { c, crypto }))),
+        let files = file.as_ref().map_or(SYSTEM_FILES, std::slice::from_ref);
+        match files.iter().find_map(|file| Self::open(crypto, &beside(file)?)) {
+            Some(libssl) => Ok(Box::leak(Box::new(libssl))),
             None => unsupported("found no libssl of the same release beside this libcrypto"),
+        }
+    }
+
+    fn open(crypto: &'static Libcrypto, file: &Path) -> Option<Self> {
+        // SAFETY: it is loaded as its libcrypto was, and leaked. Each function is OpenSSL's.
+        unsafe {
+            let library = Box::leak(Box::new(Library::new(file).ok()?));
+            // Where the search does go on, it shows which libcrypto this libssl is bound to.
+            let ours = crypto.own.OpenSSL_version as *const c_void;
+            if library.get::<*const c_void>("OpenSSL_version").is_ok_and(|bound| *bound != ours) {
+                return None;
+            }
+            let of_crypto = CryptoFunctions::load(crypto.library).ok()?;
+            Some(Self { c: Functions::load(library).ok()?, of_crypto, crypto })
         }
     }
 }

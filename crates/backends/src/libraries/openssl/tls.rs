@@ -45,15 +45,19 @@ pub(super) fn ends(
 ) -> Result<Ends> {
     let (c, name) = (&ssl.c, CString::new(SERVER_NAME).map_err(failed)?);
     let (client, server) = (context(ssl, handshake)?, context(ssl, handshake)?);
-    let certificate = |der| parse(ssl, der, c.d2i_X509, c.X509_free);
+    let certificate = |der| parse(ssl, der, ssl.of_crypto.d2i_X509, ssl.of_crypto.X509_free);
     let [leaf, intermediate, root] =
         [&handshake.leaf, &handshake.intermediate, &handshake.root].map(|der| certificate(der));
-    let key = parse(ssl, private_key, c.d2i_AutoPrivateKey, c.EVP_PKEY_free)?;
+    let key =
+        parse(ssl, private_key, ssl.of_crypto.d2i_AutoPrivateKey, ssl.of_crypto.EVP_PKEY_free)?;
     // SAFETY: all objects are live, and the contexts take references of their own.
     let statuses = unsafe {
         (c.SSL_CTX_set_verify)(client.get(), VERIFY_PEER, null_mut());
         [
-            (c.X509_STORE_add_cert)((c.SSL_CTX_get_cert_store)(client.get()), root?.get()),
+            (ssl.of_crypto.X509_STORE_add_cert)(
+                (c.SSL_CTX_get_cert_store)(client.get()),
+                root?.get(),
+            ),
             (c.SSL_CTX_use_certificate)(server.get(), leaf?.get()),
             (c.SSL_CTX_ctrl)(server.get(), ADD_CHAIN_CERTIFICATE, 1, intermediate?.get()) as c_int,
             (c.SSL_CTX_use_PrivateKey)(server.get(), key.get()),
@@ -118,7 +122,8 @@ impl End for Side {
         unsafe {
             let object = Object::new((c.SSL_new)(self.context.get()), Some(c.SSL_free));
             let object = object.ok_or_else(|| complaint(self.ssl))?;
-            let [received, to_send] = [(); 2].map(|()| (c.BIO_new)((c.BIO_s_mem)()));
+            let [received, to_send] =
+                [(); 2].map(|()| (self.ssl.of_crypto.BIO_new)((self.ssl.of_crypto.BIO_s_mem)()));
             (c.SSL_set_bio)(object.get(), received, to_send);
             if received.is_null() || to_send.is_null() {
                 return Err(complaint(self.ssl));
@@ -147,7 +152,7 @@ impl End for Side {
         let (c, Connection { object, received, to_send }) = (&self.ssl.c, self.open()?);
         // SAFETY: the connection is live, and each buffer comes with its length.
         unsafe {
-            (c.BIO_write)(*received, input.as_ptr(), input.len() as c_int);
+            (self.ssl.of_crypto.BIO_write)(*received, input.as_ptr(), input.len() as c_int);
             // After the handshake, a ticket is taken in by a read that finds no data.
             let status = match self.outcome() {
                 Some(_) => (c.SSL_read)(object.get(), &mut 0, 1),
@@ -159,10 +164,11 @@ impl End for Side {
                     _ => Refusal::Rejected(self.ssl.crypto.complaint()),
                 });
             }
-            let pending = (c.BIO_ctrl)(*to_send, PENDING_BYTES, 0, null_mut()) as usize;
+            let pending =
+                (self.ssl.of_crypto.BIO_ctrl)(*to_send, PENDING_BYTES, 0, null_mut()) as usize;
             let start = output.len();
             output.resize(start + pending, 0);
-            (c.BIO_read)(*to_send, output[start..].as_mut_ptr(), pending as c_int);
+            (self.ssl.of_crypto.BIO_read)(*to_send, output[start..].as_mut_ptr(), pending as c_int);
         }
         Ok(())
     }
