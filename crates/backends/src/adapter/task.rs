@@ -79,6 +79,9 @@ impl ValidatedTask {
             "" if self.primitive == "adiantum" && self.bytes < 16 => {
                 unsupported("Adiantum takes messages of 16 bytes or more")
             }
+            "" if self.primitive == "chacha20" && ![8, 12].contains(&self.iv.len()) => {
+                unsupported("ChaCha20 takes a nonce of 8 or 12 bytes")
+            }
             // The message's length is written in the part of a block that the nonce leaves free.
             "ccm" if (8..=13).contains(&self.iv.len()) => {
                 let most = (1 << (8 * (15 - self.iv.len()))) - 1;

@@ -99,7 +99,7 @@ fn why_not(task: &ValidatedTask) -> Option<&'static str> {
         (Family::Cipher, "", _) if task.primitive == "adiantum" => {
             Some("each byte of the output depends on the whole message")
         }
-        (Family::Cipher, "ofb" | "", _) => {
+        (Family::Cipher, "ofb" | "", _) if task.primitive != "chacha20" => {
             Some("each part of the key stream comes from the one before it, so it is made in order")
         }
         (Family::Cipher, ..) => Some("the library cannot start this mode in mid-message"),

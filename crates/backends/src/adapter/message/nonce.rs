@@ -53,3 +53,10 @@ pub(crate) fn numbered(mut nonce: [u8; 12], number: u64) -> [u8; 12] {
     nonce[8..].copy_from_slice(&last.to_be_bytes());
     nonce
 }
+
+/// ChaCha20's nonce comes after its block counter, which starts at 0 and takes what room is left.
+pub(crate) fn after_zeros<const BYTES: usize>(nonce: &[u8]) -> [u8; BYTES] {
+    let mut whole = [0; BYTES];
+    whole[BYTES - nonce.len()..].copy_from_slice(nonce);
+    whole
+}

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+mod chacha20;
 mod derivation;
 mod libcrypto;
 mod libssl;
@@ -63,6 +64,9 @@ impl Library for OpenSsl {
             }
             Family::Aead if is_empty_siv(task) && libcrypto.release() < [3, 5, 0] => {
                 unsupported("before 3.5, OpenSSL's SIV cannot take an empty message")
+            }
+            Family::Cipher if task.primitive == "chacha20" && task.mode.is_empty() => {
+                chacha20::engine(libcrypto, task)
             }
             Family::Cipher | Family::Aead => evp::cipher(libcrypto, task),
             Family::Hash => Digest::of(libcrypto, task)?.into_engine(),

@@ -1,8 +1,9 @@
 //! Which cipher runs in which mode. Each pair costs compile time, so only those in use are here.
 
 use aes::{Aes128, Aes128Dec, Aes128Enc, Aes192Dec, Aes192Enc, Aes256, Aes256Dec, Aes256Enc};
+use chacha20::ChaCha20;
 use cipher::consts::U16;
-use cipher::{BlockCipherDecrypt, BlockCipherEncrypt, BlockSizeUser, KeyInit};
+use cipher::{BlockCipherDecrypt, BlockCipherEncrypt, BlockSizeUser, KeyInit, KeyIvInit};
 use des::{Des, TdesEde3};
 use rc4::Rc4;
 use sha2::digest::block_buffer::BlockSizes;
@@ -13,6 +14,7 @@ use super::icbc;
 use super::modes::{self, Flow};
 use super::support::NAME;
 use crate::adapter::engine::{About, Built, Engine, put};
+use crate::adapter::message::nonce::after_zeros;
 use crate::adapter::message::pieces::Pieces;
 use crate::adapter::refusal::{Result, failed};
 use crate::adapter::task::ValidatedTask;
@@ -52,6 +54,9 @@ pub(super) fn engine(task: &ValidatedTask) -> Built {
         ("aria", _, 16) => basic::<aria::Aria128>(task),
         ("aria", _, 24) => basic::<aria::Aria192>(task),
         ("aria", _, 32) => basic::<aria::Aria256>(task),
+        ("chacha20", "", 32) => {
+            Ok(Box::new(ChaChaKey { key: task.key.clone(), nonce: after_zeros(&task.iv) }))
+        }
         ("rc4", "", 1..=256) => {
             task.require_iv_bytes(0).and(Ok(Box::new(Rc4Key(task.key.clone()))))
         }
@@ -132,6 +137,32 @@ impl<C: Encrypts + Decrypts + BlockSizeUser<BlockSize = U16>> Engine for Xts<C> 
             false => self.keys.decrypt_sector(&mut buffer[..length], tweak),
         }
         Ok(length)
+    }
+}
+
+/// The crate takes the key and the nonce together. A cipher's nonce is the same in each call.
+struct ChaChaKey {
+    key: Vec<u8>,
+    nonce: [u8; 12],
+}
+
+impl ChaChaKey {
+    fn start(&self) -> Result<impl Flow> {
+        ChaCha20::new_from_slices(&self.key, &self.nonce).map(modes::KeyStream).map_err(failed)
+    }
+}
+
+impl Engine for ChaChaKey {
+    fn about(&self) -> About {
+        About::streaming("chacha20::ChaCha20").noting("rekeys")
+    }
+
+    fn whole(&mut self, _nonce: &[u8], input: &[u8], output: &mut [u8]) -> Result<usize> {
+        self.start()?.finish(input, output)
+    }
+
+    fn pieces(&mut self, _nonce: &[u8], message: &mut Pieces) -> Result<()> {
+        self.start()?.drain(message)
     }
 }
 
