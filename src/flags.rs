@@ -18,6 +18,7 @@ const MORE_ON_BACKENDS: &str = "Repeat the flag, or join plain names with commas
 fn backend_help() -> String {
     let name = |row: &BackendEntry| match row.worker {
         WorkerKind::Users => format!("{}:COMMAND", row.name),
+        WorkerKind::UsersLibrary => format!("{}:FILE[#PREFIX]", row.name),
         _ => row.name.clone(),
     };
     format!("A library or runtime: {} or all", catalogue::backends().iter().map(name).join(", "))

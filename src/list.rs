@@ -102,7 +102,8 @@ fn backends(mut specs: Vec<BackendSpec>) -> Result<Document> {
             runtime.into(),
         ]);
     }
-    let own = "`--backend exec:COMMAND` adds a worker of your own.".into();
+    let own =
+        "`--backend library:FILE` adds a library of your own, and `exec:COMMAND` a worker.".into();
     let sections = vec![Section::new("", [Block::Table(view), Block::Note(own)])];
     Ok(Document { title: "Backends".into(), sections, data: vec![("list", data)] })
 }

@@ -100,7 +100,7 @@ fn the_examples_in_the_manual_and_the_help_are_accepted() {
     let mut tried = 0;
     for text in code.chain(helps) {
         for example in text.lines().filter_map(|line| line.trim().strip_prefix("cipherbench ")) {
-            let example = example.split(['#', '|', '>']).next().unwrap();
+            let example = example.split(" #").next().unwrap().split(['|', '>']).next().unwrap();
             let plans = ["run ", "study "].iter().any(|command| example.starts_with(command))
                 && !["--dry-run", "--published", "exec:"].iter().any(|word| example.contains(word));
             let ran =

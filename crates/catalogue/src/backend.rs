@@ -50,6 +50,11 @@ pub struct BackendEntry {
 const EVERYONES_SPEED_VARIABLES: [&str; 3] = ["LD_PRELOAD", "GLIBC_TUNABLES", "MALLOC_*"];
 
 impl BackendEntry {
+    /// Whether it is code of the user's, which only its `WHAT` can name.
+    pub fn is_users(&self) -> bool {
+        matches!(self.worker, WorkerKind::Users | WorkerKind::UsersLibrary)
+    }
+
     pub fn what_is_command(&self) -> bool {
         !self.what_is_file && !self.is_device
     }
@@ -71,6 +76,8 @@ pub enum WorkerKind {
     Runtime,
     /// A command of the user's.
     Users,
+    /// This program, on a file of the user's, each of whose functions is one algorithm.
+    UsersLibrary,
 }
 
 pub fn backends() -> &'static [BackendEntry] {

@@ -35,8 +35,8 @@ mod usage;
 pub use cache::cache_dir;
 pub use cgroups::cpu_quota_cores;
 pub use children::{
-    ATOMIC_WRITE_BYTES, is_readable, is_writable, kill_with_children, spawn_bound, wait_for_exit,
-    wait_with_usage,
+    ATOMIC_WRITE_BYTES, crashed, is_readable, is_writable, kill_with_children, spawn_bound,
+    wait_for_exit, wait_with_usage,
 };
 pub use cores::{
     current_core, fastest_cores, has_thread, pin, sleeps, threads_waiting_for_core,

@@ -129,8 +129,11 @@ impl FromStr for BackendSpec {
         }
         ensure!(label != Some(""), "the label before `=` is empty");
         ensure!(what != Some(""), "nothing follows the `:` after `{name}`");
-        let is_users = spec.entry().is_some_and(|row| row.worker == WorkerKind::Users);
-        ensure!(!is_users || what.is_some(), "`{name}` needs a command: `{name}:./my-worker`");
+        match spec.entry().filter(|_| what.is_none()).map(|row| row.worker) {
+            Some(WorkerKind::Users) => bail!("`{name}` needs a command: `{name}:./my-worker`"),
+            Some(WorkerKind::UsersLibrary) => bail!("`{name}` needs a file: `{name}:./mine.so`"),
+            _ => {}
+        }
         ensure!(
             name != Self::ALL || (label, what) == (None, None),
             "`all` takes no label or command"

@@ -12,3 +12,4 @@ pub(crate) mod openssl_cli;
 pub(crate) mod ring;
 pub(crate) mod rustcrypto;
 pub(crate) mod rustls;
+pub(crate) mod supercop;

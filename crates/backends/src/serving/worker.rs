@@ -17,6 +17,7 @@ use crate::libraries::openssl_cli::{self, Program};
 use crate::libraries::ring::Ring;
 use crate::libraries::rustcrypto::RustCrypto;
 use crate::libraries::rustls::Rustls;
+use crate::libraries::supercop::Supercop;
 
 enum Backend {
     Library(&'static dyn Library),
@@ -40,6 +41,9 @@ impl Worker {
             ("rustls", Some("rustcrypto")) => Backend::Library(&Rustls { is_second_opinion: true }),
             ("openssl", file) => Backend::Library(Box::leak(Box::new(OpenSsl::new(file)))),
             ("opencl", device) => Backend::Library(Box::leak(Box::new(OpenCl::new(device)))),
+            ("library", what) => {
+                Backend::Library(Box::leak(Box::new(Supercop::new(what.unwrap_or_default()))))
+            }
             ("openssl-cli", command) => {
                 Backend::Command(Program::new(command.unwrap_or("openssl"))?)
             }
@@ -50,7 +54,8 @@ impl Worker {
                 Some(library) => Backend::Library(Box::leak(Box::new(library))),
                 None => bail!(
                     "unknown worker `{name}`\n  the built-in ones are aws-lc, ring, rustcrypto, \
-                     rustls, openssl, openssl-cli, libsodium, libgcrypt, botan, mbedtls and opencl"
+                     rustls, openssl, openssl-cli, libsodium, libgcrypt, botan, mbedtls, opencl \
+                     and library"
                 ),
             },
         };

@@ -37,6 +37,12 @@ pub fn wait_for_exit(child: u32) {
     unsafe { libc::waitid(libc::P_PID, child, &mut mem::zeroed(), libc::WEXITED | libc::WNOWAIT) };
 }
 
+/// Whether a fault of its own ended it.
+pub fn crashed(status: ExitStatus) -> bool {
+    use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+    matches!(status.signal(), Some(SIGABRT | SIGBUS | SIGFPE | SIGILL | SIGSEGV | SIGTRAP))
+}
+
 pub fn is_readable(pipe: &ChildStdout, within: Duration) -> bool {
     is_ready(pipe, libc::POLLIN, within)
 }

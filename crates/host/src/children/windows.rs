@@ -39,6 +39,11 @@ pub fn spawn_bound(command: &mut Command) -> io::Result<Child> {
     Ok(child)
 }
 
+/// Whether a fault of its own ended it. Its status is then an NTSTATUS of the severity "error".
+pub fn crashed(status: ExitStatus) -> bool {
+    status.code().is_some_and(|code| code as u32 >> 28 == 0xc)
+}
+
 fn new_job() -> io::Result<OwnedHandle> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use catalogue::NativeNames;
+use catalogue::{Algorithm, Kind, NativeNames};
 use protocol::{Greeting, Task};
 use results::BackendSpec;
 
@@ -23,13 +23,14 @@ pub struct Backend {
     pub label: String,
     pub(crate) spec: BackendSpec,
     scratch: Arc<Scratch>,
-    timeout: Duration,
+    pub(crate) timeout: Duration,
     /// The whole run's, which no step of finding a backend may exceed.
     budget: Duration,
     found: OnceCell<Result<Found, Fault>>,
     /// The worker that answers questions. Nothing is ever timed in it.
     answerer: RefCell<Option<Worker>>,
     known_answers: RefCell<HashMap<&'static str, Result<(), Fault>>>,
+    identities: RefCell<HashMap<Kind, Option<&'static Algorithm>>>,
 }
 
 pub(crate) struct Found {
@@ -46,8 +47,8 @@ impl Backend {
         timeout: Duration,
         budget: Duration,
     ) -> Self {
-        let (found, answerer, known_answers) = Default::default();
-        Self { label, spec, scratch, timeout, budget, found, answerer, known_answers }
+        let (found, answerer, known_answers, identities) = Default::default();
+        Self { label, spec, scratch, timeout, budget, found, answerer, known_answers, identities }
     }
 
     /// Why it cannot be used, if it cannot. The first look may compile its worker.
@@ -90,6 +91,15 @@ impl Backend {
         prove: impl FnOnce() -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         self.known_answers.borrow_mut().entry(algorithm).or_insert_with(prove).clone()
+    }
+
+    /// Which algorithm `identify` found its function of this kind to be, which is asked only once.
+    pub(crate) fn identified_once(
+        &self,
+        kind: Kind,
+        identify: impl FnOnce() -> Option<&'static Algorithm>,
+    ) -> Option<&'static Algorithm> {
+        *self.identities.borrow_mut().entry(kind).or_insert_with(identify)
     }
 
     /// Two labels for one library prove nothing about each other, and nor do two wrappers of it.

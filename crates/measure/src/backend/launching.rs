@@ -15,7 +15,7 @@ pub(super) fn launch(spec: &BackendSpec, search: &Search) -> Result<Launch, Stri
     let launch = match entry.worker {
         WorkerKind::Runtime => return runtimes::launch(&spec.name, search, spec.no_aes),
         WorkerKind::Users => Launch::new(search.command.unwrap_or_default()),
-        WorkerKind::BuiltIn => {
+        WorkerKind::BuiltIn | WorkerKind::UsersLibrary => {
             let program = std::env::current_exe().map_err(|error| error.to_string())?;
             let what = match search.command {
                 Some(words) if entry.what_is_command() => {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use catalogue::WorkerKind;
 use itertools::Itertools;
 use results::BackendSpec;
 
@@ -99,7 +98,7 @@ fn expand(spec: &BackendSpec) -> Vec<BackendSpec> {
     if spec.name != BackendSpec::ALL {
         return vec![spec.clone()];
     }
-    let ours = catalogue::backends().iter().filter(|row| row.worker != WorkerKind::Users);
+    let ours = catalogue::backends().iter().filter(|row| !row.is_users());
     ours.map(|row| BackendSpec { no_aes: spec.no_aes, ..BackendSpec::named(&row.name) }).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use catalogue::{Algorithm, WorkerKind};
+use catalogue::Algorithm;
 use protocol::{Batch, Input, Task};
 use results::{LONG_CALL, MIN_PASSES, Operation, Scope};
 
@@ -135,7 +135,7 @@ fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
 
 /// A user's worker is asked nothing before the run, since it may hang.
 fn is_ours(backend: &Backend) -> bool {
-    backend.spec.entry().is_some_and(|row| row.worker != WorkerKind::Users)
+    backend.spec.entry().is_some_and(|row| !row.is_users())
 }
 
 /// A runtime that is not warm yet, or a command, says little in one call, so another stands in.

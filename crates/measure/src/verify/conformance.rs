@@ -6,6 +6,7 @@ use protocol::{Batch, Fields, Frame, Input, Operation, Request, Scope, Task};
 use results::Case;
 
 use super::expected::{CheckedTask, Verifier};
+use super::identity;
 use super::known_answers::{Check, known_answers};
 use crate::inputs::Message;
 use crate::worker::{LAST_CALL, Worker};
@@ -32,6 +33,9 @@ pub fn conformance(all_backends: &BackendSet, backend: &Backend) -> Vec<(&'stati
     let mut proven = Vec::new();
     for algorithm in measurable.filter(|_| backend.found().is_ok()) {
         suite.known_answers(algorithm);
+        if identity::rule_out(backend, algorithm).is_err() {
+            continue;
+        }
         if algorithm.kind.proof() == Proof::Counterpart {
             suite.public_key(algorithm);
         } else if algorithm.kind.proof() == Proof::Peer {

@@ -3,9 +3,9 @@
 use catalogue::{Algorithm, Answer, Keys, Kind};
 use protocol::{Input, Operation, Task};
 
-use crate::inputs::{keyed_task, test_task};
+use crate::inputs::keyed_task;
 use crate::scratch::Blob;
-use crate::{Backend, Fault, Output};
+use crate::{Fault, Output};
 
 /// One requirement, tried once. `Unsupported` means that it was skipped.
 pub struct Check {
@@ -32,17 +32,6 @@ pub(crate) enum Expected {
         start: Vec<u8>,
         is_genuine: bool,
     },
-}
-
-impl Backend {
-    /// Whether it passes the algorithm's known answers and rejects forgeries of them.
-    pub fn prove(&self, algorithm: &'static Algorithm) -> Result<(), Fault> {
-        self.proven_once(&algorithm.id, || prove(self, algorithm))
-    }
-
-    pub(crate) fn ask(&self, question: &Question) -> Result<(), Fault> {
-        question.judge(self.call(&question.task))
-    }
 }
 
 impl Question {
@@ -94,34 +83,6 @@ pub(crate) fn same(output: &Blob, right: &Blob) -> Result<(), Fault> {
         (length, right) if length != right => format!("the output has {length} bytes, not {right}"),
         _ => format!("the output is wrong from byte {offset} on"),
     }))
-}
-
-/// A library may refuse some answers, such as one with an odd key, but must pass all the others.
-fn prove(backend: &Backend, algorithm: &Algorithm) -> Result<(), Fault> {
-    backend.found()?;
-    if algorithm.kind == Kind::Handshake {
-        // It has no known answer, and is checked by its peer.
-        let usual = algorithm.handshake_task(Operation::Server, &algorithm.default_parameters());
-        return backend.call(&usual).map(drop);
-    }
-    let (mut passed, mut refusal) = (false, None);
-    for (question, forgeries) in known_answers(algorithm) {
-        match backend.ask(&question) {
-            Err(fault @ Fault::Unsupported(_)) => refusal = refusal.or(Some(fault)),
-            answer => {
-                answer?;
-                forgeries.iter().try_for_each(|forgery| backend.ask(forgery))?;
-                passed = true;
-            }
-        }
-    }
-    match refusal.filter(|_| !passed) {
-        // A library that agrees with fresh keys only has no known answer; another backend checks it.
-        Some(_) if algorithm.kind == Kind::Agreement => {
-            backend.call(&test_task(algorithm, Operation::Exchange, 0)).map(drop)
-        }
-        refusal => refusal.map_or(Ok(()), Err),
-    }
 }
 
 /// Each of the algorithm's known answers in each direction, with its forgeries.

@@ -126,6 +126,9 @@ impl Process {
                 self.failure(&format!("timed out: no reply within {timeout} (see --timeout)"))
             }
             Some(complaint) => self.failure(&format!("broke the protocol: {complaint}")),
+            None if ended.is_some_and(|(status, _)| host::crashed(status)) => {
+                self.failure(&format!("crashed{}", describe(ended)))
+            }
             None => self.failure(&format!("stopped without replying{}", describe(ended))),
         }
     }

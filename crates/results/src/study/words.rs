@@ -155,8 +155,7 @@ impl Word for BackendSpec {
 
     #[cfg(feature = "schemas")]
     fn schema() -> Schema {
-        let ours =
-            catalogue::backends().iter().filter(|row| row.worker != catalogue::WorkerKind::Users);
+        let ours = catalogue::backends().iter().filter(|row| !row.is_users());
         let pattern = |row: &catalogue::BackendEntry| {
             format!("{}{}", row.name, if row.is_device { "(:.+)?" } else { "" })
         };

@@ -10,7 +10,7 @@ use crate::adapter::keys::der_keys::unreadable;
 use crate::adapter::refusal::{Result, bad, unsupported};
 use crate::adapter::task::ValidatedTask;
 
-const SECRET_BYTES: usize = 32;
+pub(crate) const SECRET_BYTES: usize = 32;
 
 /// `size` is the number in the algorithm's name.
 ///
@@ -23,12 +23,17 @@ pub(crate) trait MlKem: Sync {
     unsafe fn open(&self, size: u16, key: &[u8], text: &[u8], secret: &mut [u8]) -> Result<()>;
 }
 
-pub(crate) fn engine(library: &'static dyn MlKem, size: u16, task: &ValidatedTask) -> Built {
-    let [public_bytes, private_bytes, text_bytes] = match size {
+/// Those of the public key, the private key and the ciphertext.
+pub(crate) fn lengths(size: u16) -> [usize; 3] {
+    match size {
         512 => [800, 1632, 768],
         768 => [1184, 2400, 1088],
         _ => [1568, 3168, 1568],
-    };
+    }
+}
+
+pub(crate) fn engine(library: &'static dyn MlKem, size: u16, task: &ValidatedTask) -> Built {
+    let [public_bytes, private_bytes, text_bytes] = lengths(size);
     let of_length = |key: &Vec<u8>, bytes| match key.len() == bytes {
         true => Ok(key.clone()),
         false => Err(unreadable("it has the wrong length")),
