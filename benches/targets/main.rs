@@ -7,6 +7,7 @@ mod gate;
 mod handshakes;
 mod loaded_libraries;
 mod long_calls;
+mod own_library;
 mod parallel;
 mod passwords;
 mod repeats;
@@ -17,7 +18,7 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 19] = [
+const PARTS: [Part; 20] = [
     ("repeats", repeats::measure),
     ("large-messages", long_calls::large_messages),
     ("new-processes", long_calls::new_processes),
@@ -27,6 +28,7 @@ const PARTS: [Part; 19] = [
     ("gate", gate::measure),
     ("libraries", fairness::libraries),
     ("loaded-libraries", loaded_libraries::measure),
+    ("own-library", own_library::measure),
     ("public-key", fairness::public_key),
     ("handshakes", handshakes::measure),
     ("runtimes", fairness::runtimes),

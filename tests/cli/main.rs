@@ -22,6 +22,8 @@ mod modes;
 mod names;
 mod old_files;
 mod other_systems;
+mod own_library;
+mod own_library_examples;
 mod parameters;
 mod recommend;
 mod recommend_cut;
