@@ -15,7 +15,7 @@ pub(crate) enum Exit {
     /// Bad usage or an unreadable input: what every error that reaches `main` becomes.
     Usage = 2,
     Slowdown = 3,
-    /// A slowdown could not be ruled out, and the user asked to fail on that.
+    /// The gate could neither show a slowdown nor rule one out.
     Undecided = 4,
     Interrupted = 130,
 }

@@ -8,11 +8,13 @@ use crate::flags::parse_percent;
 
 #[derive(clap::Args)]
 pub(crate) struct Gate {
-    /// Exit with status 3 if a case is surely slower, and takes longer by more than this, such as 5%
+    /// Exit with status 3 if a case surely takes longer by more than this, such as 5%
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_hyphen_values = true)]
     pub fail_if_slower: Option<f64>,
-    /// Exit with status 4 if such a slowdown is neither shown nor ruled out for some case
-    #[arg(long, requires = "fail_if_slower")]
+    /// Exit with status 4 if the gate can neither pass nor fail some case; =false exits with 0
+    #[arg(long, requires = "fail_if_slower", value_name = "BOOL", action = clap::ArgAction::Set)]
+    #[arg(num_args = 0..=1, require_equals = true, ignore_case = true)]
+    #[arg(default_value = "true", default_missing_value = "true")]
     fail_if_undecided: bool,
 }
 
@@ -23,13 +25,10 @@ impl Gate {
             Conclusion::Passed(_) => return Exit::Done,
             Conclusion::Broken(_) => Exit::Fault,
             Conclusion::Slower(_) => Exit::Slowdown,
-            Conclusion::Undecided { .. } | Conclusion::TooFewJudged { .. }
-                if self.fail_if_undecided =>
-            {
-                Exit::Undecided
-            }
-            Conclusion::Undecided { .. } => Exit::Done,
-            Conclusion::NothingShared | Conclusion::TooFewJudged { .. } => Exit::Usage,
+            Conclusion::Undecided { .. } if self.fail_if_undecided => Exit::Undecided,
+            // Even without the switch, a gate that compared nothing is a mistake.
+            _ if comparison.pairs.is_empty() => Exit::Usage,
+            Conclusion::Undecided { .. } | Conclusion::NothingShared => Exit::Done,
         };
         if exit != Exit::Done {
             exit::tell(&format!("error: {}", comparison_conclusion(comparison)));

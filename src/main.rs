@@ -34,7 +34,7 @@ use clap::{CommandFactory, Parser, Subcommand};
   cipherbench study aes-modes -o report.html
 
 Exit status: 0 done; 1 a case was wrong or failed, or nothing could be measured; 2 bad usage or an
-unreadable input; 3 --fail-if-slower found a slowdown; 4 --fail-if-undecided could not rule one out;
+unreadable input; 3 --fail-if-slower found a slowdown; 4 it could not rule one out;
 130 interrupted, with what was measured saved.")]
 struct Cli {
     #[command(subcommand)]

@@ -8,7 +8,7 @@ use aes_gcm::{AeadInOut, KeyInit};
 use results::Record;
 use ring::aead;
 
-use crate::rig::{Rig, at_least, loops, measured, ns, row};
+use crate::rig::{Rig, loops, measured, near_a_bare_loop, ns, row};
 
 const SIZES: [(usize, &str); 2] = [(64, "64 B"), (16384, "16 KiB")];
 
@@ -42,12 +42,8 @@ pub(crate) fn hold_on(
     }
     let rates = best.map(|(ours, bare)| bare / ours);
     let name = backend.split(':').next().unwrap();
-    row(
-        &format!("`{name}` over a bare loop: GCM at {}; {}", SIZES[0].1, SIZES[1].1),
-        &format!("{target} or more"),
-        format!("{:.2}; {:.2}", rates[0], rates[1]),
-        rates.iter().all(|&rate| rate >= target),
-    );
+    let what = format!("`{name}` over a bare loop: GCM at {}; {}", SIZES[0].1, SIZES[1].1);
+    near_a_bare_loop(&what, target, &rates);
 }
 
 /// Whole pages, since a copy between buffers that are badly placed can be three times slower.
@@ -135,7 +131,9 @@ pub(crate) fn public_key(rig: &Rig) {
             their_rate = their_rate.max(rig.openssl_speed(theirs, 0));
         }
         let ratio = our_rate / their_rate;
-        at_least(&format!("`{ours}` over `openssl speed -elapsed`"), 0.95, ratio);
+        // Its figure is a mean, neighbours and all, so ours may be further ahead than of a bare loop.
+        let what = format!("`{ours}` over `openssl speed -elapsed`");
+        row(&what, "0.95 to 1.25", format!("{ratio:.2}"), (0.95..=1.25).contains(&ratio));
     }
 }
 

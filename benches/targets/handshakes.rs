@@ -11,7 +11,7 @@ use rustls::{
 };
 
 use crate::fairness::fastest_batch_ns;
-use crate::rig::{Rig, at_least, loops};
+use crate::rig::{Rig, loops, near_a_bare_loop};
 
 const TURNS: usize = 5;
 const HANDSHAKES: usize = 300;
@@ -38,10 +38,10 @@ fn hold(rig: &Rig, backend: &str, bare_ns: impl Fn() -> f64) {
         let run = rig.run(&format!("tls13 --op server --backend {backend}"));
         (ours, bare) = (ours.min(fastest_batch_ns(&run.cases[0])), bare.min(bare_ns()));
     }
-    at_least(
+    near_a_bare_loop(
         &format!("`{backend}` over a bare loop: a TLS server's full handshake"),
         0.9,
-        bare / ours,
+        &[bare / ours],
     );
 }
 

@@ -50,7 +50,8 @@ pub(crate) fn large_messages(rig: &Rig) {
         }
         all_ratios.extend([key_size, gcm, chacha]);
     }
-    intervals(&all_ratios);
+    intervals(&all_ratios, ("98%", |percent| percent >= 98.0));
+    widths(&all_ratios);
 }
 
 /// The real leads are larger, so each interval must also be narrow enough for one of 15%.
@@ -64,21 +65,25 @@ fn leads<'r>(scope: &str, ratios: impl Iterator<Item = &'r Ratio>, seconds: Vec<
     share(&what, ("95%", |percent| percent >= 95.0), ratios.map(is_decided));
     let (median, slow) = (percentile(0.5, seconds.clone()), percentile(0.9, seconds));
     let took = format!("{median:.1} s; {slow:.1} s");
-    row("Wall time for those four cases: median; 90th percentile", "12 s", took, median <= 12.0);
+    row(
+        "Wall time for those four cases: median; 90th percentile",
+        "12 s; 12 s",
+        took,
+        slow <= 12.0,
+    );
 }
 
-fn intervals(series: &[Vec<Ratio>]) {
+fn intervals(series: &[Vec<Ratio>], target: (&str, fn(f64) -> bool)) {
     let holds = series.iter().flat_map(|ratios| {
         let long_run = percentile(0.5, ratios.iter().map(|ratio| ratio.value));
         ratios
             .iter()
             .map(move |it| it.interval.is_some_and(|(low, high)| (low..=high).contains(&long_run)))
     });
-    share(
-        "Intervals of all those ratios that hold the long-run value",
-        ("95%", |it| it >= 95.0),
-        holds,
-    );
+    share("99% intervals of all those ratios that hold the long-run value", target, holds);
+}
+
+fn widths(series: &[Vec<Ratio>]) {
     let width = |ratio: &Ratio| {
         ratio.interval.map_or(f64::MAX, |(low, high)| 50.0 * (high - low) / ratio.value)
     };
@@ -131,21 +136,25 @@ pub(crate) fn without_probe(rig: &Rig) {
             "CIPHERBENCH_NO_PROBE=1 '{}' run {CIPHERS} --op encrypt --size {size} --backend openssl --format json",
             rig::program()
         );
-        let run = |_| Results::from_json(&rig.stdout("env", &line)).unwrap();
-        let runs = (0..REPEATS).map(run).collect_vec();
+        let runs = (0..REPEATS).map(|_| rig.keep(&rig.stdout("env", &line))).collect_vec();
+        let slowest = runs.iter().map(|run| run.settings.elapsed_ms).max().unwrap() as f64 / 1e3;
         let [key_size, gcm, chacha] = [1, 2, 3].map(|case| ratios(&runs, case));
         let spreads = [&gcm, &chacha, &key_size].map(|ratios| spread_of(ratios));
         row(
             &format!(
                 "{size} with no probe: GCM; ChaCha; AES-256-CBC against AES-128-CBC, between repeats"
             ),
-            "5%",
-            spreads.iter().map(|spread| format!("{spread:.1}%")).join("; "),
-            spreads.iter().all(|&spread| spread <= 5.0),
+            "5%, in 10 s",
+            format!(
+                "{}, in {slowest:.1} s at most",
+                spreads.iter().map(|it| format!("{it:.1}%")).join("; ")
+            ),
+            spreads.iter().all(|&spread| spread <= 5.0) && slowest <= 10.0,
         );
         all_ratios.extend([key_size, gcm, chacha]);
     }
-    intervals(&all_ratios);
+    intervals(&all_ratios, ("98%", |percent| percent >= 98.0));
+    widths(&all_ratios);
 }
 
 pub(crate) fn false_alarms(rig: &Rig) {

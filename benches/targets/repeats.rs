@@ -65,7 +65,10 @@ fn repeatability(runs: &[Results], yardstick: &[f64]) {
         format!("{ours:.2}% against {theirs:.1}%"),
         ours <= 1.5 && ours * 10.0 <= theirs,
     );
-    let cycles = |run| measured(find(run, "aes-128-cbc")).probed_cycles_per_call();
+    let cycles = |run| {
+        let cbc = measured(find(run, "aes-128-cbc"));
+        cbc.probed_cycles(cbc.basis())
+    };
     let cycles = spread(&runs.iter().filter_map(cycles).map(|cycles| cycles.value).collect_vec());
     row(
         "AES-128-CBC's cycles a byte, between repeats (95th percentile)",
@@ -88,7 +91,7 @@ fn trips_gate(rig: &Rig, before: &Results, after: &Results) -> bool {
         .status
         .code()
     {
-        Some(code @ (0 | 3)) => code == 3,
+        Some(code @ (0 | 3 | 4)) => code == 3,
         other => panic!("compare ended with {other:?}"),
     }
 }
@@ -116,7 +119,7 @@ fn coverage(runs: &[Results]) {
     let holds = |case: usize| {
         let quiet =
             runs.iter().map(|run| measured(&run.cases[case])).filter(|m| m.basis() == Basis::Quiet);
-        let estimates = quiet.filter_map(|m| m.probed_cycles_per_call()).collect_vec();
+        let estimates = quiet.filter_map(|m| m.probed_cycles(Basis::Quiet)).collect_vec();
         let values = estimates.iter().map(|estimate| estimate.value).collect_vec();
         let intervals = estimates.into_iter().filter_map(|estimate| estimate.interval);
         intervals.map(move |(low, high)| (low..=high).contains(&percentile(0.5, values.clone())))

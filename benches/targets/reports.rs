@@ -23,8 +23,8 @@ pub(crate) fn measure(rig: &Rig) {
     let ((few, _), (seconds, bytes)) = (cost(1000), cost(10_000));
     row(
         "An HTML report on 10,000 cases",
-        "5 s, 500 MB, about 10 times the time of 1,000",
+        "5 s, 500 MB, 12 times the time of 1,000",
         format!("{seconds:.1} s, {:.0} MB, {:.1} times", bytes / 1e6, seconds / few),
-        seconds < 5.0 && bytes < 500e6 && seconds / few < 15.0,
+        seconds < 5.0 && bytes < 500e6 && seconds / few <= 12.0,
     );
 }

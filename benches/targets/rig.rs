@@ -45,7 +45,17 @@ impl Rig {
         let started = Instant::now();
         let json = self.stdout(program(), &format!("run {line} --format json"));
         let seconds = started.elapsed().as_secs_f64();
-        (Results::from_json(&json).unwrap(), seconds)
+        (self.keep(&json), seconds)
+    }
+
+    /// Also saves the run where `CIPHERBENCH_KEEP_RUNS` names a folder, so that it can be put
+    /// through other statistics.
+    pub(crate) fn keep(&self, json: &str) -> Results {
+        if let Some(folder) = std::env::var_os("CIPHERBENCH_KEEP_RUNS") {
+            let number = std::fs::read_dir(&folder).unwrap().count();
+            std::fs::write(Path::new(&folder).join(format!("{number:04}.json")), json).unwrap();
+        }
+        Results::from_json(json).unwrap()
     }
 
     /// One figure of the result line of `openssl speed`, counted from 0 after its name.
@@ -99,6 +109,14 @@ pub(crate) fn row(what: &str, target: &str, measured: String, met: bool) {
 
 pub(crate) fn at_least(what: &str, target: f64, measured: f64) {
     row(what, &format!("{target} or more"), format!("{measured:.2}"), measured >= target);
+}
+
+/// A rate far above a bare loop's shows that the two do not do the same work.
+pub(crate) fn near_a_bare_loop(what: &str, least: f64, rates: &[f64]) {
+    const MOST: f64 = 1.1;
+    let measured = rates.iter().map(|rate| format!("{rate:.2}")).join("; ");
+    let met = rates.iter().all(|rate| (least..=MOST).contains(rate));
+    row(what, &format!("{least} to {MOST}"), measured, met);
 }
 
 /// The 95th percentile of the difference between any two repeats, in percent.

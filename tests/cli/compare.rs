@@ -1,5 +1,6 @@
 //! `compare` and its gate, on results whose times we chose.
 
+use analysis::compare::{Comparison, Conclusion};
 use results::{Outcome, Record, Results};
 
 use crate::harness::*;
@@ -18,7 +19,7 @@ fn gate(before: &Results, after: &Results) -> Ran {
 
 #[test]
 fn the_gate_trips_only_beyond_its_margin() {
-    for (factor, code) in [(1.0, 0), (0.5, 0), (1.04, 0), (1.06, 3)] {
+    for (factor, code) in [(1.0, 0), (0.5, 0), (1.04, 0), (1.05, 4), (1.06, 3)] {
         assert_eq!(gate(&thirty("a", 1.0), &thirty("a", factor)).code, Some(code), "{factor}");
     }
 }
@@ -34,24 +35,28 @@ fn a_slowdown_without_the_gate_is_reported_and_exits_0() {
 
 #[test]
 fn the_gate_allows_for_the_number_of_cases() {
-    // Welch's t for the first case is 4.2 on 10 degrees of freedom: p is 0.002, or 0.06 among 30.
+    // Against the margin, Welch's t for the first case is 4.2 on 10 degrees of freedom: p is 0.002,
+    // or 0.06 among 30.
     let run = |ns, count| {
         let mut results = thirty("a", 1.0);
         results.cases[0] = spread(gcm(1, "a"), ns, 0.061);
         results.cases.truncate(count);
         results
     };
-    assert_eq!(gate(&run(100.0, 1), &run(110.0, 1)).code, Some(3));
-    let among_many = gate(&run(100.0, 30), &run(110.0, 30));
-    assert_eq!(among_many.code, Some(0));
-    assert_line(&among_many.stdout, "too uncertain to fail the gate: 1 case");
+    assert_eq!(gate(&run(100.0, 1), &run(115.5, 1)).code, Some(3));
+    let among_many = gate(&run(100.0, 30), &run(115.5, 30));
+    assert_eq!(among_many.code, Some(4));
+    assert_line(&among_many.stderr, "cannot tell for 1 of 30 cases");
 }
 
 #[test]
 fn a_slower_clock_on_the_same_processor_is_no_slowdown() {
     let mut after = thirty("a", 1.0);
     after.cases[0] = changed(after.cases[0].clone(), |measured| {
-        measured.samples.iter_mut().flat_map(|s| &mut s.quiet_ns).for_each(|ns| *ns += *ns / 10);
+        for sample in &mut measured.samples {
+            sample.quiet_ns.iter_mut().for_each(|ns| *ns += *ns / 10);
+            sample.quiet_clock_khz = Some(3_000_000 * 10 / 11);
+        }
     });
     assert_eq!(gate(&thirty("a", 1.0), &after).code, Some(0));
     after.machine.processor = "6502".into();
@@ -67,7 +72,9 @@ fn a_case_that_turned_wrong_exits_1_even_beside_a_slowdown() {
     let ran = gate(&thirty("a", 1.0), &after);
     assert_eq!(ran.code, Some(1));
     assert_line(&ran.stdout, "measured wrong bad tag");
-    assert_eq!(gate(&after, &after).code, Some(0));
+    let still_wrong = gate(&after, &after);
+    assert_eq!(still_wrong.code, Some(4));
+    assert_line(&still_wrong.stderr, "`a` has no figure: bad tag");
 }
 
 #[test]
@@ -84,7 +91,7 @@ fn the_gate_does_not_pass_on_a_few_of_the_cases_or_none() {
     let first = |count| run_of(thirty("a", 1.0).cases.into_iter().take(count));
     let sandbox = saved(&[&first(30), &first(29)]);
     let ran = sandbox.run("compare a.json b.json --fail-if-slower 5% --format csv");
-    assert_eq!(ran.code, Some(0));
+    assert_eq!(ran.code, Some(4));
     assert_line(&ran.stderr, "warning: Measured only before: 1 case.");
     assert_line(&ran.stderr, "cannot tell for 1 of 30 cases");
     let unmatched = rows(&sandbox.out("compare a.json b.json --table unmatched --format csv"));
@@ -93,17 +100,18 @@ fn the_gate_does_not_pass_on_a_few_of_the_cases_or_none() {
         ["30", "measured", ""]
     );
 
-    let few = gate(&first(30), &first(3));
-    assert!(few.code == Some(2) && few.stderr.contains("3 of the 30"), "{}", few.stderr);
     let none = gate(&first(30), &run_of([timed(gcm(99, "a"), 100.0)]));
-    assert!(none.code == Some(2) && none.stderr.contains("No case"), "{}", none.stderr);
+    assert_eq!(none.code, Some(4));
+    assert_line(&none.stderr, "only one side has the case");
 }
 
 #[test]
 fn the_gate_does_not_pass_on_figures_without_intervals() {
     let once = |record| changed(record, |measured| measured.samples.truncate(1));
     let after = run_of(thirty("a", 3.0).cases.into_iter().map(once));
-    assert_eq!(gate(&thirty("a", 1.0), &after).code, Some(2));
+    let ran = gate(&thirty("a", 1.0), &after);
+    assert_eq!(ran.code, Some(4));
+    assert_line(&ran.stderr, "too few timings");
 }
 
 #[test]
@@ -129,7 +137,7 @@ fn a_margin_must_be_a_percentage() {
 #[test]
 fn the_margin_is_quoted_as_it_was_given() {
     let sandbox = saved(&[&thirty("a", 1.0)]);
-    for margin in ["7%", "12.5%", "0.01%"] {
+    for margin in ["7%", "12.5%", "1.01%"] {
         let text = sandbox.out(&format!("compare a.json a.json --fail-if-slower {margin}"));
         assert_line(&text, &format!("of more than {margin} is"));
     }
@@ -144,12 +152,55 @@ fn the_gate_never_says_that_it_passes_a_case_that_it_could_not_judge() {
         let mut after = steady.clone();
         after.cases[0] = doubt;
         let ran = gate(&steady, &after);
-        assert!(ran.code == Some(0) && !ran.stdout.contains("passes"), "{}", ran.stdout);
+        assert!(ran.code == Some(4) && !ran.stdout.contains("passes"), "{}", ran.stdout);
         assert_line(&ran.stdout, "cannot tell for 1 of 30 cases");
         let strict = "compare a.json b.json --fail-if-slower 5% --fail-if-undecided";
         assert_eq!(saved(&[&steady, &after]).run(strict).code, Some(4));
         assert_eq!(saved(&[&steady, &steady]).run(strict).code, Some(0));
+        assert_eq!(saved(&[&steady, &after]).run(&format!("{strict}=false")).code, Some(0));
     }
+}
+
+#[test]
+fn a_library_that_did_not_load_does_not_pass_and_the_message_says_why() {
+    let sides = "--backend old=ring --backend a=ring --backend b=openssl:/nope/libcrypto.so";
+    for baseline in ["old", "b"] {
+        let gate = format!("--baseline {baseline} --fail-if-slower 1000%");
+        let ran = Sandbox::new().run(&format!("run aes-128-gcm --size 64 {sides} {gate}"));
+        assert_eq!(ran.code, Some(4), "{}", ran.stderr);
+        assert_line(&ran.stderr, "`b` has no figure");
+        assert!(ran.stderr.contains("libcrypto.so") && !ran.stderr.contains("--time"));
+    }
+}
+
+/// As a race does it: it looks at the passes, and doubles them while the gate is undecided.
+fn simulated_race(random: &mut fastrand::Rng, slowdown: f64, noise: f64) -> Conclusion {
+    let mut normal = || (0..12).map(|_| random.f64()).sum::<f64>() - 6.0;
+    let sides = [("old", 1.0), ("new", 1.0 + slowdown)].map(|(label, factor)| {
+        (label, (0..320).map(|_| 100.0 * factor * (noise * normal()).exp()).collect::<Vec<_>>())
+    });
+    let look = |looks: u8| {
+        let mut race = run_of(sides.iter().map(|(label, times)| {
+            let so_far = with_passes(gcm(64, label), times[..5 << looks].iter().copied());
+            changed(so_far, |measured| measured.looks = looks)
+        }));
+        race.settings.baseline = Some("old".into());
+        Comparison::race(&race, 0.05).conclusion()
+    };
+    let is_open = |it: &Conclusion| matches!(it, Conclusion::Undecided { .. });
+    (1..6).map(look).find(|it| !is_open(it)).unwrap_or_else(|| look(6))
+}
+
+#[test]
+fn near_the_margin_a_race_is_wrong_at_most_once_in_100() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut count = |slowdown, conclusion| {
+        let noises = [0.02, 0.04].into_iter().cycle().take(200);
+        noises.filter(|&noise| simulated_race(&mut random, slowdown, noise) == conclusion).count()
+    };
+    assert!(count(0.04, Conclusion::Slower(1)) <= 2);
+    assert!(count(0.06, Conclusion::Passed(1)) <= 2);
+    assert_eq!(count(0.10, Conclusion::Slower(1)), 200);
 }
 
 #[test]
@@ -183,10 +234,10 @@ fn only_undecided_pairs_of_a_race_are_sampled_further() {
 
 #[test]
 fn both_figures_are_shown_on_the_basis_of_their_ratio() {
-    let quiet = changed(timed(gcm(1000, "a"), 1000.0), |measured| {
-        measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![4_000_000]);
+    let quiet = changed(timed(gcm(1000, "a"), 4000.0), |measured| {
+        measured.samples.iter_mut().for_each(|sample| sample.fastest_ns = Some(1_000_000));
     });
-    let observed = changed(timed(gcm(1000, "a"), 2000.0), |measured| measured.samples.truncate(4));
-    let text = saved(&[&run_of([quiet]), &run_of([observed])]).out("compare a.json b.json");
-    assert_line(&text, "faster ~250 MB/s ~500 MB/s");
+    let never_quiet = with_passes(gcm(1000, "a"), [2000.0; 4]);
+    let text = saved(&[&run_of([quiet]), &run_of([never_quiet])]).out("compare a.json b.json");
+    assert_line(&text, "slower ~1.00 GB/s ~500 MB/s");
 }

@@ -17,9 +17,16 @@ fn among_frozen_files() -> Sandbox {
 
 /// Summaries are left out: they are worked out again from the samples.
 fn assert_holds_all_of(now: &Value, then: &Value) {
+    let cause_of_cut = then["reason"].as_str().and_then(|it| it.strip_prefix("not measured: "));
     match then {
-        Value::Object(then) => (then.iter().filter(|(key, _)| *key != "summary"))
-            .for_each(|(key, then)| assert_holds_all_of(&now[key], then)),
+        Value::Object(then) => {
+            let mut expected = then.clone();
+            expected.remove("summary");
+            if let Some(cause) = cause_of_cut {
+                (expected["status"], expected["reason"]) = ("cut".into(), cause.into());
+            }
+            expected.iter().for_each(|(key, then)| assert_holds_all_of(&now[key], then));
+        }
         Value::Array(then) => {
             then.iter().enumerate().for_each(|(at, then)| assert_holds_all_of(&now[at], then))
         }
@@ -28,13 +35,32 @@ fn assert_holds_all_of(now: &Value, then: &Value) {
 }
 
 #[test]
-fn the_frozen_results_file_opens_whole() {
-    let text = fs::read_to_string(project("tests/frozen/results.json")).unwrap();
-    let again = Results::from_json(&text).unwrap().to_json();
-    assert_holds_all_of(
-        &serde_json::from_str(&again).unwrap(),
-        &serde_json::from_str(&text).unwrap(),
-    );
+fn each_frozen_results_file_opens_whole_and_compares_with_a_new_run() {
+    let sandbox = Sandbox::new();
+    let gcm = "run aes-128-gcm --op encrypt --size 64 --backend aws-lc,ring";
+    sandbox.out(&format!("{gcm} -o plain.json"));
+    sandbox.out(&format!("{gcm} --data text --aad 13 -o text.json"));
+    for name in ["results.json", "second.json", "0.1/run.json", "0.1/study.json"] {
+        let text = fs::read_to_string(project("tests/frozen").join(name)).unwrap();
+        let again = Results::from_json(&text).unwrap().to_json();
+        let mut then: Value = serde_json::from_str(&text).unwrap();
+        then["version"] = 2.into();
+        assert_holds_all_of(&serde_json::from_str(&again).unwrap(), &then);
+
+        fs::write(sandbox.path("old.json"), text).unwrap();
+        sandbox.out("report old.json -o old.html");
+        let new = if name == "0.1/run.json" { "plain.json" } else { "text.json" };
+        let compared = sandbox.csv(&format!("compare old.json {new}")).rows(0);
+        assert!(compared[0]["ratio_low"].parse::<f64>().is_ok(), "{name}: {compared:?}");
+    }
+}
+
+#[test]
+fn a_file_without_the_kind_of_work_has_it_inferred() {
+    let cold = results::Case { scope: results::Scope::Cold, ..gcm(64, "a") };
+    let now = run_of([timed(cold, 100.0)]);
+    let then = now.to_json().replace(r#""work":"new-process","#, "");
+    assert_eq!(Results::from_json(&then.replace(r#""version":2"#, r#""version":1"#)).unwrap(), now);
 }
 
 #[test]
@@ -53,7 +79,10 @@ fn the_frozen_command_lines_keep_their_exit_codes_and_columns() {
         else {
             panic!("{line}")
         };
-        let ran = sandbox.csv(arguments);
+        // The changelog's step for a gate that is to pass what it cannot judge.
+        let upgraded =
+            arguments.replace("--fail-if-slower", "--fail-if-undecided=false --fail-if-slower");
+        let ran = sandbox.csv(&upgraded);
         assert_eq!(ran.code, code.parse().ok(), "`{arguments}`: {}", ran.stderr);
         let rows = rows(&ran.stdout);
         for column in columns.split_whitespace() {

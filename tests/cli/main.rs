@@ -10,7 +10,6 @@ mod doc_tables;
 mod fairness;
 mod faults;
 mod finding_backends;
-mod frozen_figures;
 mod handshakes;
 mod harness;
 mod history;

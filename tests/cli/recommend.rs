@@ -326,19 +326,31 @@ fn each_table_has_one_basis_so_its_speeds_give_its_ratios_and_cores() {
     let stalled = changed(hash("sha256", 1000.0), |measured| {
         measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![4_000_000]);
     });
-    let never_quiet = changed(hash("sha3-256", 8000.0), |measured| {
-        measured.samples.iter_mut().for_each(|s| (s.quiet_ns, s.quiet_cycles) = (vec![], vec![]));
-    });
+    let never_quiet = with_passes(Case::new("sha3-256", Hash, 16384, "ring"), [8000.0; 4]);
     let sandbox = sandbox([[stalled, hash("sha512", 2000.0), never_quiet]]);
     let text = sandbox.out("recommend hash --from a.json --unit calls/s --rate 1M/s");
     let tables =
         text.split("\n\n").filter(|part| part.contains("algorithm  backend")).collect_vec();
-    assert_line(tables[0], "sha256 ring 1,000,000/s");
-    assert_line(tables[0], "sha512 ring 500,000/s 0.500×");
-    assert_line(tables[1], "sha256 ring 250,000/s");
-    assert_line(tables[1], "sha3-256 ring 125,000/s 0.500×");
-    assert_line(tables[2], "sha512 ring 500,000/s 2.00");
-    assert_line(tables[2], "sha256 ring 250,000/s 4.00");
+    assert_line(tables[0], "in the least disturbed calls");
+    assert_line(tables[0], "sha512 ring 500,450/s 0.500×");
+    assert_line(tables[0], "sha3-256 ring 125,000/s 0.125×");
+    assert_line(tables[1], "sha512 ring 500,000/s 2.00");
+    assert_line(tables[1], "sha256 ring 250,000/s 4.00");
+}
+
+#[test]
+fn a_ranking_never_puts_a_lower_figure_above_a_higher_one() {
+    let signs = |id, ns| timed(Case::new(id, Sign, 32, "ring"), ns);
+    // Quiet, it beats the other's mean. With the neighbours that both met, it does not.
+    let slowed = changed(signs("ed25519", 68_000.0), |measured| {
+        measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![100_000_000]);
+    });
+    let random = changed(signs("ml-dsa-65", 85_000.0), |measured| measured.samples.truncate(4));
+    let rows =
+        sandbox([[slowed, random]]).csv("recommend signature --op sign --from a.json").rows(0);
+    let ranked = rows.iter().map(|row| [&*row["algorithm"], &row["basis"]]).collect_vec();
+    assert_eq!(ranked, [["ml-dsa-65", "observed"], ["ed25519", "observed"]]);
+    assert_near(&rows[1]["calls_per_second"], 10_000.0);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn logins(case: Case, times_ms: impl IntoIterator<Item = f64>) -> Record {
         ..Sample::default()
     };
     let samples = times_ms.into_iter().zip(0..).map(sample).collect();
-    let mut measurement = Measurement { work: Some(Work::NewProcess), samples, ..<_>::default() };
+    let mut measurement = Measurement { work: Work::NewProcess, samples, ..<_>::default() };
     let own = catalogue::find(&case.algorithm).unwrap().memory_bytes(&case.parameters);
     measurement.resources.peak_memory_bytes = Some(u64::from(case.jobs) * (own + 50_000));
     Record::new(case, Outcome::Measured(measurement.into()))

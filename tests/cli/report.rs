@@ -15,11 +15,10 @@ fn the_cases_table_has_its_published_columns_and_nothing_for_what_is_missing() {
     assert_eq!(
         csv.lines().next().unwrap(),
         "machine,algorithm,operation,bytes,aad_bytes,chunk_bytes,input,backend,scope,threads,jobs,\
-         status,reason,checked_by,basis,ns_per_call,ns_low,ns_high,bytes_per_second,\
+         parameters,status,reason,checked_by,basis,ns_per_call,ns_low,ns_high,bytes_per_second,\
          calls_per_second,observed_ns_per_call,baseline,ratio,ratio_low,ratio_high,verdict,\
          speed_ratio,cycles_per_call,cycles_source,cpu_ns_per_call,user_ns_per_call,\
-         system_ns_per_call,peak_memory_bytes,joules_per_call,client_sent_bytes,server_sent_bytes,\
-         parameters"
+         system_ns_per_call,peak_memory_bytes,joules_per_call,client_sent_bytes,server_sent_bytes"
     );
     let rows = rows(&csv);
     assert_near(&rows[0]["bytes_per_second"], 2e9);
@@ -35,11 +34,11 @@ fn a_mebibyte_in_a_second_is_1_05_megabytes_a_second() {
 
 #[test]
 fn the_winner_its_ties_and_observed_figures_are_marked_without_colour() {
-    let observed = changed(timed(gcm(1000, "c"), 2000.0), |measured| measured.samples.truncate(4));
+    let observed = with_passes(gcm(2000, "c"), [4000.0; 4]);
     let text = shown([timed(gcm(1000, "a"), 1000.0), timed(gcm(1000, "b"), 1002.0), observed], "");
     assert_line(&text, "a 1.00 GB/s ±1% *");
     assert_line(&text, "b 998 MB/s ±1% =");
-    assert_line(&text, "c ~500 MB/s");
+    assert_line(&text, "~500 MB/s");
     assert!(!text.contains('\x1b'));
 }
 
@@ -120,6 +119,7 @@ fn a_speed_up_is_that_of_the_speeds_beside_it_and_no_share_is_over_the_whole() {
         measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![6_000_000]);
     });
     let two = changed(timed(Case { threads: 2, ..gcm(6000, "a") }, 2000.0), |measured| {
+        measured.work = results::Work::Random;
         measured.samples.iter_mut().for_each(|s| (s.quiet_ns, s.quiet_cycles) = (vec![], vec![]));
     });
     let text = shown([one, two], "--table scaling");
@@ -253,7 +253,7 @@ fn findings_name_strengths_only_where_they_differ() {
 fn a_file_that_cannot_be_used_is_named_with_the_cause() {
     let sandbox = saved(&[&everything("a")]);
     let good = sandbox.read("a.json");
-    let newer = good.replacen("\"version\":1", "\"version\":99", 1);
+    let newer = good.replacen("\"version\":2", "\"version\":99", 1);
     for (text, cause) in [(&good[..500], "cut short"), ("[1]", "not a results"), (&newer, "newer")]
     {
         std::fs::write(sandbox.path("bad.json"), text).unwrap();

@@ -235,7 +235,10 @@ fn a_round_trip_is_added_up_on_a_basis_that_both_directions_have() {
         measured.samples.iter_mut().for_each(|sample| sample.observed_ns = vec![150_000]);
     });
     let back = timed(Case::new(GCM, Operation::Decrypt, 64, "ring"), 200.0);
-    let observed = changed(back, |measured| measured.samples.truncate(4));
+    let observed = changed(back, |measured| {
+        measured.samples.truncate(4);
+        measured.work = results::Work::Random;
+    });
     let results = with_published(replayed(GCM_WINS, [quiet, observed]), true, &[(64, 500.0)]);
     assert_line(&saved(&[&results]).out("report a.json --table cases"), "AES-128-GCM e ~350 ns");
 }

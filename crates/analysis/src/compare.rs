@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use results::{Case, Ratio, Results, Rule};
+use results::{Case, Outcome, Ratio, Results, Rule};
 
 use crate::{Row, Run};
 
@@ -13,11 +13,15 @@ pub struct Comparison<'a> {
     pub after: Run<'a>,
     /// The cases that both sides measured.
     pub pairs: Vec<Pair>,
-    /// Every other case that either side measured, or that is wrong or failed afterwards.
-    unmatched: Vec<(Option<usize>, Option<usize>)>,
-    /// How many of the cases that were measured before, or that time left out, have no pair.
-    missed: usize,
+    unmatched: Vec<Match>,
     pub margin: Option<f64>,
+}
+
+/// A case's place in each run that has it.
+#[derive(Clone, Copy)]
+struct Match {
+    before: Option<usize>,
+    after: Option<usize>,
 }
 
 /// Rows are given by their place in their run.
@@ -25,7 +29,24 @@ pub struct Pair {
     pub before: usize,
     pub after: usize,
     pub ratio: Ratio,
-    pub fails_gate: bool,
+    /// `None` without a margin.
+    pub gate: Option<Gate>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    /// A call surely takes no longer than the margin allows.
+    Passes,
+    /// It surely does take longer.
+    Fails,
+    Undecided,
+}
+
+/// A case that could not be compared.
+#[derive(Clone, Copy)]
+pub struct Unmatched<'r> {
+    pub before: Option<&'r Row<'r>>,
+    pub after: Option<&'r Row<'r>>,
 }
 
 /// What a comparison comes to. The first that applies is given.
@@ -35,13 +56,11 @@ pub enum Conclusion {
     Broken(usize),
     /// So many cases fail the gate.
     Slower(usize),
+    /// No case fails the gate, but only the `cleared` ones pass it.
+    Undecided { cleared: usize, undecided: usize },
     /// No case was measured on both sides.
     NothingShared,
-    /// Under half of the cases that were measured before have an interval.
-    TooFewJudged { judged: usize, measured: usize },
-    /// No case fails the gate, but only the `cleared` ones are surely within the margin.
-    Undecided { cleared: usize, undecided: usize },
-    /// All of so many cases are surely within the margin, if there is one.
+    /// So many cases were compared, and all pass the gate if there is one.
     Passed(usize),
 }
 
@@ -70,89 +89,100 @@ impl<'a> Comparison<'a> {
     /// Sets each case of one run against its named baseline, which stands for "before".
     pub fn race(results: &'a Results, margin: f64) -> Self {
         let [before, after] = ["baseline", "other"].map(|name| Run::new(name.into(), results));
-        let sides = results.baselines().into_iter().zip(0..);
-        let sides = sides.map(|(baseline, own)| (baseline.map(|(at, _)| at), Some(own)));
-        let matches = sides.filter(|(baseline, own)| baseline != own).collect();
+        let sides = results.standings().into_iter().zip(0..);
+        let sides = sides.map(|(own, at)| Match { before: own.baseline, after: Some(at) });
+        let matches = sides.filter(|sides| sides.before != sides.after).collect();
         Self::of_matches(before, after, matches, Rule::WITHIN_RUN, Some(margin))
     }
 
     fn of_matches(
         before: Run<'a>,
         after: Run<'a>,
-        matches: Vec<(Option<usize>, Option<usize>)>,
+        matches: Vec<Match>,
         rule: Rule,
         margin: Option<f64>,
     ) -> Self {
-        let ratio = |&(old, new): &(Option<usize>, Option<usize>)| {
-            let (old, new) = (old?, new?);
-            let ratio = rule.ratio(after.rows[new].record, before.rows[old].record)?;
-            Some(Pair { before: old, after: new, ratio, fails_gate: false })
-        };
-        let (mut pairs, mut unmatched): (Vec<Pair>, Vec<_>) =
-            matches.into_iter().map(|sides| ratio(&sides).ok_or(sides)).partition_result();
-        let cautious = rule.among(pairs.len());
-        for pair in &mut pairs {
-            let (old, new) = (before.rows[pair.before].record, after.rows[pair.after].record);
-            let interval = || cautious.ratio(new, old)?.interval;
-            pair.fails_gate = is_beyond(pair.ratio.value, margin)
-                && interval().is_some_and(|(_, high)| high < 1.0);
+        let mut this = Self { before, after, pairs: Vec::new(), unmatched: Vec::new(), margin };
+        for &sides in &matches {
+            match this.pair(sides, rule, matches.len()) {
+                Some(pair) => this.pairs.push(pair),
+                None => this.unmatched.push(sides),
+            }
         }
-        let was_expected = |row: &Row| row.is_measured() || row.record.outcome.is_cut();
-        let olds = unmatched.iter().filter_map(|&(old, _)| old);
-        let missed = olds.filter(|&at| was_expected(&before.rows[at])).count();
-        let matters = |row: &Row| row.is_measured() || row.record.outcome.is_fault();
-        unmatched.retain(|&(old, new)| {
-            old.is_some_and(|at| before.rows[at].is_measured())
-                || new.is_some_and(|at| matters(&after.rows[at]))
+        this
+    }
+
+    /// Any one case can fail the gate, so for that its interval allows for their number. All must
+    /// pass it, so for that each is tested alone.
+    fn pair(&self, sides: Match, rule: Rule, cases: usize) -> Option<Pair> {
+        let (before, after) = (sides.before?, sides.after?);
+        let (old, new) = (self.before.rows[before].record, self.after.rows[after].record);
+        let ratio = rule.ratio(new, old)?;
+        let among_all = rule.among(cases).ratio(new, old)?;
+        let gate = self.margin.map(|margin| match 1.0 / (1.0 + margin) {
+            slowest if among_all.estimate().is_surely_below(slowest) => Gate::Fails,
+            slowest if ratio.estimate().is_surely_above(slowest) => Gate::Passes,
+            _ => Gate::Undecided,
         });
-        Self { before, after, pairs, unmatched, missed, margin }
+        Some(Pair { before, after, ratio, gate })
     }
 
     pub fn conclusion(&self) -> Conclusion {
-        let is_fault = |row: Option<&Row>| row.is_some_and(|row| row.record.outcome.is_fault());
-        let broken = self.unmatched().filter(|&(old, new)| is_fault(new) && !is_fault(old)).count();
-        let slower = self.pairs.iter().filter(|pair| pair.fails_gate).count();
-        let judged = self.pairs.iter().filter(|pair| pair.ratio.interval.is_some()).count();
-        let was_measured = |(old, _): &(Option<&Row>, _)| old.is_some_and(Row::is_measured);
-        let measured = self.pairs.len() + self.unmatched().filter(was_measured).count();
-        let open = self.undecided().count();
-        match self.margin {
+        let broken = self.unmatched().filter(Unmatched::has_broken).count();
+        let slower = self.at_gate(Gate::Fails).count();
+        let undecided = self.at_gate(Gate::Undecided).count() + self.unjudged().count();
+        match self.at_gate(Gate::Passes).count() {
             _ if broken > 0 => Conclusion::Broken(broken),
             _ if slower > 0 => Conclusion::Slower(slower),
+            cleared if undecided > 0 => Conclusion::Undecided { cleared, undecided },
             _ if self.pairs.is_empty() => Conclusion::NothingShared,
-            Some(_) if 2 * judged < measured => Conclusion::TooFewJudged { judged, measured },
-            Some(_) if open + self.missed > 0 => Conclusion::Undecided {
-                cleared: self.pairs.len() - open,
-                undecided: open + self.missed,
-            },
-            _ => Conclusion::Passed(judged),
+            _ => Conclusion::Passed(self.pairs.len()),
         }
     }
 
-    /// The pairs that do not fail the gate, and yet may be slower by more than the margin.
-    pub fn undecided(&self) -> impl Iterator<Item = &Pair> {
-        let may_be_slower =
-            |pair: &Pair| pair.ratio.interval.is_none_or(|(low, _)| is_beyond(low, self.margin));
-        self.pairs.iter().filter(move |pair| !pair.fails_gate && may_be_slower(pair))
+    pub fn is_race(&self) -> bool {
+        std::ptr::eq(self.before.results, self.after.results)
     }
 
-    /// How many cases are beyond the margin, but too uncertain to fail the gate.
-    pub fn unsure_slowdowns(&self) -> usize {
-        let is_unsure = |pair: &&Pair| is_beyond(pair.ratio.value, self.margin) && !pair.fails_gate;
-        self.pairs.iter().filter(is_unsure).count()
+    pub fn at_gate(&self, gate: Gate) -> impl Iterator<Item = &Pair> {
+        self.pairs.iter().filter(move |pair| pair.gate == Some(gate))
     }
 
-    /// The rows before and after of each case that could not be compared.
-    pub fn unmatched(&self) -> impl Iterator<Item = (Option<&Row<'a>>, Option<&Row<'a>>)> {
-        self.unmatched.iter().map(|(old, new)| {
-            (old.map(|at| &self.before.rows[at]), new.map(|at| &self.after.rows[at]))
+    /// The cases that the gate was to judge, and has no ratio for.
+    pub fn unjudged(&self) -> impl Iterator<Item = Unmatched<'_>> {
+        self.all_unmatched().filter(|sides| self.margin.is_some() && self.is_owed_a_verdict(sides))
+    }
+
+    /// What the old side lacks cannot have become slower. But a library that did not load may
+    /// lack nothing, and a gate that compared no case has cleared none.
+    fn is_owed_a_verdict(&self, sides: &Unmatched) -> bool {
+        let is_lacking = |row: &Row| matches!(row.record.outcome, Outcome::Unsupported { .. });
+        self.pairs.is_empty()
+            || sides.before.is_some_and(|row| !is_lacking(row) || !self.before.has_loaded(row))
+            || sides.after.is_some_and(|row| is_lacking(row) && !self.after.has_loaded(row))
+    }
+
+    /// The cases without a ratio that a reader should know of.
+    pub fn unmatched(&self) -> impl Iterator<Item = Unmatched<'_>> {
+        self.all_unmatched().filter(|sides| {
+            let matters = |row: &Row| row.is_measured() || row.record.outcome.is_fault();
+            sides.before.is_some_and(Row::is_measured) || sides.after.is_some_and(matters)
+        })
+    }
+
+    fn all_unmatched(&self) -> impl Iterator<Item = Unmatched<'_>> {
+        self.unmatched.iter().map(|sides| Unmatched {
+            before: sides.before.map(|at| &self.before.rows[at]),
+            after: sides.after.map(|at| &self.after.rows[at]),
         })
     }
 }
 
-/// Whether, at this ratio of speeds, a call takes longer by more than the margin.
-fn is_beyond(ratio: f64, margin: Option<f64>) -> bool {
-    margin.is_some_and(|margin| ratio * (1.0 + margin) < 1.0)
+impl Unmatched<'_> {
+    fn has_broken(&self) -> bool {
+        let is_fault = |row: &Row| row.record.outcome.is_fault();
+        self.after.is_some_and(is_fault) && !self.before.is_some_and(is_fault)
+    }
 }
 
 /// Whether each side has a single backend, in which case its label does not matter.
@@ -160,18 +190,22 @@ pub fn is_one_on_one(before: &Run, after: &Run) -> bool {
     [before, after].iter().all(|run| run.rows.iter().map(|row| &row.case.backend).all_equal())
 }
 
-fn match_rows(before: &Run, after: &Run) -> Vec<(Option<usize>, Option<usize>)> {
+fn match_rows(before: &Run, after: &Run) -> Vec<Match> {
     let is_one_on_one = is_one_on_one(before, after);
     let key = |row: &Row| match is_one_on_one {
         true => Case { backend: String::new(), ..row.case.clone() },
         false => row.case.clone(),
     };
     let old: HashMap<Case, usize> = before.rows.iter().map(key).zip(0..).collect();
-    let new = after.rows.iter().zip(0..).map(|(row, at)| (old.get(&key(row)).copied(), Some(at)));
+    let new = after
+        .rows
+        .iter()
+        .zip(0..)
+        .map(|(row, at)| Match { before: old.get(&key(row)).copied(), after: Some(at) });
     let mut matches = new.collect_vec();
-    let matched: HashSet<usize> = matches.iter().filter_map(|(old, _)| *old).collect();
+    let matched: HashSet<usize> = matches.iter().filter_map(|sides| sides.before).collect();
     let lost = (0..before.rows.len()).filter(|at| !matched.contains(at));
-    matches.extend(lost.map(|at| (Some(at), None)));
+    matches.extend(lost.map(|at| Match { before: Some(at), after: None }));
     matches
 }
 

@@ -1,14 +1,14 @@
 //! Sets a device against the best CPU backend, and finds the size from which it wins.
 
 use itertools::Itertools;
-use results::{Case, Ratio, Record, Rule, Verdict};
+use results::{Case, Ratio, Rule, Verdict};
 
 use crate::{Row, group_by};
 
 /// One size of a case that ran on a device.
 pub struct Step<'a> {
     pub row: &'a Row<'a>,
-    pub kernel: Record,
+    pub kernel_ns: f64,
     /// The fastest row of the same work that is not on a device, on any number of threads, and
     /// the device's speed over its.
     pub rival: Option<(&'a Row<'a>, Ratio)>,
@@ -28,21 +28,22 @@ pub enum Crossing {
 
 /// The cases on devices that differ only in size, smallest first.
 pub fn curves<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<Step<'a>>> {
-    let on_devices = rows.iter().filter_map(|&row| Some((row, row.record.kernel_alone()?)));
+    let on_devices =
+        rows.iter().filter_map(|&row| Some((row, row.record.kernel_series()?.value())));
     let on_devices = on_devices.sorted_by_key(|(row, _)| row.case.bytes).collect_vec();
     let work = |row: &'a Row| {
         (&row.machine, Case { backend: String::new(), threads: 1, ..row.case.clone() })
     };
     let is_rival = |row: &&Row| {
-        !on_devices.is_empty() && row.is_measured() && row.record.kernel_alone().is_none()
+        !on_devices.is_empty() && row.is_measured() && row.record.kernel_series().is_none()
     };
     let rivals = rows.iter().copied().filter(is_rival).into_group_map_by(|row| work(row));
-    let step = |(row, kernel): (&'a Row<'a>, Record)| {
+    let step = |(row, kernel_ns): (&'a Row<'a>, f64)| {
         let best = |all: &Vec<&'a Row<'a>>| {
             let best = *all.iter().min_by(|a, b| a.ns().total_cmp(&b.ns()))?;
             Some((best, Rule::WITHIN_RUN.ratio(row.record, best.record)?))
         };
-        Step { row, kernel, rival: rivals.get(&work(row)).and_then(best) }
+        Step { row, kernel_ns, rival: rivals.get(&work(row)).and_then(best) }
     };
     group_by(on_devices.into_iter().map(step), |step| (&step.row.machine, step.row.case.series()))
 }

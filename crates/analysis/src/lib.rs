@@ -15,4 +15,4 @@ mod totals;
 pub use group::group_by;
 pub use no_aes::unslowed_without_aes;
 pub use row::{Row, Run, contests, fastest_first};
-pub use totals::{SharedTotals, shared_totals};
+pub use totals::{SharedTotals, Totals, shared_totals};

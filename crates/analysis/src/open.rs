@@ -2,7 +2,7 @@
 
 use results::{Results, Summary, Verdict};
 
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Gate};
 
 /// A ratio that is known this closely is too near to 1 to matter, even without a verdict.
 const CLOSE_ENOUGH: f64 = 0.02;
@@ -17,7 +17,7 @@ pub fn against_baseline(results: &Results) -> Vec<usize> {
 /// Both sides of each pair that the gate can neither pass nor fail.
 pub fn at_the_gate(results: &Results, margin: f64) -> Vec<usize> {
     let race = Comparison::race(results, margin);
-    race.undecided().flat_map(|pair| [pair.before, pair.after]).collect()
+    race.at_gate(Gate::Undecided).flat_map(|pair| [pair.before, pair.after]).collect()
 }
 
 /// The cases whose figure or ratio is not known to within this share, with their baselines.
@@ -42,7 +42,7 @@ fn is_wider(value: f64, interval: Option<(f64, f64)>, share: f64) -> bool {
 
 /// A ratio is taken pass by pass, so the baseline must run again with the cases that do.
 fn with_baselines(results: &Results, is_open: impl Fn(&Summary) -> bool) -> Vec<usize> {
-    let rows = results.summaries().into_iter().zip(results.baselines()).enumerate();
+    let rows = results.summaries().into_iter().zip(results.standings()).enumerate();
     let open = rows.filter(|(_, (summary, _))| summary.as_ref().is_some_and(&is_open));
-    open.flat_map(|(own, (_, baseline))| [Some(own), baseline.map(|it| it.0)]).flatten().collect()
+    open.flat_map(|(own, (_, standing))| [Some(own), standing.baseline]).flatten().collect()
 }

@@ -54,6 +54,12 @@ impl<'a> Run<'a> {
         let rows = results.cases.iter().zip(results.summaries()).map(row).collect();
         Self { label, results, rows }
     }
+
+    /// Whether the row's backend got as far as to say what it is.
+    pub(crate) fn has_loaded(&self, row: &Row) -> bool {
+        let mut own = self.results.backends.iter().filter(|own| own.label == row.case.backend);
+        own.any(|backend| !backend.library.is_empty() || !backend.version.is_empty())
+    }
 }
 
 impl Row<'_> {
@@ -96,30 +102,15 @@ impl Row<'_> {
         Some(Estimate { value: summary.ns_per_call, interval: summary.ns_low.zip(summary.ns_high) })
     }
 
-    /// The same row with its time on a basis that it shares with others, to stand beside them.
+    /// The same row on another basis, without its ratio.
     pub fn on_basis(&self, basis: Basis) -> Self {
-        let rebased = |own: Summary| {
-            let time = self.record.measurement()?.ns_per_call_on(basis);
-            let slowing = time.value / own.ns_per_call;
-            Some(Summary {
-                basis,
-                ns_per_call: time.value,
-                ns_low: time.interval.map(|(low, _)| low),
-                ns_high: time.interval.map(|(_, high)| high),
-                bytes_per_second: own.bytes_per_second.map(|speed| speed / slowing),
-                calls_per_second: 1e9 / time.value,
-                cycles_per_call: own.cycles_per_call.map(|cycles| cycles * slowing),
-                ..own
-            })
-        };
-        Self { summary: self.summary.clone().and_then(rebased), ..self.clone() }
+        let on_basis = |measured| Summary::on_basis(basis, self.case, measured);
+        Self { summary: self.record.measurement().map(on_basis), ..self.clone() }
     }
 
     pub fn throughput(&self) -> Option<Estimate> {
-        let value = self.summary.as_ref()?.bytes_per_second?;
-        let rate = |ns| value * self.ns() / ns;
-        let interval = self.time()?.interval.map(|(low, high)| (rate(high), rate(low)));
-        Some(Estimate { value, interval })
+        let speed = self.time()?.reciprocal().times(self.case.bytes as f64 * 1e9);
+        (self.case.bytes > 0).then_some(speed)
     }
 }
 

@@ -19,7 +19,8 @@ mod system_call;
 #[cfg_attr(windows, path = "children/windows.rs")]
 mod children;
 #[cfg_attr(target_os = "linux", path = "cores/linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "cores/other.rs")]
+#[cfg_attr(windows, path = "cores/windows.rs")]
+#[cfg_attr(not(any(target_os = "linux", windows)), path = "cores/other.rs")]
 mod cores;
 #[cfg_attr(target_os = "linux", path = "cycles/linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "cycles/other.rs")]
@@ -27,6 +28,9 @@ mod cycles;
 #[cfg_attr(unix, path = "own_process/unix.rs")]
 #[cfg_attr(windows, path = "own_process/windows.rs")]
 mod own_process;
+#[cfg_attr(target_os = "linux", path = "threads/linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "threads/other.rs")]
+mod threads;
 #[cfg_attr(target_os = "linux", path = "usage/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "usage/macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "usage/other.rs")]
@@ -38,10 +42,7 @@ pub use children::{
     ATOMIC_WRITE_BYTES, crashed, is_readable, is_writable, kill_with_children, spawn_bound,
     wait_for_exit, wait_with_usage,
 };
-pub use cores::{
-    current_core, fastest_cores, has_thread, pin, sleeps, threads_waiting_for_core,
-    time_waiting_for_core,
-};
+pub use cores::{current_core, fastest_cores, pin};
 pub use cycles::CycleCounter;
 pub use energy::EnergyMeter;
 pub use files::{link, private_folder};
@@ -49,6 +50,7 @@ pub use machine::{available_memory, cores, describe};
 pub use own_process::{allow_many_pipes, respecting_nohup, survive_file_size_limit};
 pub use probe::{Reading, probe};
 pub use quiet_level::QuietLevel;
+pub use threads::{has_thread, sleeps, threads_waiting_for_core, time_waiting_for_core};
 pub use usage::{cpu_clock, memory};
 
 /// What a process used, from start to end.

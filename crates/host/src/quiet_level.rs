@@ -2,13 +2,14 @@
 //!
 //! Quiet readings pile up in one sharp spike and busy ones spread out above it. A steady
 //! neighbour can make a spike too, so the lowest one wins, unless it is low only because the
-//! chain was slowed.
+//! chain was slowed. Where the neighbour never leaves, only its height gives it away.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::probe::highest_quiet_ratio;
 use crate::{Reading, cache_dir};
 
 /// Bins are half a percent wide.
@@ -28,6 +29,8 @@ pub struct QuietLevel {
     readings: u64,
     learnt: Option<Spike>,
     remembered: Option<Spike>,
+    /// No quiet core of this processor reads more.
+    ceiling: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,7 +64,7 @@ impl QuietLevel {
             let spike = Spike { ratio: ratio.parse().ok()?, wide_ns: wide_ns.parse().ok()? };
             (age < REMEMBERED_FOR && spike.ratio.is_normal() && spike.ratio > 0.0).then_some(spike)
         });
-        Self { remembered, ..Self::default() }
+        Self { remembered, ceiling: Some(highest_quiet_ratio()), ..Self::default() }
     }
 
     /// Keeps this run's spike, unless it was only a steady neighbour's.
@@ -79,7 +82,8 @@ impl QuietLevel {
         bin.total_wide_ns += reading.wide_ns;
         self.readings += 1;
         if self.readings.is_multiple_of(64) {
-            self.learnt = self.lowest_spike();
+            let can_be_quiet = |spike: &Spike| self.ceiling.is_none_or(|most| spike.ratio <= most);
+            self.learnt = self.lowest_spike().filter(can_be_quiet);
         }
     }
 
@@ -182,6 +186,15 @@ mod tests {
         };
         feed(&mut spike, 1000, 1.70, 1.71);
         assert!(!spike.is_quiet(reading(1.705)));
+    }
+
+    #[test]
+    fn a_core_that_is_steadily_busy_all_through_a_first_run_is_never_quiet() {
+        let mut level = QuietLevel { ceiling: Some(2.2), ..QuietLevel::default() };
+        feed(&mut level, 3000, 2.70, 2.71);
+        assert_eq!(level.ratio(), None);
+        feed(&mut level, 200, 1.642, 1.646);
+        assert!(level.is_quiet(reading(1.644)));
     }
 
     #[test]

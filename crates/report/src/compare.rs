@@ -1,9 +1,9 @@
 //! A comparison as a document.
 
-use analysis::compare::{Comparison, Conclusion, Pair, is_one_on_one};
-use analysis::{Row, Run};
+use analysis::compare::{Comparison, Conclusion, Gate, Pair, Unmatched, is_one_on_one};
+use analysis::{Row, Run, group_by};
 use itertools::Itertools;
-use results::{Basis, Estimate, Verdict};
+use results::{Basis, Estimate, Outcome, Verdict};
 
 use crate::run::cases::of_cases;
 use crate::run::facets::{self, Facet, Facets, describe};
@@ -13,6 +13,9 @@ use crate::{Block, Cell, Chart, Document, Plot, Section, Shown, SpeedUnit, Table
 
 /// The data tables of a comparison's document.
 pub const COMPARE_TABLES: [&str; 3] = ["compare", "unmatched", "changes"];
+const MORE_TIME: &str = "Give the run more --time.";
+const RACE_THEM: &str = "Race both sides in one run, or make both files with --precision 1%.";
+const MOST_CAUSES: usize = 4;
 const MOST_IN_FOREST: usize = 30;
 /// With more cases than this, the terminal shows those that moved.
 const SCREENFUL: usize = 60;
@@ -27,7 +30,8 @@ pub fn of_comparison(comparison: &Comparison, unit: SpeedUnit) -> Document {
     let whole = ratios(comparison, &all, unit).view_of("compare");
     if all.len() > SCREENFUL {
         let has_moved = |pair: &&Pair| {
-            pair.fails_gate || matches!(pair.ratio.verdict, Verdict::Faster | Verdict::Slower)
+            pair.gate == Some(Gate::Fails)
+                || matches!(pair.ratio.verdict, Verdict::Faster | Verdict::Slower)
         };
         let mut moved =
             ratios(comparison, &all.iter().copied().filter(has_moved).collect_vec(), unit);
@@ -64,15 +68,10 @@ pub fn comparison_conclusion(comparison: &Comparison) -> String {
         Conclusion::NothingShared => {
             "No case was measured on both sides. Give both the same arguments.".into()
         }
-        Conclusion::TooFewJudged { judged, measured } => format!(
-            "The gate cannot pass: {judged} of the {} measured before can be judged, which is \
-             under half. Give both runs the same arguments, and time enough for several passes.",
-            counted(measured, "case"),
-        ),
         Conclusion::Undecided { cleared, undecided } => format!(
-            "The gate cannot tell for {undecided} of {}: a slowdown of more than {margin} is \
-             neither shown nor ruled out. Give the run more --time.",
+            "The gate cannot tell for {undecided} of {}, so it does not pass. {}",
             counted(cleared + undecided, "case"),
+            causes_of_doubt(comparison, &margin).join(" "),
         ),
         Conclusion::Passed(_) if margin.is_empty() => String::new(),
         Conclusion::Passed(count) => format!(
@@ -82,16 +81,40 @@ pub fn comparison_conclusion(comparison: &Comparison) -> String {
     }
 }
 
+/// Why the gate cannot tell, with what to do about it: a sentence for each cause.
+fn causes_of_doubt(comparison: &Comparison, margin: &str) -> Vec<String> {
+    let of_noise = comparison.at_gate(Gate::Undecided).map(|pair| match pair.ratio.interval {
+        Some(_) => format!(
+            "a slowdown of more than {margin} is neither shown nor ruled out. {}",
+            if comparison.is_race() { MORE_TIME } else { RACE_THEM }
+        ),
+        None => format!("there are too few timings for an interval. {MORE_TIME}"),
+    });
+    let causes = comparison.unjudged().map(why_unjudged).chain(of_noise);
+    let causes = group_by(causes, String::clone).into_iter().take(MOST_CAUSES);
+    causes.map(|alike| format!("For {}, {}", alike.len(), alike[0])).collect()
+}
+
+fn why_unjudged(sides: Unmatched) -> String {
+    let rows = [sides.after, sides.before].into_iter().flatten();
+    let mut outcomes = rows.map(|row| (&row.case.backend, &row.record.outcome));
+    match outcomes.find(|(_, outcome)| outcome.reason().is_some()) {
+        Some((_, Outcome::Cut { reason })) => format!("{reason}. {MORE_TIME}"),
+        Some((backend, outcome)) => {
+            let reason = outcome.reason().unwrap_or_default().trim_end_matches('.');
+            format!("`{backend}` has no figure: {reason}.")
+        }
+        None => "only one side has the case. Give both the same arguments.".into(),
+    }
+}
+
 /// The gate's answer for a run with a baseline, and the cases that do not pass.
 pub fn race_section(race: &Comparison) -> Section {
-    let failing = race.pairs.iter().filter(|pair| pair.fails_gate).map(|pair| (pair, "fails gate"));
-    let lines =
-        failing.chain(race.undecided().map(|pair| (pair, "undecided"))).map(|(pair, word)| {
-            (
-                &race.after.rows[pair.after],
-                vec![marks::ratio(&pair.ratio), Cell::text(word).toned(Tone::Bad)],
-            )
-        });
+    let lines = race.at_gate(Gate::Fails).chain(race.at_gate(Gate::Undecided)).map(|pair| {
+        let word = if pair.gate == Some(Gate::Fails) { "fails gate" } else { "undecided" };
+        let cells = vec![marks::ratio(&pair.ratio), Cell::text(word).toned(Tone::Bad)];
+        (&race.after.rows[pair.after], cells)
+    });
     let table = facets::table(lines.collect(), &[], ["speed over the baseline's", "gate"]);
     Section::new("The gate", [conclusion(race), Block::Table(table)])
 }
@@ -106,7 +129,7 @@ fn conclusion(comparison: &Comparison) -> Block {
 /// What a reader must know before trusting the conclusion.
 fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
     let measured = |row: Option<&Row>| row.is_some_and(Row::is_measured);
-    let unmatched = || comparison.unmatched().map(|(old, new)| (measured(old), measured(new)));
+    let unmatched = || comparison.unmatched().map(|it| (measured(it.before), measured(it.after)));
     let counts = [
         (unmatched().filter(|sides| sides.0).count(), "Measured only before"),
         (unmatched().filter(|sides| sides.1).count(), "Measured only after"),
@@ -114,7 +137,6 @@ fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
             unmatched().filter(|&sides| sides == (false, false)).count(),
             "Wrong or failed after, and not measured before",
         ),
-        (comparison.unsure_slowdowns(), "Beyond the margin, but too uncertain to fail the gate"),
     ];
     let counts = counts.into_iter().filter(|(count, _)| *count > 0);
     let mut warnings =
@@ -140,9 +162,10 @@ fn summary(comparison: &Comparison) -> Vec<Block> {
 fn ratios(comparison: &Comparison, pairs: &[&Pair], unit: SpeedUnit) -> Section {
     let lines = pairs.iter().map(|pair| {
         let (old, new) = (&comparison.before.rows[pair.before], &comparison.after.rows[pair.after]);
-        let verdict = match pair.fails_gate {
-            true => Cell::text("fails gate").toned(Tone::Bad),
-            false => Cell::text(pair.ratio.verdict).toned(marks::tone(pair.ratio.verdict)),
+        let verdict = match pair.gate {
+            Some(Gate::Fails) => Cell::text("fails gate").toned(Tone::Bad),
+            Some(Gate::Undecided) => Cell::text("undecided").toned(Tone::Bad),
+            _ => Cell::text(pair.ratio.verdict).toned(marks::tone(pair.ratio.verdict)),
         };
         let figure = |row| figure(row, pair.ratio.basis, unit);
         (new, vec![marks::ratio(&pair.ratio), verdict, figure(old), figure(new)])
@@ -164,14 +187,8 @@ fn forest(comparison: &Comparison) -> Plot {
     let largest = comparison.pairs.iter().sorted_by(|a, b| change(b).total_cmp(&change(a)));
     let shown =
         largest.take(MOST_IN_FOREST).sorted_by(|a, b| a.ratio.value.total_cmp(&b.ratio.value));
-    let (rows, bars): (Vec<&Row>, Vec<Estimate>) = shown
-        .map(|Pair { after, ratio, .. }| {
-            (
-                &comparison.after.rows[*after],
-                Estimate { value: ratio.value, interval: ratio.interval },
-            )
-        })
-        .unzip();
+    let (rows, bars): (Vec<&Row>, Vec<Estimate>) =
+        shown.map(|pair| (&comparison.after.rows[pair.after], pair.ratio.estimate())).unzip();
     let facets = Facets::of(&rows, &[]);
     let left_out = gallery::left_out(rows.len(), comparison.pairs.len(), "most changed");
     let caption =
@@ -188,7 +205,7 @@ fn unmatched<'a>(comparison: &'a Comparison) -> impl Iterator<Item = (&'a Row<'a
         Some(outcome) => Cell::text(outcome.status()),
         None => Cell::default().worded("absent").toned(Tone::Faint),
     };
-    comparison.unmatched().filter_map(move |(old, new)| {
+    comparison.unmatched().filter_map(move |Unmatched { before: old, after: new }| {
         let reason = [new, old].into_iter().flatten().find_map(|row| row.record.outcome.reason());
         Some((new.or(old)?, vec![status(old), status(new), reason.into()]))
     })
@@ -201,10 +218,10 @@ fn one_sided(comparison: &Comparison) -> Section {
 }
 
 fn ratio_data(comparison: &Comparison) -> Table {
-    let cells = |&Pair { after, ratio, fails_gate, .. }: &Pair| {
+    let cells = |&Pair { after, ratio, gate, .. }: &Pair| {
         let (low, high) = ratio.interval.unzip();
         let ratios = [Some(ratio.value), low, high].map(|ratio| Cell::number(ratio, Unit::Ratio));
-        let gate = comparison.margin.map(|_| fails_gate).into();
+        let gate = gate.map(|gate| gate == Gate::Fails).into();
         let verdict = [Cell::text(ratio.verdict), Cell::text(ratio.basis), gate];
         (comparison.after.rows[after].case, ratios.into_iter().chain(verdict))
     };

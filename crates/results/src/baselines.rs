@@ -6,14 +6,26 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use crate::{
-    Case, Counted, CyclesSource, Measurement, Operation, Record, Results, Rule, Summary, Verdict,
+    Basis, Case, Counted, CyclesSource, Measurement, Operation, Record, Results, Rule, Summary,
+    Verdict, Workload,
 };
 
+/// What a case is set against, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    /// A place in `cases`: that of the baseline that the user named, or else of the fastest rival.
+    /// `None` where the run lacks it.
+    pub baseline: Option<usize>,
+    /// That of all its rivals too, so that their figures can be ranked.
+    pub basis: Basis,
+    pub rule: Rule,
+}
+
 impl Summary {
-    fn alone(case: &Case, measurement: &Measurement) -> Self {
-        let (time, resources) = (measurement.ns_per_call(), &measurement.resources);
+    pub fn on_basis(basis: Basis, case: &Case, measurement: &Measurement) -> Self {
+        let (time, resources) = (measurement.series(basis).figure(), &measurement.resources);
         let counted = resources.cycles.and_then(Counted::per_call).zip(Some(CyclesSource::Counter));
-        let probed = measurement.probed_cycles_per_call().map(|c| (c.value, CyclesSource::Probe));
+        let probed = measurement.probed_cycles(basis).map(|c| (c.value, CyclesSource::Probe));
         let (cycles_per_call, cycles_source) = counted.or(probed).unzip();
         let cpu = resources.cpu.unwrap_or_default();
         // The calls whose CPU time was read may have been more disturbed than the headline's.
@@ -22,13 +34,13 @@ impl Summary {
             _ => Counted { calls: cpu.calls, total }.per_call(),
         };
         Self {
-            basis: measurement.basis(),
+            basis,
             ns_per_call: time.value,
             ns_low: time.interval.map(|(low, _)| low),
             ns_high: time.interval.map(|(_, high)| high),
             bytes_per_second: (case.bytes > 0).then(|| case.bytes as f64 * 1e9 / time.value),
             calls_per_second: 1e9 / time.value,
-            observed_ns_per_call: measurement.observed_ns_per_call().value,
+            observed_ns_per_call: measurement.series(Basis::Observed).value(),
             baseline: None,
             ratio: None,
             ratio_low: None,
@@ -51,7 +63,8 @@ impl Summary {
         self.baseline = Some(format!("{}/{}", baseline.case.algorithm, baseline.case.backend));
         if row.case == baseline.case {
             (self.ratio, self.verdict) = (Some(1.0), Some(Verdict::Baseline));
-        } else if let Some(ratio) = rule.ratio(row, baseline) {
+        } else if let Some((ours, theirs)) = Workload::of(row).zip(Workload::of(baseline)) {
+            let ratio = rule.ratio_on(self.basis, &ours, &theirs);
             (self.ratio, self.verdict) = (Some(ratio.value), Some(ratio.verdict));
             (self.ratio_low, self.ratio_high) = ratio.interval.unzip();
         }
@@ -63,34 +76,38 @@ impl Results {
     pub fn summaries(&self) -> Vec<Option<Summary>> {
         let measured = self.cases.iter().filter(|row| row.measurement().is_some());
         let by_case: HashMap<&Case, &Record> = measured.map(|row| (&row.case, row)).collect();
-        let summarise = |(row, baseline): (&Record, Option<(usize, Rule)>)| {
-            let mut summary = Summary::alone(&row.case, row.measurement()?);
-            let baseline = baseline.map(|(at, rule)| (&self.cases[at], rule));
-            if let Some((baseline, rule)) = baseline.filter(|(it, _)| it.measurement().is_some()) {
-                summary.set_against(row, baseline, rule);
+        let summarise = |(row, standing): (&Record, Standing)| {
+            let mut summary = Summary::on_basis(standing.basis, &row.case, row.measurement()?);
+            let baseline = standing.baseline.map(|at| &self.cases[at]);
+            if let Some(baseline) = baseline.filter(|it| it.measurement().is_some()) {
+                summary.set_against(row, baseline, standing.rule);
             }
             summary.speed_ratio = speed_ratio(&row.case, &by_case);
             Some(summary)
         };
-        self.cases.iter().zip(self.baselines()).map(summarise).collect()
+        self.cases.iter().zip(self.standings()).map(summarise).collect()
     }
 
-    /// For each of `cases`, the place of the case that it is set against, and by which rule. That
-    /// is the baseline that the user named, or else the fastest row of its contest.
-    pub fn baselines(&self) -> Vec<Option<(usize, Rule)>> {
+    /// One for each of `cases`. Rivals are the cases of one named baseline, or else of one contest.
+    pub fn standings(&self) -> Vec<Standing> {
         let places: HashMap<&Case, usize> = self.cases.iter().map(|r| &r.case).zip(0..).collect();
-        let measured = self.cases.iter().filter(|row| row.measurement().is_some());
-        let winners: HashMap<_, _> = match self.settings.baseline {
-            Some(_) => HashMap::new(),
-            None => (measured.into_group_map_by(|row| row.case.contest()).into_iter())
-                .map(|(contest, rows)| (contest, winner(&rows)))
-                .collect(),
-        };
-        let baseline = |row: &Record| match self.named_baseline(&row.case) {
-            Some(case) => Some((*places.get(&case)?, Rule::WITHIN_RUN)),
-            None => winners.get(&row.case.contest()).map(|(row, rule)| (places[&row.case], *rule)),
-        };
-        self.cases.iter().map(baseline).collect()
+        let group = |case: &Case| self.named_baseline(case).unwrap_or_else(|| case.contest());
+        let groups = (0..self.cases.len()).into_group_map_by(|&at| group(&self.cases[at].case));
+        let mut standings = Vec::new();
+        for (key, members) in groups {
+            let measured = |&at: &usize| Some((at, Workload::of(&self.cases[at])?));
+            let (measured, rivals): (Vec<_>, Vec<_>) = members.iter().filter_map(measured).unzip();
+            let basis = Workload::shared_basis(&rivals);
+            let mut standing = Standing { baseline: None, basis, rule: Rule::WITHIN_RUN };
+            if self.settings.baseline.is_some() {
+                standing.baseline = places.get(&key).copied();
+            } else if !rivals.is_empty() {
+                let (fastest, rule) = standing.rule.fastest(basis, &rivals.iter().collect_vec());
+                standing = Standing { baseline: Some(measured[fastest]), basis, rule };
+            }
+            standings.extend(members.into_iter().map(|at| (at, standing)));
+        }
+        standings.into_iter().sorted_by_key(|&(at, _)| at).map(|(_, standing)| standing).collect()
     }
 
     /// The label or id that a typed `--baseline` stands for among these cases.
@@ -121,28 +138,6 @@ impl Results {
             false => Case { algorithm: name, ..case.clone() },
         })
     }
-}
-
-impl Case {
-    /// Equal for cases that are ranked together: those of one kind that differ only in
-    /// algorithm and backend. A password hash is slow on purpose, so only its backends compete.
-    pub fn contest(&self) -> Self {
-        let row = catalogue::find(&self.algorithm).filter(|row| row.cost.is_none());
-        let kind = row.map(|row| row.kind.to_string());
-        let algorithm = kind.unwrap_or_else(|| self.algorithm.clone());
-        Self { algorithm, backend: String::new(), ..self.clone() }
-    }
-}
-
-/// The fastest row, and a rule that allows for its having been picked from among its rivals.
-pub fn winner<'a>(rows: &[&'a Record]) -> (&'a Record, Rule) {
-    let time = |row: &Record| row.measurement().map_or(f64::MAX, |m| m.ns_per_call().value);
-    let fastest = rows.iter().map(|&row| (time(row), row)).min_by(|a, b| a.0.total_cmp(&b.0));
-    let (_, fastest) = fastest.expect("a contest has rows");
-    let cautious = Rule::WITHIN_RUN.among(rows.len());
-    let is_rival = |row| cautious.ratio(row, fastest).is_some_and(|r| r.verdict != Verdict::Slower);
-    let rivals = rows.iter().filter(|row| is_rival(row)).count();
-    (fastest, Rule::WITHIN_RUN.among(rivals.max(2)))
 }
 
 fn speed_ratio(case: &Case, by_case: &HashMap<&Case, &Record>) -> Option<f64> {

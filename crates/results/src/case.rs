@@ -4,7 +4,7 @@ use catalogue::Parameters;
 use protocol::{Operation, Scope};
 use serde::{Deserialize, Serialize};
 
-use crate::{Measurement, Sample, Summary, Work, units};
+use crate::{Measurement, Series, Summary, Work, units};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
@@ -41,6 +41,24 @@ impl Case {
     /// Whether a worker holds only a piece of the message at a time.
     pub fn is_streamed(&self) -> bool {
         self.chunk_bytes.is_some() && self.scope >= Scope::File
+    }
+
+    pub fn work(&self) -> Work {
+        let random = catalogue::find(&self.algorithm).map(|algorithm| &algorithm.random_time);
+        match self.scope {
+            _ if random.is_some_and(|all| all.contains(&self.operation)) => Work::Random,
+            Scope::Cold | Scope::Process => Work::NewProcess,
+            _ => Work::Steady,
+        }
+    }
+
+    /// Equal for cases that are ranked together: those of one kind that differ only in
+    /// algorithm and backend. A password hash is slow on purpose, so only its backends compete.
+    pub fn contest(&self) -> Self {
+        let row = catalogue::find(&self.algorithm).filter(|row| row.cost.is_none());
+        let kind = row.map(|row| row.kind.to_string());
+        let algorithm = kind.unwrap_or_else(|| self.algorithm.clone());
+        Self { algorithm, backend: String::new(), ..self.clone() }
     }
 
     /// A whole random message at `call` scope, on one thread.
@@ -98,20 +116,9 @@ impl Record {
         }
     }
 
-    /// For a case that ran on a device, the same with only its kernel on the clock.
-    pub fn kernel_alone(&self) -> Option<Self> {
-        let measured = self.measurement()?;
-        let sample = |&Sample { pass, calls, kernel_ns, .. }: &Sample| {
-            Some(Sample { pass, calls, observed_ns: vec![kernel_ns?], ..Sample::default() })
-        };
-        let samples = measured.samples.iter().map(sample).collect::<Option<_>>()?;
-        let kernel = Measurement {
-            work: Some(Work::Steady),
-            looks: measured.looks,
-            samples,
-            ..Measurement::default()
-        };
-        Some(Self::new(self.case.clone(), Outcome::Measured(kernel.into())))
+    /// For a case that ran on a device, the time of its kernel alone.
+    pub fn kernel_series(&self) -> Option<Series> {
+        self.measurement()?.kernel_series()
     }
 }
 
@@ -122,8 +129,12 @@ impl Record {
 #[cfg_attr(feature = "schemas", schemars(rename = "{T}Outcome"))]
 pub enum Outcome<T = Measurement> {
     Measured(Box<T>),
-    /// It could not be tried: the backend lacks it, or the run ended first.
+    /// The backend lacks it.
     Unsupported {
+        reason: String,
+    },
+    /// The time budget or an interruption left it out.
+    Cut {
         reason: String,
     },
     /// Its output was not correct.
@@ -136,17 +147,13 @@ pub enum Outcome<T = Measurement> {
     },
 }
 
-/// How the reason starts where the run ended before a case. Scripts know its status as `unsupported`.
-const CUT: &str = "not measured: ";
-
 impl<T> Outcome<T> {
-    /// For a case that the time budget or an interruption left out.
     pub fn cut(cause: &str) -> Self {
-        Self::Unsupported { reason: format!("{CUT}{cause}") }
+        Self::Cut { reason: cause.into() }
     }
 
     pub fn is_cut(&self) -> bool {
-        matches!(self, Self::Unsupported { reason } if reason.starts_with(CUT))
+        matches!(self, Self::Cut { .. })
     }
 
     pub fn status(&self) -> &'static str {
@@ -156,18 +163,20 @@ impl<T> Outcome<T> {
     pub fn reason(&self) -> Option<&str> {
         match self {
             Self::Measured(_) => None,
-            Self::Unsupported { reason } | Self::Wrong { reason } | Self::Failed { reason } => {
-                Some(reason)
-            }
+            Self::Unsupported { reason }
+            | Self::Cut { reason }
+            | Self::Wrong { reason }
+            | Self::Failed { reason } => Some(reason),
         }
     }
 
     pub(crate) fn reason_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Measured(_) => None,
-            Self::Unsupported { reason } | Self::Wrong { reason } | Self::Failed { reason } => {
-                Some(reason)
-            }
+            Self::Unsupported { reason }
+            | Self::Cut { reason }
+            | Self::Wrong { reason }
+            | Self::Failed { reason } => Some(reason),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::privacy::{shareable, shareable_setting};
 use crate::{Backend, METHOD, ModeExperiment, Record, Sample, read_text};
 
 const FORMAT: &str = "cipherbench-results";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The most cases in a run.
 pub const MAX_CASES: usize = 100_000;
 /// Over 20 KB for each, which is several times what the usual passes of a case take.
@@ -187,7 +187,11 @@ impl Results {
 
     pub fn from_json(text: &str) -> Result<Self> {
         check_header(text)?;
-        let results: Self = serde_json::from_str(text).context("it is damaged")?;
+        let mut results: Self = serde_json::from_str(text).context("it is damaged")?;
+        if results.version < VERSION {
+            results.cases.iter_mut().for_each(crate::migration::from_version_1);
+            results.version = VERSION;
+        }
         for row in &results.cases {
             let usable = |samples: &[Sample]| !samples.is_empty() && samples.iter().all(is_usable);
             let sound = row.measurement().is_none_or(|measured| usable(&measured.samples));

@@ -3,43 +3,41 @@
 
 mod backend;
 mod baselines;
-mod blend;
 mod case;
-mod estimate;
 mod file;
 mod measurement;
+mod migration;
 mod modes;
-mod pair;
 mod parameter_choice;
 mod privacy;
 mod ratio;
+mod reduce;
 mod secrets;
 mod selection;
-mod statistics;
 pub mod study;
 mod summary;
 mod text;
-mod totals;
 pub mod units;
+mod workload;
 
 pub use backend::{Backend, BackendSpec};
-pub use baselines::winner;
+pub use baselines::Standing;
 pub use case::{Case, Outcome, Record};
 pub use catalogue::{Parameters, Value};
-pub use estimate::{Estimate, LONG_CALL, MIN_PASSES, MIN_QUIET_BATCHES};
 pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Stop, Tool};
 pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample, SentBytes, Work};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
 pub use parameter_choice::{ParameterChoice, combinations};
 pub use privacy::{last_part, shareable, shareable_setting};
 pub use protocol::{Operation, Scope};
-pub use ratio::{MAX_LOOKS, Ratio, Rule};
+pub use ratio::{Ratio, Rule};
+pub use reduce::{LONG_CALL, MIN_PASSES, MIN_QUIET_BATCHES};
 pub use secrets::without_secrets;
 pub use selection::{Data, Selection};
-pub use statistics::median;
+pub use stats::{Estimate, Series, median};
 pub use summary::{Basis, CyclesSource, Summary, Verdict};
 pub use text::read_text;
-pub use totals::Totals;
+pub use workload::Workload;
 
 /// Changes whenever what is on the clock does. Figures from two methods are never compared.
 pub const METHOD: u32 = 1;

@@ -13,9 +13,8 @@ pub struct Measurement {
     /// What the API makes each call pay for: `copies`, `allocates`, `rekeys`, `parses`.
     #[serde(default)]
     pub notes: Vec<String>,
-    /// Absent in files of the first release, whose figures are `quiet` or `observed`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub work: Option<Work>,
+    #[serde(default)]
+    pub work: Work,
     /// How often the run looked at these samples to decide whether to take more.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub looks: u8,
@@ -36,11 +35,12 @@ pub struct SentBytes {
 }
 
 /// Why one call's time differs from the next, which decides the estimate that suits it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Work {
     /// Each call does the same, so a slower one was disturbed.
+    #[default]
     Steady,
     /// Each call is in a new process, and a fast one is luck.
     NewProcess,

@@ -1,12 +1,8 @@
 //! The one meaning of "faster".
 
-use crate::pair::{LogRatio, Pair, shared_passes};
-use crate::{Basis, Measurement, Record, Verdict};
+use stats::{Estimate, Pairing, Risk, Series};
 
-/// The chance that an interval misses the true ratio, before allowing for several comparisons.
-const RISK: f64 = 0.01;
-/// A run looks at its samples no more often than this.
-pub const MAX_LOOKS: u8 = 6;
+use crate::{Basis, Record, Verdict, Workload};
 
 /// Calls a second of one row over those of another, so above 1 is faster.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,21 +13,27 @@ pub struct Ratio {
     pub verdict: Verdict,
 }
 
+impl Ratio {
+    pub fn estimate(self) -> Estimate {
+        Estimate { value: self.value, interval: self.interval }
+    }
+}
+
 /// How two rows are to be compared.
 #[derive(Clone, Copy, Debug)]
 pub struct Rule {
     same_file: bool,
     same_processor: bool,
     margin: f64,
-    risk: f64,
+    risk: Risk,
 }
 
 impl Rule {
     pub const WITHIN_RUN: Self =
-        Self { same_file: true, same_processor: true, margin: 0.01, risk: RISK };
+        Self { same_file: true, same_processor: true, margin: 0.01, risk: Risk::USUAL };
 
     pub fn between_files(same_processor: bool) -> Self {
-        Self { same_file: false, same_processor, margin: 0.02, risk: RISK }
+        Self { same_file: false, same_processor, margin: 0.02, risk: Risk::USUAL }
     }
 
     /// The share by which two speeds may differ and still be equivalent.
@@ -39,46 +41,69 @@ impl Rule {
         self.margin
     }
 
-    /// Widens intervals so that all of `comparisons` hold together (Bonferroni).
+    /// With intervals so wide that all of `comparisons` hold together.
     pub fn among(self, comparisons: usize) -> Self {
-        Self { risk: self.risk / comparisons.max(1) as f64, ..self }
+        Self { risk: self.risk.among(comparisons), ..self }
     }
 
     /// The speed of `row` over that of `baseline`, if both were measured.
     pub fn ratio(self, row: &Record, baseline: &Record) -> Option<Ratio> {
-        let (ours, theirs) = (row.measurement()?, baseline.measurement()?);
-        let pair = Pair {
-            ours,
-            theirs,
-            shared_rounds: self.same_file && shared_passes(ours, theirs) > 1,
-            same_work: (&row.case.algorithm, row.case.operation)
-                == (&baseline.case.algorithm, baseline.case.operation),
-            same_processor: self.same_processor,
-            // Each look spends half of the risk that is left, so that all of them keep within it.
-            risk: self.risk / 2_f64.powi(ours.looks.min(theirs.looks).min(MAX_LOOKS).into()),
-        };
-        let basis = Measurement::shared_basis([ours, theirs]);
-        let LogRatio { value, bounds } = match basis {
-            Basis::Quiet => pair.quiet(),
-            _ if ours.work.is_none() || theirs.work.is_none() => pair.as_in_first_release(),
-            _ if !pair.shared_rounds => pair.at_different_times(basis),
-            Basis::Fastest if !pair.same_work => pair.fastest_of_two_algorithms(),
-            Basis::Fastest | Basis::Typical => pair.pass_by_pass(basis),
-            Basis::Observed => pair.of_totals(),
-        };
-        // Beyond a factor of a million an interval says nothing, and it must stay finite.
-        let bound = |log: f64| log.clamp(value - 1e6_f64.ln(), value + 1e6_f64.ln()).exp();
-        let (value, interval) = (value.exp(), bounds.map(|(low, high)| (bound(low), bound(high))));
-        Some(Ratio { value, interval, basis, verdict: self.verdict(value, interval) })
+        Some(self.ratio_of(&Workload::of(row)?, &Workload::of(baseline)?))
     }
 
-    fn verdict(self, value: f64, interval: Option<(f64, f64)>) -> Verdict {
+    /// On the best basis that both have.
+    pub fn ratio_of<'a>(self, ours: &Workload<'a>, theirs: &Workload<'a>) -> Ratio {
+        self.ratio_on(Workload::shared_basis([ours, theirs]), ours, theirs)
+    }
+
+    pub fn ratio_on<'a>(self, basis: Basis, ours: &Workload<'a>, theirs: &Workload<'a>) -> Ratio {
+        let [mut our_times, mut their_times] = [ours, theirs].map(|side| side.series(basis));
+        let pairing = self.pairing(&our_times, &their_times, ours.is_same_work(theirs));
+        if pairing == Pairing::Apart {
+            [our_times, their_times] = [ours, theirs]
+                .map(|side| side.sum_of(|own| own.series_apart(basis, self.same_processor)));
+        }
+        let ratio = stats::ratio(&their_times, &our_times, pairing, self.risk);
+        let verdict = self.verdict(ratio, their_times.value() / our_times.value());
+        Ratio { value: ratio.value, interval: ratio.interval, basis, verdict }
+    }
+
+    /// The same for the kernels alone, if both ran on a device.
+    pub fn ratio_of_kernels(self, row: &Record, baseline: &Record) -> Option<Estimate> {
+        let (ours, theirs) = (row.kernel_series()?, baseline.kernel_series()?);
+        Some(stats::ratio(&theirs, &ours, self.pairing(&ours, &theirs, false), self.risk))
+    }
+
+    /// The place of the fastest, and the rule that allows for its having been picked from among
+    /// close rivals.
+    pub fn fastest<'a>(self, basis: Basis, rivals: &[&Workload<'a>]) -> (usize, Self) {
+        let times = rivals.iter().map(|rival| rival.series(basis).value()).enumerate();
+        let (fastest, _) = times.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are rivals");
+        let ratio = |rival| self.among(rivals.len()).ratio_on(basis, rival, rivals[fastest]);
+        let close = rivals.iter().filter(|rival| ratio(rival).verdict != Verdict::Slower).count();
+        (fastest, self.among(close.max(2)))
+    }
+
+    fn pairing(self, ours: &Series, theirs: &Series, is_same_work: bool) -> Pairing {
+        match self.same_file && ours.shares_passes_with(theirs) {
+            false => Pairing::Apart,
+            true if is_same_work => Pairing::Alike,
+            true => Pairing::InTurns,
+        }
+    }
+
+    /// A ratio is taken pass by pass, so in much noise the two figures can point the other way.
+    /// There is then no verdict, or it would contradict them.
+    fn verdict(self, ratio: Estimate, ratio_of_figures: f64) -> Verdict {
         let (least, most) = (1.0 / (1.0 + self.margin), 1.0 + self.margin);
-        match interval {
-            Some((low, _)) if low > 1.0 && value > most => Verdict::Faster,
-            Some((_, high)) if high < 1.0 && value < least => Verdict::Slower,
-            Some((low, high)) if low >= least && high <= most => Verdict::Equivalent,
-            _ => Verdict::Inconclusive,
+        if ratio.is_surely_above(1.0) && ratio.value > most && ratio_of_figures > 1.0 {
+            Verdict::Faster
+        } else if ratio.is_surely_below(1.0) && ratio.value < least && ratio_of_figures < 1.0 {
+            Verdict::Slower
+        } else if ratio.is_surely_within(least, most) {
+            Verdict::Equivalent
+        } else {
+            Verdict::Inconclusive
         }
     }
 }

@@ -52,7 +52,7 @@ pub enum Basis {
     Quiet,
     /// The least disturbed batch, where the probe could not vouch for any.
     Fastest,
-    /// The median over passes, for calls in new processes.
+    /// What it cost in the median pass, with neighbours.
     Typical,
     /// What it cost here and now, with neighbours, stalls and garbage collection.
     Observed,

@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use results::{
-    Basis, Case, Measurement, Operation, Outcome, Record, Results, Rule, Sample, Totals, Verdict,
+    Basis, Case, Measurement, Operation, Outcome, Record, Results, Rule, Sample, Verdict,
 };
 
 /// One quiet pass for each time, at 1 GHz.
@@ -41,11 +41,18 @@ fn verdict(row: &Record, baseline: &Record) -> Verdict {
 }
 
 #[test]
-fn the_quiet_figure_is_the_median_with_the_second_and_ninth_values_around_it() {
+fn the_quiet_figure_is_the_median_and_a_few_slow_processes_do_not_widen_it() {
     let row = row("a", [100, 5000, 1000, 1010, 1020, 1030, 1040, 1050, 1060, 2000]);
     let estimate = row.measurement().unwrap().ns_per_call();
-    let (low, high) = estimate.interval.unwrap();
-    assert_eq!((estimate.value, low.round(), high.round()), (1035.0, 995.0, 2010.0));
+    assert!(estimate.value == 1035.0 && estimate.is_surely_within(1000.0, 1070.0), "{estimate:?}");
+}
+
+#[test]
+fn no_figure_is_over_two_percent_faster_than_the_fastest_batch() {
+    // As with AVX-512: the other cases of its passes ran at a higher clock than it ever did.
+    let slowed = with(row("a", [1000; 10]), |sample| sample.quiet_clock_khz = Some(1_250_000));
+    let ns = slowed.measurement().unwrap().ns_per_call().value;
+    assert!((1000.0 / 1.02..=1000.0).contains(&ns), "{ns}");
 }
 
 #[test]
@@ -55,14 +62,13 @@ fn a_mebibyte_in_a_second_is_not_a_megabyte() {
 }
 
 #[test]
-fn too_few_quiet_passes_or_uneven_batches_leave_the_observed_figure() {
-    let basis = |row: Record| row.measurement().unwrap().basis();
-    assert_eq!(basis(row("a", [100; 5])), Basis::Quiet);
-    assert_eq!(basis(row("a", [100; 4])), Basis::Observed);
-    assert_eq!(
-        basis(with(row("a", [100; 10]), |sample| sample.quiet_ns[0] = 900)),
-        Basis::Observed
-    );
+fn rivals_share_a_basis_so_the_fastest_figure_is_the_baseline() {
+    let lucky = with(row("a", [1000; 10]), |sample| sample.fastest_ns = Some(800));
+    let summaries = run(vec![lucky, row("b", [900; 4])]).summaries().into_iter().flatten();
+    let shown: Vec<_> =
+        summaries.map(|it| (it.basis, it.ns_per_call, it.verdict.unwrap())).collect();
+    let expected = [(800.0, Verdict::Baseline), (900.0, Verdict::Slower)];
+    assert_eq!(shown, expected.map(|(ns, verdict)| (Basis::Fastest, ns, verdict)));
 }
 
 #[test]
@@ -77,39 +83,13 @@ fn verdicts_follow_the_margin_and_ignore_a_drift_that_both_rows_share() {
 
 #[test]
 fn between_files_a_faster_clock_is_no_speed_up_on_one_processor() {
-    let faster_clock = with(row("a", [1000; 10]), |sample| sample.clock_khz = Some(1_100_000));
+    let faster_clock = with(row("a", [1000; 10]), |sample| {
+        (sample.quiet_ns, sample.clock_khz) = (vec![909; 3], Some(1_100_000));
+    });
     let verdict = |same| {
         Rule::between_files(same).ratio(&faster_clock, &row("a", [1000; 10])).unwrap().verdict
     };
     assert_eq!((verdict(true), verdict(false)), (Verdict::Equivalent, Verdict::Faster));
-}
-
-#[test]
-fn on_a_busy_machine_observed_figures_of_two_algorithms_are_inconclusive() {
-    let observed = |ns, slowdown| {
-        with(row("a", [ns; 10]), |sample| {
-            (sample.quiet_ns, sample.quiet_cycles) = Default::default();
-            sample.slowdown_permille = Some(slowdown);
-        })
-    };
-    let other = |slowdown| {
-        let mut other = observed(1100, slowdown);
-        other.case.algorithm = "sha512".into();
-        other
-    };
-    assert_eq!(verdict(&observed(1000, 0), &other(0)), Verdict::Faster);
-    assert_eq!(verdict(&observed(1000, 500), &other(500)), Verdict::Inconclusive);
-}
-
-#[test]
-fn one_stall_is_no_difference() {
-    let observed = |times: Vec<u64>| {
-        with(row("a", times), |sample| (sample.quiet_ns, sample.quiet_cycles) = Default::default())
-    };
-    for stall in [2_000, 20_000, 200_000] {
-        let stalled = observed([1000; 9].into_iter().chain([stall]).collect());
-        assert_eq!(verdict(&stalled, &observed(vec![1000; 10])), Verdict::Inconclusive);
-    }
 }
 
 #[test]
@@ -125,16 +105,6 @@ fn noise_alone_is_rarely_called_a_difference() {
         |run: Results| run.summaries().iter().flatten().any(|s| s.verdict == Some(Verdict::Slower));
     let alarms = (0..2000).filter(|_| is_alarm(run(vec![noisy("a"), noisy("b")]))).count();
     assert!(alarms <= 20, "{alarms} of 2000");
-}
-
-#[test]
-fn totals_recover_a_fixed_cost_and_a_cost_per_byte() {
-    let totals = Totals::of(&[(100, 700.0), (1000, 2500.0), (10_000, 20_500.0)]).unwrap();
-    assert!((totals.fixed_ns.unwrap() - 500.0).abs() < 1e-6);
-    assert!((totals.ns_per_byte.unwrap() - 2.0).abs() < 1e-9);
-    assert_eq!(totals.throughput_bytes_per_second, 11_100e9 / 23_700.0);
-    assert_eq!(Totals::of(&[(100, 100.0), (200, 300.0)]).unwrap().fixed_ns, None);
-    assert_eq!(Totals::of(&[(0, 100.0)]), None);
 }
 
 #[test]

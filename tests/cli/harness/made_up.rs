@@ -18,19 +18,33 @@ pub(crate) fn timed(case: Case, ns: f64) -> Record {
 }
 
 pub(crate) fn spread(case: Case, ns: f64, share: f64) -> Record {
-    let sample = |pass: u32| {
-        let batch = (1000.0 * ns * (1.0 + share * (f64::from(pass) / 4.5 - 1.0))).round() as u64;
+    with_passes(case, (0..10).map(|pass| ns * (1.0 + share * (f64::from(pass) / 4.5 - 1.0))))
+}
+
+/// A quiet pass at 3 GHz for each of these times of a call, with all that a real run records.
+pub(crate) fn with_passes(case: Case, times_ns: impl IntoIterator<Item = f64>) -> Record {
+    let sample = |(pass, ns): (u32, f64)| {
+        let batch = (1000.0 * ns).round() as u64;
         Sample {
             pass,
             calls: 1000,
             observed_ns: vec![batch; 3],
+            fastest_ns: Some(batch),
             quiet_ns: vec![batch; 3],
             quiet_cycles: vec![3 * batch; 3],
+            clock_khz: Some(3_000_000),
+            quiet_clock_khz: Some(3_000_000),
+            slowdown_permille: Some(0),
             ..Sample::default()
         }
     };
-    let samples = (0..10).map(sample).collect();
-    let measurement = Measurement { checked_by: "other".into(), samples, ..Default::default() };
+    let samples = (0..).zip(times_ns).map(sample).collect();
+    let measurement = Measurement {
+        checked_by: "other".into(),
+        work: case.work(),
+        samples,
+        ..Default::default()
+    };
     Record::new(case, Outcome::Measured(Box::new(measurement)))
 }
 

@@ -1,26 +1,33 @@
 //! Finds, in a results file, the cost of the needed work for each algorithm and backend.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use catalogue::{Algorithm, Kind};
 use itertools::Itertools;
-use results::{BackendSpec, Case, Measurement, Operation, Outcome, Record, Results};
+use results::{BackendSpec, Case, Operation, Record, Results, Workload};
 
 use super::load::Mix;
 use super::need::{Condition, Need, Shortlist};
+use crate::group_by;
 
-pub struct Evidence {
-    /// A blended case for each algorithm and backend that has all of the work measured. That of a
-    /// cipher with a MAC has both ids, joined by `+`.
-    pub(super) records: Vec<Record>,
-    /// The cases that the records blend.
-    pub(super) cases: HashSet<Case>,
-    /// Those of the work that the run ended before. Their algorithms have no record on that backend.
+pub struct Evidence<'a> {
+    /// Each algorithm and backend that has all of the work measured.
+    pub(super) entrants: Vec<Entrant<'a>>,
+    /// The cases of the work that the run ended before. Their algorithms are no entrants on that backend.
     pub(super) cut: Vec<Case>,
     pub mix: Mix,
-    /// Those that the records blend.
+    /// Those of the entrants' work.
     pub operations: Vec<Operation>,
     pub caveats: Vec<Caveat>,
+}
+
+/// One way to do the needed work.
+#[derive(Clone)]
+pub(super) struct Entrant<'a> {
+    pub algorithm: &'static Algorithm,
+    pub mac: Option<&'static Algorithm>,
+    pub backend: &'a str,
+    pub workload: Workload<'a>,
 }
 
 /// Where the file gave something other than what the purpose asks for.
@@ -42,8 +49,8 @@ pub enum Caveat {
 }
 
 /// Also takes what has no figure off the shortlist.
-pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Evidence {
-    let (mut caveats, mut cases) = (Vec::new(), HashSet::new());
+pub(super) fn gather<'a>(need: &Need, list: &mut Shortlist, results: &'a Results) -> Evidence<'a> {
+    let mut caveats = Vec::new();
     let rows = results.cases.iter().filter(|row| {
         let algorithm = list.kept.iter().find(|algorithm| algorithm.id == row.case.algorithm);
         algorithm
@@ -62,40 +69,31 @@ pub(super) fn gather(need: &Need, list: &mut Shortlist, results: &Results) -> Ev
     let cut = take_out_cut(&mut rows, &mix);
 
     let sized = rows.iter().filter(|row| mix.sizes().contains(&row.case.bytes));
-    let found: HashMap<_, _> = (sized.clone())
-        .map(|row| ((pair(row), row.case.operation, row.case.bytes), *row))
-        .collect();
-    let (mut records, mut operations, mut lacking) = (Vec::new(), Vec::new(), Vec::new());
-    for algorithm in &list.kept {
+    let (mut entrants, mut operations, mut lacking) = (Vec::new(), Vec::new(), Vec::new());
+    for &algorithm in &list.kept {
         let peers = sized.clone().filter(|row| is_of_same_kind(algorithm, row)).copied();
         let work = shared_work(need.work(algorithm), peers.collect(), &mut lacking);
         operations.extend(work.iter().map(|&(operation, _)| operation));
-        let pairs = sized.clone().map(|row| pair(row)).filter(|(id, _)| *id == algorithm.id);
-        records.extend(pairs.unique().filter_map(|pair| {
-            let part = |(&(operation, weight), &(bytes, share)): (&(_, f64), &(_, f64))| {
-                let row = found.get(&(pair.clone(), operation, bytes))?;
-                cases.insert(row.case.clone());
-                Some((weight * share, row.measurement()?))
-            };
-            let parts: Vec<_> =
-                work.iter().cartesian_product(&mix.0).map(part).collect::<Option<_>>()?;
-            let case = Case::new(&pair.0, work[0].0, 0, &pair.1);
-            Some(Record::new(case, Outcome::Measured(Measurement::blend(&parts)?.into())))
-        }));
+        let own = sized.clone().copied().filter(|row| row.case.algorithm == algorithm.id);
+        for rows in group_by(own, |row| &row.case.backend) {
+            let backend = &rows[0].case.backend;
+            let entrant = |workload| Entrant { algorithm, mac: None, backend, workload };
+            entrants.extend(workload(&rows, &work, &mix).map(entrant));
+        }
     }
     caveats.extend((!lacking.is_empty()).then_some(Caveat::UnsharedOperations(lacking)));
-    let is_ranked = |id: &String| records.iter().any(|record| record.case.algorithm == *id);
+    let is_ranked = |id: &String| entrants.iter().any(|own| own.algorithm.id == *id);
     let ids = rows.iter().map(|row| &row.case.algorithm);
     let partial = ids.filter(|id| !is_ranked(id)).unique().cloned().collect_vec();
     caveats.extend((!partial.is_empty()).then_some(Caveat::PartlyMeasured(partial)));
     let sizes = rows.iter().map(|row| row.case.bytes).sorted().dedup().collect();
     list.require(Condition::Measured { sizes }, |algorithm| is_ranked(&algorithm.id));
     if need.purpose.pairs_with_mac {
-        records = with_macs(records);
+        entrants = with_macs(&entrants);
         operations.retain(|&operation| operation != Operation::Mac);
     }
     let operations = operations.into_iter().unique().collect();
-    Evidence { records, cases, cut, mix, operations, caveats }
+    Evidence { entrants, cut, mix, operations, caveats }
 }
 
 /// Returns the cut cases of the mix's sizes. The rest of their candidates' rows go too, or a cut in
@@ -108,16 +106,29 @@ fn take_out_cut(rows: &mut Vec<&Record>, mix: &Mix) -> Vec<Case> {
     cut
 }
 
+/// Each operation at each size, by their weights. `None` if the rows lack one.
+fn workload<'a>(rows: &[&'a Record], work: &[(Operation, f64)], mix: &Mix) -> Option<Workload<'a>> {
+    let mut parts = Vec::new();
+    for &(operation, weight) in work {
+        for &(bytes, share) in &mix.0 {
+            let row = rows
+                .iter()
+                .rfind(|row| row.case.operation == operation && row.case.bytes == bytes)?;
+            parts.push(Workload::of(row).map(|call| call.times(weight * share)));
+        }
+    }
+    Workload::sum(parts)
+}
+
 /// AEADs stay as they are, and each other cipher is added to each MAC of its backend.
-fn with_macs(records: Vec<Record>) -> Vec<Record> {
-    let kind = |row: &Record| catalogue::find(&row.case.algorithm).map(|found| found.kind);
-    let of_kind = |wanted| records.iter().filter(move |row| kind(row) == Some(wanted));
+fn with_macs<'a>(entrants: &[Entrant<'a>]) -> Vec<Entrant<'a>> {
+    let of_kind = |kind| entrants.iter().filter(move |own| own.algorithm.kind == kind);
     let pairs = of_kind(Kind::Cipher).cartesian_product(of_kind(Kind::Mac));
-    let pairs = pairs.filter(|(cipher, mac)| cipher.case.backend == mac.case.backend);
-    let sums = pairs.filter_map(|(cipher, mac)| {
-        let sum = Measurement::blend(&[(1.0, cipher.measurement()?), (1.0, mac.measurement()?)])?;
-        let algorithm = format!("{}+{}", cipher.case.algorithm, mac.case.algorithm);
-        Some(Record::new(Case { algorithm, ..cipher.case.clone() }, Outcome::Measured(sum.into())))
+    let pairs = pairs.filter(|(cipher, mac)| cipher.backend == mac.backend);
+    let sums = pairs.map(|(cipher, mac)| Entrant {
+        mac: Some(mac.algorithm),
+        workload: cipher.workload.clone().and(&mac.workload),
+        ..*cipher
     });
     of_kind(Kind::Aead).cloned().chain(sums).collect()
 }

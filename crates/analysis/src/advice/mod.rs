@@ -19,4 +19,4 @@ pub use need::{Condition, Need, Shortlist};
 pub use password::{Goal, PasswordAdvice, Setting, next_logins};
 pub use ranking::Candidate;
 pub use recommendation::{Recommendation, open_cases};
-pub use tls::{TlsAdvice, TlsNeed, TlsSetup};
+pub use tls::{TLS_BASIS, TlsAdvice, TlsNeed, TlsSetup};

@@ -5,25 +5,26 @@ use std::cmp::Reverse;
 
 use catalogue::Algorithm;
 use itertools::Itertools;
-use results::{Measurement, Ratio, Record, Verdict};
+use results::{Estimate, Ratio, Rule, Verdict, Workload};
 
 use super::drawback::{Drawback, Tier};
+use super::evidence::Entrant;
 
 /// An inconclusive gap is a tie up to here. A wider one is only a poor measurement.
 const WIDEST_TIE: f64 = 1.1;
 
-pub struct Candidate {
+pub struct Candidate<'a> {
     pub algorithm: &'static Algorithm,
     /// What a cipher that detects no changes is used with.
     pub mac: Option<&'static Algorithm>,
     pub backend: String,
     pub drawback: Option<Drawback>,
-    pub measurement: Measurement,
-    /// Its speed over that of the choice.
+    pub workload: Workload<'a>,
+    /// Its speed over that of the choice, on a basis that all candidates share.
     pub ratio: Ratio,
 }
 
-impl Candidate {
+impl Candidate<'_> {
     pub fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> + use<> {
         [self.algorithm].into_iter().chain(self.mac)
     }
@@ -41,50 +42,50 @@ impl Candidate {
         self.tier() <= choice.tier()
     }
 
+    /// Nanoseconds for the work, on that basis.
+    pub fn time(&self) -> Estimate {
+        self.workload.series(self.ratio.basis).figure()
+    }
+
     pub fn is_tied(&self) -> bool {
         is_tie(&self.ratio)
     }
 }
 
 /// The choice, and then the others from the fastest down.
-pub(super) fn rank(
-    records: &[Record],
+pub(super) fn rank<'a>(
+    entrants: &[Entrant<'a>],
     drawback: impl Fn(&Algorithm, &str) -> Option<Drawback>,
-) -> Vec<Candidate> {
-    let part = |row: &Record, at| row.case.algorithm.split('+').nth(at).and_then(catalogue::find);
-    let algorithm = |row: &Record| part(row, 0).expect("it was shortlisted");
-    let drawback = |row: &Record| drawback(algorithm(row), &row.case.backend);
-    let tier = |row: &Record| Tier::of(drawback(row));
-    let eligible = records.iter().min_set_by_key(|row| tier(row));
-    if eligible.is_empty() {
+) -> Vec<Candidate<'a>> {
+    if entrants.is_empty() {
         return Vec::new();
     }
-    let (headline, rule) =
-        (results::winner(&eligible).0, results::winner(&records.iter().collect_vec()).1);
-    let ratio = |row: &Record, to: &Record| rule.ratio(row, to).expect("blends are measured");
-    // Headline figures may differ in basis, so the fastest is found again by ratios, which do not.
-    let faster = |best, row| if ratio(row, best).value > 1.0 { row } else { best };
-    let fastest = eligible.iter().copied().fold(headline, faster);
-    let by_speed = |to: &Record| {
-        let slower = |a: &&Record, b: &&Record| ratio(b, to).value.total_cmp(&ratio(a, to).value);
-        records.iter().sorted_by(slower).collect_vec()
-    };
-    let tied = by_speed(fastest)
+    let workloads = entrants.iter().map(|own| &own.workload).collect_vec();
+    let basis = Workload::shared_basis(workloads.iter().copied());
+    let (_, rule) = Rule::WITHIN_RUN.fastest(basis, &workloads);
+    let ratio =
+        |own: &Entrant<'a>, to: &Entrant<'a>| rule.ratio_on(basis, &own.workload, &to.workload);
+    let drawback = |own: &Entrant| drawback(own.algorithm, own.backend);
+
+    let mut order = entrants.iter().collect_vec();
+    order.sort_by_cached_key(|own| own.workload.series(basis).value().to_bits());
+    let eligible = (0..order.len()).min_set_by_key(|&at| Tier::of(drawback(order[at])));
+    let fastest = eligible[0];
+    let tied = eligible
         .into_iter()
-        .filter(|row| tier(row) == tier(fastest) && is_tie(&ratio(row, fastest)));
-    let choice = ([fastest].into_iter().chain(tied))
-        .min_by_key(|row| Reverse(algorithm(row).standing()))
-        .unwrap_or(fastest);
-    let others = by_speed(choice).into_iter().filter(|row| row.case != choice.case);
-    let candidate = |row: &Record| Candidate {
-        algorithm: algorithm(row),
-        mac: part(row, 1),
-        backend: row.case.backend.clone(),
-        drawback: drawback(row),
-        measurement: row.measurement().cloned().unwrap_or_default(),
-        ratio: ratio(row, choice),
+        .filter(|&at| at == fastest || is_tie(&ratio(order[at], order[fastest])));
+    let place = tied.min_by_key(|&at| Reverse(order[at].algorithm.standing())).unwrap_or(fastest);
+    order[..=place].rotate_right(1);
+
+    let candidate = |own: &&Entrant<'a>| Candidate {
+        algorithm: own.algorithm,
+        mac: own.mac,
+        backend: own.backend.into(),
+        drawback: drawback(own),
+        workload: own.workload.clone(),
+        ratio: ratio(own, order[0]),
     };
-    let mut ranked = [choice].into_iter().chain(others).map(candidate).collect_vec();
+    let mut ranked = order.iter().map(candidate).collect_vec();
     ranked[0].ratio.verdict = Verdict::Baseline;
     ranked
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use catalogue::Algorithm;
 use itertools::Itertools;
-use results::{Case, Results, Verdict};
+use results::{Basis, Case, Results, Verdict};
 
 use super::drawback::{Drawback, Tier};
 use super::evidence::{self, Evidence};
@@ -17,9 +17,9 @@ pub struct Recommendation<'a> {
     pub need: &'a Need,
     pub results: &'a Results,
     pub shortlist: Shortlist,
-    pub evidence: Evidence,
+    pub evidence: Evidence<'a>,
     /// The first is the choice.
-    pub ranked: Vec<Candidate>,
+    pub ranked: Vec<Candidate<'a>>,
     /// The cut cases of candidates that could have won. While there are any, nothing is ranked.
     pub cut_rivals: Vec<Case>,
 }
@@ -32,7 +32,7 @@ impl<'a> Recommendation<'a> {
             let is_software = runs_in_software(algorithm, backend, results);
             is_software.then_some(Drawback::SoftwareAes).or(need.drawback(algorithm))
         };
-        let mut ranked = ranking::rank(&evidence.records, drawback);
+        let mut ranked = ranking::rank(&evidence.entrants, drawback);
         let could_win = |case: &&Case| {
             let algorithm = catalogue::find(&case.algorithm).expect("it was shortlisted");
             let tier = Tier::of(drawback(algorithm, &case.backend));
@@ -60,12 +60,9 @@ impl<'a> Recommendation<'a> {
     }
 
     /// What the workers say that they timed.
-    pub fn library_calls(&self, candidate: &Candidate) -> impl Iterator<Item = &str> {
-        let own = self.results.cases.iter().filter(|row| {
-            self.evidence.cases.contains(&row.case)
-                && row.case.backend == candidate.backend
-                && candidate.algorithms().any(|own| own.id == row.case.algorithm)
-        });
+    pub fn library_calls(&self, candidate: &Candidate<'a>) -> impl Iterator<Item = &'a str> {
+        let cases: HashSet<_> = candidate.workload.cases().collect();
+        let own = self.results.cases.iter().filter(move |row| cases.contains(&row.case));
         own.filter_map(|row| Some(row.measurement()?.api.as_str())).filter(|api| !api.is_empty())
     }
 
@@ -97,28 +94,20 @@ impl<'a> Recommendation<'a> {
             Rate::BytesPerSecond(bytes) => bytes / self.evidence.mix.mean_bytes(),
             Rate::CallsPerSecond(calls) => calls,
         };
-        Some(calls * candidate.measurement.observed_ns_per_call().value / 1e9)
+        Some(calls * candidate.workload.series(Basis::Observed).value() / 1e9)
     }
 }
 
 /// The places in `results.cases` of the candidates that are neither surely slower than the choice
 /// nor surely its equal, and of the choice if there are any.
 pub fn open_cases(need: &Need, results: &Results) -> Vec<usize> {
-    let Recommendation { evidence, ranked, .. } = Recommendation::new(need, results);
+    let Recommendation { ranked, .. } = Recommendation::new(need, results);
     let open = ranked
         .iter()
         .filter(|row| row.ratio.verdict == Verdict::Inconclusive && row.competes_with(&ranked[0]))
         .collect_vec();
     let choice = ranked.first().filter(|_| !open.is_empty());
-    let open: HashSet<_> = open
-        .into_iter()
-        .chain(choice)
-        .flat_map(|row| row.algorithms().map(|own| (&own.id, &row.backend)))
-        .collect();
-    let cases = results.cases.iter().map(|row| &row.case);
-    cases
-        .positions(|case| {
-            open.contains(&(&case.algorithm, &case.backend)) && evidence.cases.contains(case)
-        })
-        .collect()
+    let open: HashSet<_> =
+        open.into_iter().chain(choice).flat_map(|row| row.workload.cases()).collect();
+    results.cases.iter().positions(|row| open.contains(&row.case)).collect()
 }

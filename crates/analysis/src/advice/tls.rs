@@ -3,7 +3,8 @@
 use catalogue::{Algorithm, HandshakeChoices, Offer};
 use itertools::Itertools;
 use results::{
-    BackendSpec, Case, Operation, ParameterChoice, Record, Results, Selection, SentBytes,
+    BackendSpec, Basis, Case, Estimate, Operation, ParameterChoice, Ratio, Record, Results, Rule,
+    Selection, SentBytes, Workload,
 };
 
 use super::drawback::Tier;
@@ -16,6 +17,9 @@ use super::recommendation::Recommendation;
 /// The shares of resumed sessions that are shown. The cost of any other lies on their line.
 const RESUMED_SHARES: [f64; 2] = [0.5, 1.0];
 
+/// A server meets other programs' interference, but no single stall may set a price.
+pub const TLS_BASIS: Basis = Basis::Typical;
+
 pub struct TlsNeed {
     /// Its rate counts handshakes, and its size is that of a record.
     pub need: Need,
@@ -25,18 +29,28 @@ pub struct TlsNeed {
     pub choices: &'static HandshakeChoices,
 }
 
-/// One way to run TLS. Its times include other programs' interference, as a server's do.
-#[derive(Clone, Copy)]
+/// One way to run TLS.
+#[derive(Clone)]
 pub struct TlsSetup<'a> {
     pub backend: &'a str,
     pub group: &'static Offer,
     pub certificate: &'static Offer,
     pub suite: &'static Algorithm,
     pub resumed_share: f64,
-    pub handshake_ns: f64,
-    pub record_ns: f64,
+    handshake: Workload<'a>,
+    record: Workload<'a>,
     /// In a full handshake, or in a resumed one where all are.
     pub sent: Option<SentBytes>,
+}
+
+impl TlsSetup<'_> {
+    pub fn handshake_ns(&self) -> Estimate {
+        self.handshake.series(TLS_BASIS).figure()
+    }
+
+    pub fn record_ns(&self) -> f64 {
+        self.record.series(TLS_BASIS).value()
+    }
 }
 
 pub struct TlsAdvice<'a> {
@@ -110,26 +124,41 @@ impl TlsNeed {
         self.need.drawback(certificate.algorithm()).is_none()
     }
 
-    /// For handshakes and for records.
-    pub fn cores(&self, setup: &TlsSetup) -> [Option<f64>; 2] {
+    /// A second of handshakes and one of records, as far as the load was given.
+    fn load<'a>(&self, setup: &TlsSetup<'a>) -> [Option<Workload<'a>>; 2] {
         let handshakes = match self.need.rate {
             Some(Rate::CallsPerSecond(count)) => Some(count),
             _ => None,
         };
         let records = self.traffic_bytes_per_second.map(|bytes| bytes / self.record_bytes());
         [
-            handshakes.map(|count| count * setup.handshake_ns / 1e9),
-            records.map(|count| count * setup.record_ns / 1e9),
+            handshakes.map(|count| setup.handshake.clone().times(count)),
+            records.map(|count| setup.record.clone().times(count)),
         ]
+    }
+
+    /// For handshakes and for records.
+    pub fn cores(&self, setup: &TlsSetup) -> [Option<f64>; 2] {
+        self.load(setup).map(|load| Some(load?.series(TLS_BASIS).value() / 1e9))
     }
 
     pub fn total_cores(&self, setup: &TlsSetup) -> Option<f64> {
         self.cores(setup).into_iter().flatten().reduce(|a, b| a + b)
     }
 
-    /// The cores, or without a load the time of a handshake.
-    pub fn cost(&self, setup: &TlsSetup) -> f64 {
-        self.total_cores(setup).unwrap_or(setup.handshake_ns)
+    /// The whole load, or without one a handshake.
+    fn work<'a>(&self, setup: &TlsSetup<'a>) -> Workload<'a> {
+        let load = self.load(setup).into_iter().filter(Option::is_some);
+        Workload::sum(load).unwrap_or_else(|| setup.handshake.clone())
+    }
+
+    fn cost(&self, setup: &TlsSetup) -> f64 {
+        self.work(setup).series(TLS_BASIS).value()
+    }
+
+    /// Its speed at that work over the other's.
+    pub fn ratio<'a>(&self, setup: &TlsSetup<'a>, other: &TlsSetup<'a>) -> Ratio {
+        Rule::WITHIN_RUN.ratio_on(TLS_BASIS, &self.work(setup), &self.work(other))
     }
 
     pub fn record_bytes(&self) -> f64 {
@@ -155,16 +184,16 @@ impl<'a> TlsAdvice<'a> {
             .sorted_by(|a, b| place(a).cmp(&place(b)).then(tls.cost(a).total_cmp(&tls.cost(b))));
         let choice = best.next();
         advice.cut_rivals =
-            [advice.cut_handshakes(choice), advice.suites.cut_rivals.clone()].concat();
+            [advice.cut_handshakes(choice.as_ref()), advice.suites.cut_rivals.clone()].concat();
         if let Some(choice) = choice.filter(|_| advice.cut_rivals.is_empty()) {
-            advice.setups =
-                [choice].into_iter().chain(advice.variations(choice)).chain(best).collect();
+            let variations = advice.variations(&choice);
+            advice.setups = [choice].into_iter().chain(variations).chain(best).collect();
         }
         advice
     }
 
     /// The full ones with a certificate that may be chosen, and a group no worse than the leader's.
-    fn cut_handshakes(&self, leader: Option<TlsSetup>) -> Vec<Case> {
+    fn cut_handshakes(&self, leader: Option<&TlsSetup>) -> Vec<Case> {
         let is_leading = |group: &&Offer| leader.is_some_and(|setup| setup.group == *group);
         let groups = self.tls.groups().take_while_inclusive(|it| !is_leading(it)).collect_vec();
         let could_win = |case: &&Case| {
@@ -203,7 +232,7 @@ impl<'a> TlsAdvice<'a> {
         backend: &str,
         group: &Offer,
         certificate: Option<&Offer>,
-    ) -> Option<(f64, Option<SentBytes>)> {
+    ) -> Option<(Workload<'a>, Option<SentBytes>)> {
         let is_it = |row: &&Record| {
             let word = |name| row.case.parameters.word(name);
             row.case.backend == backend
@@ -211,12 +240,12 @@ impl<'a> TlsAdvice<'a> {
                 && (word("resumed") == "true") == certificate.is_none()
                 && certificate.is_none_or(|offer| word("certificate") == offer.word)
         };
-        let measured = self.handshakes().filter(is_it).find_map(Record::measurement)?;
-        Some((measured.observed_ns_per_call().value, measured.sent_bytes))
+        let row = self.handshakes().filter(is_it).find(|row| row.measurement().is_some())?;
+        Some((Workload::of(row)?, row.measurement()?.sent_bytes))
     }
 
     /// The best first.
-    fn suites_on(&self, backend: &str) -> impl Iterator<Item = &Candidate> {
+    fn suites_on(&self, backend: &str) -> impl Iterator<Item = &Candidate<'a>> {
         let all = &self.results.backends;
         let label = all.iter().find(|own| own.label == backend).and_then(|own| {
             let name = BackendSpec::named(&own.name).entry()?.records_on.as_ref()?;
@@ -231,9 +260,8 @@ impl<'a> TlsAdvice<'a> {
         let suite = self.suites_on(backend).next()?;
         self.tls.groups().find_map(|group| {
             let setups = self.tls.certificates().filter_map(|certificate| {
-                let (handshake_ns, sent) = self.handshake(backend, group, Some(certificate))?;
-                let (suite, record_ns) =
-                    (suite.algorithm, suite.measurement.observed_ns_per_call().value);
+                let (handshake, sent) = self.handshake(backend, group, Some(certificate))?;
+                let (suite, record) = (suite.algorithm, suite.workload.clone());
                 let resumed_share = 0.0;
                 Some(TlsSetup {
                     backend,
@@ -241,17 +269,17 @@ impl<'a> TlsAdvice<'a> {
                     certificate,
                     suite,
                     resumed_share,
-                    handshake_ns,
-                    record_ns,
+                    handshake,
+                    record,
                     sent,
                 })
             });
-            setups.min_by(|a, b| a.handshake_ns.total_cmp(&b.handshake_ns))
+            setups.min_by(|a, b| a.handshake_ns().value.total_cmp(&b.handshake_ns().value))
         })
     }
 
-    fn variations(&self, choice: TlsSetup<'a>) -> Vec<TlsSetup<'a>> {
-        let TlsSetup { backend, group, certificate, .. } = choice;
+    fn variations(&self, choice: &TlsSetup<'a>) -> Vec<TlsSetup<'a>> {
+        let TlsSetup { backend, group, certificate, .. } = *choice;
         let HandshakeChoices { groups, certificates, .. } = self.tls.choices;
         let pairs = groups
             .iter()
@@ -259,25 +287,21 @@ impl<'a> TlsAdvice<'a> {
             .chain(certificates.iter().map(|own| (group, own)));
         let others = pairs.filter(|&pair| pair != (group, certificate)).filter_map(
             |(group, certificate)| {
-                let (handshake_ns, sent) = self.handshake(backend, group, Some(certificate))?;
-                Some(TlsSetup { group, certificate, handshake_ns, sent, ..choice })
+                let (handshake, sent) = self.handshake(backend, group, Some(certificate))?;
+                Some(TlsSetup { group, certificate, handshake, sent, ..choice.clone() })
             },
         );
         let resumed = RESUMED_SHARES.into_iter().filter_map(|resumed_share| {
-            let (resumed_ns, sent) = self.handshake(backend, group, None)?;
-            let handshake_ns =
-                choice.handshake_ns + resumed_share * (resumed_ns - choice.handshake_ns);
-            Some(TlsSetup {
-                resumed_share,
-                handshake_ns,
-                sent: sent.filter(|_| resumed_share == 1.0),
-                ..choice
-            })
+            let (resumed, sent) = self.handshake(backend, group, None)?;
+            let full = choice.handshake.clone().times(1.0 - resumed_share);
+            let handshake = resumed.times(resumed_share).and(&full);
+            let sent = sent.filter(|_| resumed_share == 1.0);
+            Some(TlsSetup { resumed_share, handshake, sent, ..choice.clone() })
         });
         let suites = self.suites_on(backend).skip(1).map(|suite| TlsSetup {
             suite: suite.algorithm,
-            record_ns: suite.measurement.observed_ns_per_call().value,
-            ..choice
+            record: suite.workload.clone(),
+            ..choice.clone()
         });
         others.chain(resumed).chain(suites).collect()
     }

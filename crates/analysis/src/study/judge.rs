@@ -130,8 +130,8 @@ impl Judge<'_> {
         !matches!(self.claim.metric, Metric::Speed | Metric::SpeedRatio)
     }
 
-    /// It is one of `among`, any of which would contradict the claim. To hold, it must be sure
-    /// among `sure_among`.
+    /// Any one comparison can contradict the claim, so for that its interval allows for `among` of
+    /// them. The interval by which it must hold allows for `sure_among`.
     fn decide<'a>(
         &self,
         requirement: &Requirement<'_, 'a>,

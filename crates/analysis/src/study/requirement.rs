@@ -37,18 +37,15 @@ impl Requirement<'_, '_> {
         sure: Estimate,
     ) -> Verdict {
         let tie = 1.0 + Rule::WITHIN_RUN.margin();
-        let lies = |lead: Estimate, test: &dyn Fn(f64, f64) -> bool| {
-            lead.interval.is_some_and(|(low, high)| test(low, high))
-        };
-        let is_ahead = lies(together, &|low, _| low > 1.0) && alone.value > tie;
-        let is_behind = lies(together, &|_, high| high < 1.0) && alone.value < 1.0 / tie;
+        let is_ahead = together.is_surely_above(1.0) && alone.value > tie;
+        let is_behind = together.is_surely_below(1.0) && alone.value < 1.0 / tie;
         let falls_short = match self.needs_any_lead() {
             true => is_behind,
-            false => lies(together, &|_, high| high < self.least),
+            false => together.is_surely_below(self.least),
         };
-        let is_within = lies(sure, &|low, high| low >= self.least && high <= self.most);
-        let is_alike = lies(alone, &|low, high| low >= 1.0 / ALIKE && high <= ALIKE);
-        if falls_short || lies(together, &|low, _| low > self.most) {
+        let is_within = sure.is_surely_within(self.least, self.most);
+        let is_alike = alone.is_surely_within(1.0 / ALIKE, ALIKE);
+        if falls_short || together.is_surely_above(self.most) {
             Verdict::Contradicted
         } else if is_within && (alone.value > tie || !self.needs_any_lead()) {
             Verdict::Holds

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use itertools::{Itertools, MinMaxResult};
 use results::study::{Experiment, Figure, Study, Variants};
-use results::{Basis, Case, Estimate, Operation, Rule, Totals};
+use results::{Basis, Case, Estimate, Measurement, Operation, Rule, Workload};
 
-use crate::{Row, Run, group_by};
+use crate::{Row, Run, Totals, group_by};
 
 /// The published figures, or one experiment.
 pub struct Source<'a> {
@@ -82,19 +82,14 @@ fn round_trips<'a>(entries: &[Entry<'a>]) -> Vec<Entry<'a>> {
     let by_case: HashMap<_, _> = entries.iter().map(|entry| (&entry.case, entry)).collect();
     let both = |there: &Entry<'a>| {
         let back = by_case.get(&Case { operation: Operation::Decrypt, ..there.case.clone() })?;
-        let (one, other) = (there.time_beside(back)?, back.time_beside(there)?);
-        let interval = one.interval.zip(other.interval).map(|(a, b)| (a.0 + b.0, a.1 + b.1));
+        let trip = Workload::of(there.row?.record)?.and(&Workload::of(back.row?.record)?);
         let sum = |a: Option<f64>, b: Option<f64>| Some(a? + b?);
         Some(Entry {
             round_trip: true,
-            time: Some(Estimate { value: one.value + other.value, interval }),
+            time: Some(trip.series(Workload::shared_basis([&trip])).figure()),
             user_ns: sum(there.user_ns, back.user_ns),
             system_ns: sum(there.system_ns, back.system_ns),
-            row: if back.basis() >= there.basis().max(Some(Basis::Fastest)) {
-                back.row
-            } else {
-                there.row
-            },
+            row: if back.basis() > there.basis() { back.row } else { there.row },
             ..there.clone()
         })
     };
@@ -127,18 +122,13 @@ impl<'a> Entry<'a> {
 
     pub fn speed(&self) -> Option<Estimate> {
         let time = self.time.filter(|_| self.case.bytes > 0)?;
-        let rate = |ns| self.case.bytes as f64 * 1e9 / ns;
-        let interval = time.interval.map(|(low, high)| (rate(high), rate(low)));
-        Some(Estimate { value: rate(time.value), interval })
+        Some(time.reciprocal().times(self.case.bytes as f64 * 1e9))
     }
 
-    /// Its time on the basis of its ratio with the other.
-    pub fn time_beside(&self, other: &Entry) -> Option<Estimate> {
-        if self.basis().zip(other.basis()).is_none_or(|(ours, theirs)| ours == theirs) {
-            return self.time;
-        }
-        let (ours, theirs) = (self.row?.record.measurement()?, other.row?.record.measurement()?);
-        Some(ours.ns_per_call_on(results::Measurement::shared_basis([ours, theirs])))
+    /// Whether its own figure is on the basis of its ratio with the other.
+    pub fn is_shown_as_against(&self, other: &Entry) -> bool {
+        let both = [self, other].map(|entry| entry.row?.record.measurement());
+        self.basis().is_none_or(|own| own == Measurement::shared_basis(both.into_iter().flatten()))
     }
 
     pub fn basis(&self) -> Option<Basis> {
@@ -148,8 +138,8 @@ impl<'a> Entry<'a> {
     /// The time of a call in its fastest and in its slowest pass, if it had several. CPU time,
     /// cycles and energy are read on one batch of their own, which may have been like either.
     pub(super) fn extremes_ns(&self) -> Option<(f64, f64)> {
-        let passes = self.row?.record.measurement()?.observed_series();
-        match passes.into_iter().map(|(_, ns)| ns).minmax() {
+        let passes = self.row?.record.measurement()?.series(Basis::Observed);
+        match passes.values().minmax() {
             MinMaxResult::MinMax(fastest, slowest) => Some((fastest, slowest)),
             _ => None,
         }
@@ -160,8 +150,7 @@ impl<'a> Entry<'a> {
         let Some((ours, theirs)) = self.row.zip(other.row) else {
             return Some(Estimate { value: other.time?.value / self.time?.value, interval: None });
         };
-        let ratio = rule.ratio(ours.record, theirs.record)?;
-        Some(Estimate { value: ratio.value, interval: ratio.interval })
+        Some(rule.ratio(ours.record, theirs.record)?.estimate())
     }
 }
 

@@ -5,8 +5,14 @@
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod loops;
 
-/// Arm's timer may tick only every 40 ns, so there each part runs for longer.
-const LENGTH: u64 = if cfg!(target_arch = "aarch64") { 4 } else { 1 };
+/// Windows' timer ticks only every 100 ns, and Arm's may every 40, so there each part runs for longer.
+const LENGTH: u64 = if cfg!(windows) {
+    8
+} else if cfg!(target_arch = "aarch64") {
+    4
+} else {
+    1
+};
 const CHAIN_ADDITIONS: u64 = 16_000 * LENGTH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +31,19 @@ impl Reading {
     pub fn clock_khz(self) -> u64 {
         CHAIN_ADDITIONS * 1_000_000 / self.chain_ns
     }
+}
+
+/// The ratio above which this processor's core is shared, however steady the readings. A quiet Zen 5
+/// reads 1.14 and a busy one from 1.5. Skylake, the narrowest core that two threads still share,
+/// reads 1.64 and from 2.3.
+pub(crate) fn highest_quiet_ratio() -> f64 {
+    #[cfg(target_arch = "x86_64")]
+    return match raw_cpuid::CpuId::new().get_feature_info().map(|info| info.family_id()) {
+        Some(26) => 1.4,
+        _ => 2.2,
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    f64::INFINITY
 }
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]

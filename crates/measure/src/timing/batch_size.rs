@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use results::{Case, Scope};
+use itertools::Itertools;
+use results::{Case, Operation, Scope};
 
 use crate::Fault;
 use crate::plan::{LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH};
@@ -23,6 +24,8 @@ const ROUNDS: u32 = 8;
 const MANY_ROUNDS: u32 = 40;
 /// No delay in waking a worker explains time that is missing from a batch this long.
 const CONVINCING: Duration = Duration::from_millis(800);
+/// Calls that differ by more are no close rivals, whatever their counts of rounds.
+const CLOSE: f64 = 1.5;
 const MAX_CALLS: u32 = 1 << 27;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +75,35 @@ impl BatchSize {
             timed,
             rounds: fits(ROUNDS_TIME, call * timed).clamp(1, most.into()) as u32,
             runs_twice: is_fresh && call <= LONGEST_REPEATED_LAUNCH,
-            seeks_quiet: batch == QUIET_BATCH && call <= LONGEST_QUIET_CALL && !is_fresh,
+            seeks_quiet: (case.threads, case.jobs) == (1, 1)
+                && call <= LONGEST_QUIET_CALL
+                && !is_fresh,
+        }
+    }
+
+    /// Of one batch.
+    pub(crate) fn length(self) -> Duration {
+        self.call * self.timed
+    }
+}
+
+/// Gives close rivals one count of batches, since the fastest of more would be faster by luck.
+pub(super) fn even_out<'a>(sizes: impl Iterator<Item = (&'a Case, &'a mut BatchSize)>) {
+    let work = |case: &Case| {
+        let operation =
+            if case.operation == Operation::Decrypt { Operation::Encrypt } else { case.operation };
+        (operation, case.bytes, case.scope, case.threads, case.jobs)
+    };
+    let groups = sizes.map(|(case, size)| (work(case), size)).into_group_map();
+    for mut rivals in groups.into_values() {
+        rivals.sort_by_key(|size| size.call);
+        for close in rivals.chunk_by_mut(|one, next| next.call < one.call.mul_f64(CLOSE)) {
+            let rounds =
+                close.iter().map(|size| size.rounds).sum::<u32>().div_ceil(close.len() as u32);
+            let runs_twice = close.iter().all(|size| size.runs_twice);
+            for size in close {
+                (size.rounds, size.runs_twice) = (rounds, runs_twice);
+            }
         }
     }
 }
@@ -113,8 +144,6 @@ pub(crate) fn long_batch(
 
 #[cfg(test)]
 mod tests {
-    use results::Operation;
-
     use super::*;
 
     const SPAN: Duration = Duration::from_millis(10);
@@ -149,6 +178,16 @@ mod tests {
     }
 
     #[test]
+    fn close_rivals_get_one_count_of_rounds_and_a_far_slower_one_keeps_its_own() {
+        let case = Case::new("aes-128-gcm", Operation::Encrypt, 10_000_000, "any");
+        let size = |us| BatchSize::new(us * MICROSECOND, &case, false, false);
+        let mut sizes = [12_400, 300_000, 12_600, 2000].map(size);
+        assert_eq!(sizes.map(|size| size.rounds), [2, 1, 1, 8]);
+        even_out(sizes.iter_mut().map(|size| (&case, size)));
+        assert_eq!(sizes.map(|size| size.rounds), [2, 1, 2, 8]);
+    }
+
+    #[test]
     fn each_timed_call_makes_its_own_file_however_short_it_is() {
         let case = Case::new("aes-128-gcm", Operation::Encrypt, 64, "any");
         let case = Case { scope: Scope::File, ..case };
@@ -156,13 +195,12 @@ mod tests {
     }
 
     #[test]
-    fn only_warm_even_calls_on_one_thread_that_fit_a_quiet_spell_seek_one() {
+    fn only_warm_calls_on_one_thread_that_fit_a_quiet_spell_seek_one() {
         let case = Case::new("aes-128-gcm", Operation::Encrypt, 64, "any");
         let size = BatchSize::new(MICROSECOND, &case, false, false);
         assert_eq!((size.timed, size.seeks_quiet), (100, true));
         assert!(BatchSize::new(40_000 * MICROSECOND, &case, false, false).seeks_quiet);
         assert!(!BatchSize::new(400_000 * MICROSECOND, &case, false, false).seeks_quiet);
-        assert!(!BatchSize::new(MICROSECOND, &case, false, true).seeks_quiet);
         for other in [
             Case { threads: 2, ..case.clone() },
             Case { jobs: 2, ..case.clone() },

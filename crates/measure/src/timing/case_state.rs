@@ -29,14 +29,6 @@ pub(super) struct CaseState<'l> {
     pub fault: Option<Fault>,
 }
 
-pub(super) fn work_of(case: &Case, algorithm: &Algorithm) -> Work {
-    match case.scope {
-        _ if algorithm.random_time.contains(&case.operation) => Work::Random,
-        Scope::Cold | Scope::Process => Work::NewProcess,
-        _ => Work::Steady,
-    }
-}
-
 impl CaseState<'_> {
     /// Whether each of its calls is the first of a new worker.
     pub(super) fn is_fresh(&self) -> bool {
@@ -44,7 +36,7 @@ impl CaseState<'_> {
     }
 
     pub(super) fn is_steady(&self) -> bool {
-        work_of(self.case, self.algorithm) == Work::Steady
+        self.samples.facts.work == Work::Steady
     }
 
     /// Pinning would put threads, jobs and the helpers of a starting runtime on one core.
@@ -62,7 +54,7 @@ impl CaseState<'_> {
     }
 
     pub(super) fn set_size(&mut self, call: Duration) -> BatchSize {
-        let is_random = work_of(self.case, self.algorithm) == Work::Random;
+        let is_random = self.samples.facts.work == Work::Random;
         *self.size.insert(BatchSize::new(call, self.case, self.found.greeting.jit, is_random))
     }
 

@@ -4,7 +4,7 @@
 use protocol::{Batch, Scope, Task};
 use results::Case;
 
-use super::case_state::{CaseState, work_of};
+use super::case_state::CaseState;
 use super::samples::CaseSamples;
 use super::warmup::SHORT_BYTES;
 use crate::inputs::Message;
@@ -40,7 +40,7 @@ pub(super) fn admit<'l>(
     };
     let mut samples = CaseSamples::default();
     let measurement = &mut samples.facts;
-    measurement.work = Some(work_of(case, algorithm));
+    measurement.work = case.work();
     measurement.resources.peak_memory_bytes =
         peak.map(|peak| peak.saturating_mul(case.jobs.into()));
     (measurement.api, measurement.notes) = (prepared.api.clone(), prepared.notes.clone());

@@ -83,7 +83,7 @@ impl Plan {
         let mut measurement = Measurement {
             api: prepared[0].api.clone(),
             notes: prepared[0].notes.clone(),
-            work: Some(Work::NewProcess),
+            work: Work::NewProcess,
             ..Measurement::default()
         };
         for (worker, prepared) in workers.iter_mut().zip(prepared) {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use protocol::{Batch, Scope};
 use results::{CpuTime, LONG_CALL, Results};
 
-use super::batch_size::{BatchSize, LONGEST_CACHED_CALL, long_batch};
+use super::batch_size::{BatchSize, LONGEST_CACHED_CALL, even_out, long_batch};
 use super::case_state::CaseState;
 use super::lost_time::LostTimeWatch;
 use super::order;
@@ -75,6 +75,7 @@ pub(super) fn run(
     let activate = |(state, jobs)| pass.activate(state, jobs);
     let mut cases = states.into_iter().zip(jobs).filter_map(activate).collect_vec();
     let sizing = sizing.elapsed();
+    even_out(cases.iter_mut().map(|active| (active.state.case, &mut active.size)));
 
     pass.instruments.core_watch.prefer(host::current_core());
     let rounds = cases.iter().map(|case| case.size.rounds).max().unwrap_or(0);
@@ -84,6 +85,7 @@ pub(super) fn run(
             false => Ok(()),
         });
     }
+    pass.spread_out(&mut cases, started);
     pass.seek_quiet(&mut cases);
     pass.round(&mut cases, |pass, case| {
         pass.check_times(case)?;
@@ -127,7 +129,7 @@ impl<'l> Pass<'_> {
             calls: u64::from(size.timed) * u64::from(state.case.jobs),
             seeks_quiet: size.seeks_quiet && self.instruments.core_watch.seeks_quiet(),
             only_extra: size.untimed_in_extra > size.untimed,
-            outlasts_probes: size.call > LONGEST_CACHED_CALL,
+            outlasts_probes: size.length() > LONGEST_CACHED_CALL,
             pinned: state.is_pinned(),
             ..PassSamples::default()
         };
@@ -199,12 +201,26 @@ impl<'l> Pass<'_> {
         });
     }
 
+    /// Where no probe tells when the core is quiet, rounds go on regardless, so that the passes
+    /// outlast a neighbour's busy spell.
+    fn spread_out(&mut self, cases: &mut Vec<ActiveCase<'_, 'l>>, pass_started: Instant) {
+        let gains = |case: &ActiveCase| case.size.seeks_quiet && case.state.is_steady();
+        while cases.iter().any(gains) && self.instruments.core_watch.tries_blind(pass_started) {
+            let started = Instant::now();
+            self.round(cases, |pass, case| match gains(case) {
+                true => pass.batch(case, Round::Extra),
+                false => Ok(()),
+            });
+            self.instruments.core_watch.spend_patience(started.elapsed());
+        }
+    }
+
     fn seek_quiet(&mut self, cases: &mut Vec<ActiveCase<'_, 'l>>) {
         for _ in 0..MAX_EXTRA_ROUNDS {
             let mut any_ran = false;
             self.round(cases, |pass, case| {
                 let (watch, is_long) =
-                    (&mut pass.instruments.core_watch, case.size.call > LONG_CALL);
+                    (&mut pass.instruments.core_watch, case.size.length() > LONG_CALL);
                 let is_wanted = case.samples.seeks_quiet
                     && case.samples.quiet_batches(watch).count() < watch.batches_wanted(is_long);
                 if !is_wanted || (is_long && !watch.has_patience()) || !watch.wait_for_quiet() {
@@ -213,7 +229,7 @@ impl<'l> Pass<'_> {
                 any_ran = true;
                 // A long call costs as much as waiting does.
                 let calls = if is_long { case.size.untimed_in_extra + 1 } else { 0 };
-                watch.spend_patience(case.size.call * calls);
+                watch.spend_patience(case.size.length() * calls);
                 pass.batch(case, Round::Extra)
             });
             if !any_ran {
@@ -234,7 +250,7 @@ impl<'l> Pass<'_> {
                 samples.pinned &= self.pool.place(jobs, core, core_watch.allowed_cores());
                 samples.seeks_quiet &= samples.pinned;
                 // Of many short batches, the fastest has lost nothing.
-                let is_watched = state.is_pinned() && size.call > LONG_CALL;
+                let is_watched = state.is_pinned() && size.length() > LONG_CALL;
                 let watch = is_watched.then(|| LostTimeWatch::start(self.pool.timing_thread(jobs)));
                 let untimed =
                     if round == Round::Extra { size.untimed_in_extra } else { size.untimed };

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use host::{QuietLevel, Reading};
-use results::MIN_QUIET_BATCHES;
+use results::{MIN_PASSES, MIN_QUIET_BATCHES};
 
 /// For a processor on which the probe misleads.
 const PROBE_SWITCH: &str = "CIPHERBENCH_NO_PROBE";
@@ -12,8 +12,8 @@ const FIRST_LOOK: usize = 256;
 const QUIET_BATCHES: usize = 5;
 /// After this much waiting, quiet is too scarce to spend on more batches than a pass needs.
 const SCARCE_AFTER: Duration = Duration::from_millis(500);
-/// A probe that has shown no quiet level after this much waiting may have none on this processor.
-const HOPELESS_AFTER: Duration = Duration::from_secs(5);
+/// Without a probe to go by, a pass is drawn out to this. Busy spells last up to seconds.
+const BLIND_PASS: Duration = Duration::from_millis(650);
 const REJECTIONS_BEFORE_MOVING: u32 = 4;
 /// Two probes whose clocks differ by more had a change of speed, or an interrupt, between them.
 const STEADY_CLOCK: f64 = 0.01;
@@ -183,6 +183,22 @@ impl<I: Machine> CoreWatch<I> {
         if is_long || is_scarce { MIN_QUIET_BATCHES } else { QUIET_BATCHES }
     }
 
+    /// Whether a pass should make another round unguided, since nothing tells a quiet core. Each
+    /// is on the next core, where threads can be pinned.
+    pub(crate) fn tries_blind(&mut self, pass_started: Instant) -> bool {
+        let length = BLIND_PASS.min(self.patience / (2 * MIN_PASSES as u32));
+        let is_due = self.machine.now() < pass_started + length && self.has_patience();
+        let tries = self.is_blind() && is_due && !crate::stop::stopped();
+        if tries {
+            self.move_on();
+        }
+        tries
+    }
+
+    fn is_blind(&self) -> bool {
+        !self.seeks_quiet() || self.quiet_level.ratio().is_none()
+    }
+
     /// Probes, and moves between cores, until one is quiet or patience runs out.
     pub(crate) fn wait_for_quiet(&mut self) -> bool {
         let started = self.machine.now();
@@ -191,9 +207,8 @@ impl<I: Machine> CoreWatch<I> {
             let Some(reading) = self.read() else { break };
             let waited = self.machine.now() - started;
             let is_quiet = self.quiet_level.is_quiet(reading);
-            let is_hopeless =
-                self.quiet_level.ratio().is_none() && self.waited + waited >= HOPELESS_AFTER;
-            if is_quiet || is_hopeless || waited >= self.patience_left || crate::stop::stopped() {
+            if is_quiet || self.is_blind() || waited >= self.patience_left || crate::stop::stopped()
+            {
                 self.spend_patience(if is_quiet && rejections == 1 {
                     Duration::ZERO
                 } else {
@@ -287,16 +302,23 @@ mod tests {
     }
 
     #[test]
-    fn it_gives_up_sooner_on_a_probe_that_has_never_shown_a_quiet_level() {
+    fn without_a_quiet_level_it_does_not_wait_but_draws_each_pass_out() {
         let mut watch = watching(&[]);
-        assert!(!watch.wait_for_quiet() && !watch.wait_for_quiet());
-        assert_eq!(watch.waited(), Duration::from_millis(5001));
+        let started = watch.machine.now();
+        assert!(!watch.wait_for_quiet());
+        while watch.tries_blind(started) {
+            watch.probe_around(|| ());
+        }
+        assert_eq!((watch.machine.now() - started).as_millis(), 651);
+        let mut guided = watching(&[0]);
+        assert!(!guided.tries_blind(guided.machine.now()));
     }
 
     #[test]
     fn once_it_has_had_to_wait_it_asks_for_no_more_batches_than_a_pass_needs() {
-        let mut watch = watching(&[]);
+        let mut watch = watching(&[0]);
         assert_eq!(watch.batches_wanted(false), 5);
+        watch.machine.quiet.clear();
         watch.wait_for_quiet();
         assert_eq!(watch.batches_wanted(false), 3);
     }

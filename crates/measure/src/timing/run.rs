@@ -39,8 +39,9 @@ struct Run<'l> {
     open_cases: Option<OpenCases<'l>>,
     progress: Progress<'l>,
     started: Instant,
-    /// The guessed cost of all the work, and of what is done.
-    work: (Duration, Duration),
+    /// By the plan's guesses.
+    all_work: Duration,
+    work_done: Duration,
 }
 
 impl Plan {
@@ -58,7 +59,8 @@ impl Plan {
             open_cases,
             progress,
             started: Instant::now(),
-            work: (self.costs.iter().map(Cost::whole).sum(), Duration::ZERO),
+            all_work: self.costs.iter().map(Cost::whole).sum(),
+            work_done: Duration::ZERO,
         };
         // A little late, so that a pass that is nearly done is not thrown away.
         stop::stop_at(self.options.time.map(|time| run.started + time + time / 10 + GRACE));
@@ -100,9 +102,8 @@ impl Run<'_> {
             for (case, state) in std::mem::take(&mut self.states) {
                 self.gathered[case] = state.gathered();
             }
-            if untried.len() == std::mem::replace(&mut waiting, untried.clone()).len() {
-                break;
-            }
+            let made_progress = untried.len() < waiting.len();
+            waiting = if made_progress { untried } else { Vec::new() };
         }
     }
 
@@ -126,7 +127,7 @@ impl Run<'_> {
 
     fn share_done(&self) -> f64 {
         let of_budget = self.plan.options.time.map(|time| self.now().div_duration_f64(time));
-        self.work.1.div_duration_f64(self.work.0).max(of_budget.unwrap_or(0.0)).min(1.0)
+        self.work_done.div_duration_f64(self.all_work).max(of_budget.unwrap_or(0.0)).min(1.0)
     }
 }
 
@@ -148,7 +149,7 @@ impl Executor for Run<'_> {
     fn admit(&mut self, case: usize) {
         let (plan, share) = (&self.plan.planned[case], self.share_done());
         (self.progress)(share, &plan.case);
-        self.work.1 += self.plan.costs[case].once;
+        self.work_done += self.plan.costs[case].once;
         let backend = self.plan.all_backends.find(&plan.backend).expect("the plan has its backend");
         match first_call::admit(plan, backend, &mut self.verifier) {
             Ok(state) => _ = self.states.insert(case, state),
@@ -164,7 +165,7 @@ impl Executor for Run<'_> {
         self.plan.all_backends.end_idle_workers();
         self.instruments.pass_number += u32::from(!is_same_as_last);
         let share = self.share_done();
-        self.work.1 += cases.iter().map(|&case| self.plan.costs[case].pass()).sum();
+        self.work_done += cases.iter().map(|&case| self.plan.costs[case].pass()).sum();
         let cases: HashSet<_> = cases.iter().collect();
         let due = self.states.iter_mut().filter(|(case, _)| cases.contains(case));
         let due = due.map(|(_, state)| state).collect();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use results::{MAX_LOOKS, MIN_PASSES};
+use results::MIN_PASSES;
 
 use super::time_shares::share_out;
 use crate::plan::Cost;
@@ -16,6 +16,9 @@ pub(super) const PROMISED_SHARE: f64 = 0.9;
 const SHARE_BEFORE_LOOKS: f64 = 0.65;
 /// In the last of the time, a cheap case's passes may grow by this factor.
 const MOST_GROWTH: usize = 8;
+
+/// A run looks at its samples no more often than this.
+const MAX_LOOKS: u8 = 6;
 
 /// What carries the schedule out. Cases are named by their place in the plan.
 pub(super) trait Executor {
@@ -48,8 +51,13 @@ struct Wave<'e, E> {
     executor: &'e mut E,
     limits: Limits,
     admitted: Vec<usize>,
-    /// What the last pass took, and what it was expected to.
-    took_and_guessed: (Duration, Duration),
+    last_pass: PassTime,
+}
+
+#[derive(Default)]
+struct PassTime {
+    took: Duration,
+    guessed: Duration,
 }
 
 /// Measures as many of `cases` as fit, in their order, and returns those that it never tried.
@@ -61,8 +69,7 @@ pub(super) fn measure_wave(
     let now = executor.now();
     let after = |share| limits.end.map(|end| now + end.saturating_sub(now).mul_f64(share));
     let usual_share = if limits.for_open.is_some() { SHARE_BEFORE_LOOKS } else { PROMISED_SHARE };
-    let mut wave =
-        Wave { executor, limits, admitted: Vec::new(), took_and_guessed: Default::default() };
+    let mut wave = Wave { executor, limits, admitted: Vec::new(), last_pass: PassTime::default() };
     let untried = wave.first_pass(cases, after(PROMISED_SHARE));
     wave.reach_the_minimum();
     wave.make_the_usual_passes(after(usual_share));
@@ -103,8 +110,8 @@ impl<E: Executor> Wave<'_, E> {
                 work -= cost.once + cost.pass();
             }
             let took = self.executor.pass(&group, !self.admitted.is_empty());
-            self.took_and_guessed.0 += took;
-            self.took_and_guessed.1 += self.guessed(&group);
+            self.last_pass.took += took;
+            self.last_pass.guessed += self.guessed(&group);
             self.admitted.extend(group);
         }
         untried.into_iter().chain(waiting).collect()
@@ -181,7 +188,8 @@ impl<E: Executor> Wave<'_, E> {
     }
 
     fn pass(&mut self, cases: &[usize]) {
-        self.took_and_guessed = (self.executor.pass(cases, false), self.guessed(cases));
+        self.last_pass =
+            PassTime { took: self.executor.pass(cases, false), guessed: self.guessed(cases) };
     }
 
     fn live(&self) -> Vec<usize> {
@@ -208,9 +216,11 @@ impl<E: Executor> Wave<'_, E> {
 
     /// The guess for one pass, corrected by how the last guess turned out.
     fn expected(&self, cases: &[usize]) -> Duration {
-        match self.took_and_guessed {
-            (_, Duration::ZERO) => self.guessed(cases),
-            (took, guessed) => self.guessed(cases).mul_f64(took.div_duration_f64(guessed)),
+        match self.last_pass {
+            PassTime { guessed: Duration::ZERO, .. } => self.guessed(cases),
+            PassTime { took, guessed } => {
+                self.guessed(cases).mul_f64(took.div_duration_f64(guessed))
+            }
         }
     }
 }

@@ -142,7 +142,7 @@ fn verb(operation: Operation) -> String {
 fn speed(advice: &Recommendation, candidate: &Candidate) -> String {
     let [bytes, calls] = rates(advice, candidate).map(|cell| cell.text);
     let calls = calls.replace("/s", &format!(" {}s a second", advice.need.purpose.call));
-    let basis = marks::basis_words(candidate.measurement.basis());
+    let basis = marks::basis_words(candidate.ratio.basis);
     format!("{} on one core, {basis}.", joined([bytes, calls], ", or "))
 }
 
@@ -155,7 +155,7 @@ fn load(advice: &Recommendation, choice: &Candidate) -> Option<String> {
 }
 
 pub(super) fn rates(advice: &Recommendation, candidate: &Candidate) -> [Cell; 2] {
-    let calls = 1e9 / candidate.measurement.ns_per_call().value;
+    let calls = 1e9 / candidate.time().value;
     let bytes = Some(calls * advice.evidence.mix.mean_bytes()).filter(|&bytes| bytes > 0.0);
     let mut bytes = Cell::number(bytes, Unit::BytesPerSecond);
     if counts_calls(advice) {

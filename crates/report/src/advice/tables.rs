@@ -1,7 +1,6 @@
 //! The candidates side by side. Each table has one basis, so that its figures agree.
 
 use analysis::advice::{Candidate, Recommendation};
-use analysis::group_by;
 use itertools::Itertools;
 use results::{Basis, Estimate, Verdict};
 
@@ -26,7 +25,6 @@ pub(super) fn every_candidate(advice: &Recommendation, unit: SpeedUnit) -> Secti
     section(advice, "Every candidate", &advice.ranked, unit)
 }
 
-/// The choice heads each table, on the basis of the ratios under it.
 fn section(
     advice: &Recommendation,
     heading: &str,
@@ -34,26 +32,20 @@ fn section(
     unit: SpeedUnit,
 ) -> Section {
     let (choice, others) = shown.split_first().expect("there is a choice");
-    let by_basis = group_by(others, |row| row.ratio.basis as u8);
-    let ranking = |others: Vec<&Candidate>| {
-        let basis = others.first()?.ratio.basis;
-        let row = |row: &Candidate| {
-            let (ratio, verdict) = match row.ratio.verdict {
-                Verdict::Baseline => (Cell::default(), Cell::text("choice").toned(Tone::Good)),
-                _ if row.is_tied() => (marks::ratio(&row.ratio), "tie".into()),
-                verdict => (marks::ratio(&row.ratio), Cell::text(verdict)),
-            };
-            named_speed(advice, row, basis, unit).into_iter().chain([
-                ratio,
-                verdict,
-                row.algorithm.strength_bits.into(),
-            ])
+    let basis = choice.ratio.basis;
+    let row = |row: &Candidate| {
+        let (ratio, verdict) = match row.ratio.verdict {
+            Verdict::Baseline => (Cell::default(), Cell::text("choice").toned(Tone::Good)),
+            _ if row.is_tied() => (marks::ratio(&row.ratio), "tie".into()),
+            verdict => (marks::ratio(&row.ratio), Cell::text(verdict)),
         };
-        let table = Table::new(["algorithm", "backend", "speed", "against the choice", "", "bits"]);
-        let table = table.keyed(2).titled(format!("Speeds {}", marks::basis_words(basis)));
-        Some(table.with_rows([choice].into_iter().chain(others).map(row)))
+        let rest = [ratio, verdict, row.algorithm.strength_bits.into()];
+        named_speed(advice, row, basis, unit).into_iter().chain(rest)
     };
-    let tables = by_basis.into_iter().map(ranking).chain([cores(advice, shown, unit)]);
+    let table = Table::new(["algorithm", "backend", "speed", "against the choice", "", "bits"]);
+    let table = table.keyed(2).titled(format!("Speeds {}", marks::basis_words(basis)));
+    let ranking = (!others.is_empty()).then(|| table.with_rows(shown.iter().map(row)));
+    let tables = [ranking, cores(advice, shown, unit)].into_iter();
     let more =
         if shown.len() < advice.ranked.len() { "`--table recommend` shows all." } else { "" };
     let is_any_aside = others.iter().any(|row| !row.competes_with(choice));
@@ -93,10 +85,8 @@ fn named_speed(
     basis: Basis,
     unit: SpeedUnit,
 ) -> [Cell; 3] {
-    let (measurement, bytes) = (&row.measurement, advice.evidence.mix.mean_bytes());
-    let time = measurement.ns_per_call_on(basis);
-    let cycles = measurement.probed_cycles_per_call();
-    let cycles = cycles.map(|cycles| cycles.value * time.value / measurement.ns_per_call().value);
+    let (time, bytes) = (row.workload.series(basis).figure(), advice.evidence.mix.mean_bytes());
+    let cycles = row.workload.probed_cycles(basis);
     let speed = match unit.convert(time, bytes, cycles) {
         Some((Estimate { value, .. }, unit)) => Cell::number(value, unit),
         None if bytes == 0.0 || counts_calls(advice) => {
@@ -136,11 +126,11 @@ pub(super) fn data(parts: &[Recommendation]) -> Table {
             "verdict" => Cell::text(row.ratio.verdict),
             "cores_needed" => Cell::number(advice.cores(row), Unit::Plain),
             "reason" => format!("{} {}", standing(advice, row), row.algorithm.reason).into(),
-            "basis" => Cell::text(row.measurement.basis()),
+            "basis" => Cell::text(row.ratio.basis),
             "ratio" => Cell::number(row.ratio.value, Unit::Ratio),
             "ratio_low" => Cell::number(low, Unit::Ratio),
             "ratio_high" => Cell::number(high, Unit::Ratio),
-            "ns_per_call" => Cell::number(row.measurement.ns_per_call().value, Unit::Nanoseconds),
+            "ns_per_call" => Cell::number(row.time().value, Unit::Nanoseconds),
             "library_call" => advice.library_calls(row).unique().join("; ").into(),
             "name" => protocol_name(advice, row).into(),
             "kind" => Cell::text(row.algorithm.kind),

@@ -1,11 +1,11 @@
 //! The advice for TLS: what to configure, the cores that it takes, and what other choices would.
 
 use analysis::Run;
-use analysis::advice::{TlsAdvice, TlsNeed, TlsSetup};
+use analysis::advice::{TLS_BASIS, TlsAdvice, TlsNeed, TlsSetup};
 use catalogue::{Algorithm, Offer};
 use itertools::Itertools;
+use results::Operation;
 use results::units::size;
-use results::{Basis, Operation};
 
 use super::choice::rate;
 use super::{exclusions, grounds, sources, tables, usage};
@@ -80,8 +80,8 @@ fn reasons(advice: &TlsAdvice, choice: &TlsSetup) -> Vec<String> {
         format!(
             "A full handshake takes the {} {}, so one core makes {} a second.{}",
             tls.side(),
-            Unit::Nanoseconds.show(choice.handshake_ns),
-            Unit::Plain.show(1e9 / choice.handshake_ns),
+            Unit::Nanoseconds.show(choice.handshake_ns().value),
+            Unit::Plain.show(1e9 / choice.handshake_ns().value),
             sent.unwrap_or_default()
         ),
         why("group", choice.group),
@@ -89,7 +89,7 @@ fn reasons(advice: &TlsAdvice, choice: &TlsSetup) -> Vec<String> {
         format!(
             "The suite, {}: one core encrypts or decrypts {} in records of {}.",
             name(tls, choice.suite),
-            Unit::BytesPerSecond.show(tls.record_bytes() * 1e9 / choice.record_ns),
+            Unit::BytesPerSecond.show(tls.record_bytes() * 1e9 / choice.record_ns()),
             size(tls.record_bytes().round() as u64)
         ),
         backend.map(|own| format!("Library: {}.", machine::version(own))).unwrap_or_default(),
@@ -152,7 +152,7 @@ fn change(tls: &TlsNeed, setup: &TlsSetup, choice: &TlsSetup) -> String {
     joined(parts, ", ")
 }
 
-fn costs(advice: &TlsAdvice, choice: &TlsSetup) -> Section {
+fn costs<'a>(advice: &TlsAdvice<'a>, choice: &TlsSetup<'a>) -> Section {
     let tls = advice.tls;
     // Without traffic, a suite changes no figure here.
     let shown = advice.setups.iter().filter(|setup| {
@@ -160,7 +160,7 @@ fn costs(advice: &TlsAdvice, choice: &TlsSetup) -> Section {
             || setup.suite.id == choice.suite.id
             || setup.backend != choice.backend
     });
-    let row = |setup: &TlsSetup| {
+    let row = |setup| {
         let [handshakes, records] = tls.cores(setup);
         let label = match change(tls, setup, choice) {
             none if none.is_empty() => Cell::text("the choice").toned(Tone::Good),
@@ -168,7 +168,7 @@ fn costs(advice: &TlsAdvice, choice: &TlsSetup) -> Section {
         };
         [
             label,
-            Cell::number(setup.handshake_ns, Unit::Nanoseconds),
+            marks::uncertain(setup.handshake_ns(), Unit::Nanoseconds, TLS_BASIS),
             setup.sent.map(|sent| sent.client + sent.server).into(),
             Cell::number(handshakes, Unit::Plain),
             Cell::number(records, Unit::Plain),
@@ -176,12 +176,15 @@ fn costs(advice: &TlsAdvice, choice: &TlsSetup) -> Section {
                 tls.total_cores(setup).filter(|_| handshakes.and(records).is_some()),
                 Unit::Plain,
             ),
-            Cell::number(tls.cost(setup) / tls.cost(choice), Unit::Ratio),
+            match std::ptr::eq(setup, choice) {
+                true => Cell::default(),
+                false => marks::ratio(&tls.ratio(choice, setup)),
+            },
         ]
     };
     let columns = ["with", "time", "bytes", "handshakes", "records", "sum", "cost"];
     let table = Table::new(columns).with_rows(shown.map(row)).without_empty_columns();
-    let table = table.titled(format!("Times {}", marks::basis_words(Basis::Observed)));
+    let table = table.titled(format!("Times {}", marks::basis_words(TLS_BASIS)));
     let passed_over =
         advice.setups.iter().map(|setup| setup.certificate).filter(|own| !tls.may_be_chosen(own));
     let passed_over = passed_over.unique_by(|own| &own.word);
@@ -192,7 +195,8 @@ fn costs(advice: &TlsAdvice, choice: &TlsSetup) -> Section {
         ""
     };
     let key = format!(
-        "The time is one handshake's, and the bytes what both ends send in it.{cores} Cost is against the choice."
+        "The time is one handshake's, and the bytes what both ends send in it.{cores} Cost is against the choice, \
+         and brackets hold it with 99% confidence."
     );
     let blocks = [Block::Table(table), Block::Note(key), Block::List(why.collect())];
     Section::new("What each other choice would cost", blocks)
@@ -202,27 +206,32 @@ fn data(advice: &TlsAdvice) -> Table {
     let tls = advice.tls;
     tables::by_column(advice.setups.iter().enumerate(), |&(at, setup), column| {
         let (choice, [handshakes, records]) = (&advice.setups[0], tls.cores(setup));
+        let ratio = tls.ratio(setup, choice);
+        let (low, high) = ratio.interval.filter(|_| at > 0).unzip();
         let side = if tls.side() == Operation::Client { " as a client" } else { "" };
         match column {
             "rank" => (at + 1).into(),
             "algorithm" => Cell::text(&setup.suite.id),
             "backend" => Cell::text(setup.backend),
             "bytes_per_second" => {
-                Cell::number(tls.record_bytes() * 1e9 / setup.record_ns, Unit::BytesPerSecond)
+                Cell::number(tls.record_bytes() * 1e9 / setup.record_ns(), Unit::BytesPerSecond)
             }
-            "calls_per_second" => Cell::number(1e9 / setup.handshake_ns, Unit::PerSecond),
+            "calls_per_second" => Cell::number(1e9 / setup.handshake_ns().value, Unit::PerSecond),
             "verdict" if at == 0 => "baseline".into(),
+            "verdict" => Cell::text(ratio.verdict),
             "cores_needed" => Cell::number(tls.total_cores(setup), Unit::Plain),
             "reason" if at == 0 => format!("The choice{side}.").into(),
             "reason" => {
                 format!("{}.", capitalised(&format!("with {}", change(tls, setup, choice)))).into()
             }
-            "basis" => Cell::text(Basis::Observed),
-            "ratio" => Cell::number(tls.cost(choice) / tls.cost(setup), Unit::Ratio),
+            "basis" => Cell::text(TLS_BASIS),
+            "ratio" => Cell::number(ratio.value, Unit::Ratio),
+            "ratio_low" => Cell::number(low, Unit::Ratio),
+            "ratio_high" => Cell::number(high, Unit::Ratio),
             "parameters" => {
                 format!("group={} certificate={}", setup.group.word, setup.certificate.word).into()
             }
-            "ns_per_call" => Cell::number(setup.handshake_ns, Unit::Nanoseconds),
+            "ns_per_call" => Cell::number(setup.handshake_ns().value, Unit::Nanoseconds),
             "name" => names(tls, setup).into(),
             "resumed_share" => Cell::number(setup.resumed_share, Unit::Share),
             "handshake_cores" => Cell::number(handshakes, Unit::Plain),

@@ -6,7 +6,7 @@ use results::{Case, Summary};
 use crate::{Cell, Table, Unit};
 
 const CASE_COLUMNS: &str =
-    "algorithm operation bytes aad_bytes chunk_bytes input backend scope threads jobs";
+    "algorithm operation bytes aad_bytes chunk_bytes input backend scope threads jobs parameters";
 const COLUMNS: &str = "status reason checked_by basis ns_per_call ns_low ns_high bytes_per_second \
     calls_per_second observed_ns_per_call baseline ratio ratio_low ratio_high verdict speed_ratio \
     cycles_per_call cycles_source cpu_ns_per_call user_ns_per_call system_ns_per_call \
@@ -17,7 +17,7 @@ pub(crate) fn with_columns(parts: &[&str]) -> Table {
     Table::new(parts.iter().flat_map(|part| part.split(' ')))
 }
 
-fn case_cells(case: &Case) -> [Cell; 10] {
+fn case_cells(case: &Case) -> [Cell; 11] {
     [
         Cell::text(&case.algorithm),
         Cell::text(case.operation),
@@ -29,6 +29,7 @@ fn case_cells(case: &Case) -> [Cell; 10] {
         Cell::text(case.scope),
         case.threads.into(),
         case.jobs.into(),
+        parameters_cell(case),
     ]
 }
 
@@ -74,16 +75,13 @@ fn figure_cells(summary: &Summary) -> [Cell; 20] {
     ]
 }
 
-/// A data table that has each case's fields before its own `columns`, and its parameters after
-/// them, so that the columns of the first release keep their places.
+/// A data table that has each case's fields before its own `columns`.
 pub(crate) fn of_cases<'a>(
     columns: &str,
     rows: impl IntoIterator<Item = (&'a Case, impl IntoIterator<Item = Cell>)>,
 ) -> Table {
-    let rows = rows
-        .into_iter()
-        .map(|(case, own)| case_cells(case).into_iter().chain(own).chain([parameters_cell(case)]));
-    with_columns(&[CASE_COLUMNS, columns, "parameters"]).with_rows(rows)
+    let rows = rows.into_iter().map(|(case, own)| case_cells(case).into_iter().chain(own));
+    with_columns(&[CASE_COLUMNS, columns]).with_rows(rows)
 }
 
 pub(crate) fn parameters_cell(case: &Case) -> Cell {
@@ -97,8 +95,7 @@ pub(super) fn by_case<'a>(
 ) -> Table {
     let cells = |(row, own): (&Row, Vec<Cell>)| {
         let first = [Cell::text(&row.machine)].into_iter().chain(case_cells(row.case));
-        first.chain(own).chain([parameters_cell(row.case)])
+        first.chain(own)
     };
-    with_columns(&["machine", CASE_COLUMNS, columns, "parameters"])
-        .with_rows(rows.into_iter().map(cells))
+    with_columns(&["machine", CASE_COLUMNS, columns]).with_rows(rows.into_iter().map(cells))
 }

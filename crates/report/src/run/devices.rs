@@ -11,10 +11,6 @@ use super::marks;
 use crate::text::joined;
 use crate::{Axis, Block, Cell, Chart, Line, Plot, Point, Section, SpeedUnit, Table, Unit};
 
-fn kernel_ns(step: &Step) -> Option<f64> {
-    Some(step.kernel.measurement()?.ns_per_call().value)
-}
-
 fn copies_ns(step: &Step) -> Option<f64> {
     step.row.record.measurement()?.memcpy_ns_per_call()
 }
@@ -37,7 +33,7 @@ fn rival_name(step: &Step) -> Option<String> {
 
 pub(super) fn data(rows: &[&Row]) -> Table {
     let lines = curves(rows).into_iter().flatten().map(|step| {
-        let speeds = [Some(step.row.ns()), kernel_ns(&step), copies_ns(&step)]
+        let speeds = [Some(step.row.ns()), Some(step.kernel_ns), copies_ns(&step)]
             .map(|ns| Cell::number(bytes_per_second(&step, ns), Unit::BytesPerSecond));
         let (rival, ratio) = step.rival.unzip();
         let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
@@ -67,7 +63,7 @@ pub(super) fn section(rows: &[&Row], unit: SpeedUnit) -> Section {
         [
             Cell::size(step.row.case.bytes),
             marks::figure_in(step.row, unit),
-            part(kernel_ns(step)),
+            part(Some(step.kernel_ns)),
             part(copies_ns(step)),
             marks::share(share_of_copies(step)),
             rival_name(step).into(),
@@ -145,7 +141,7 @@ pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
         let mut lines = vec![
             line(format!("{device}, with its copies"), |step| Some(step.row.ns())),
             line("the best CPU backend".into(), |step| Some(step.rival?.0.ns())),
-            line("the kernel alone".into(), kernel_ns),
+            line("the kernel alone".into(), |step| Some(step.kernel_ns)),
             line("the copies alone".into(), copies_ns),
         ];
         lines.retain(|line| !line.points.is_empty());

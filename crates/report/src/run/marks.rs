@@ -59,7 +59,7 @@ pub(crate) fn basis_words(basis: Basis) -> &'static str {
     match basis {
         Basis::Quiet => "without interference from other programs",
         Basis::Fastest => "in the least disturbed calls",
-        Basis::Typical => "in a typical new process",
+        Basis::Typical => "in a typical process, with interference from other programs",
         Basis::Observed => "with interference from other programs",
     }
 }
@@ -72,7 +72,7 @@ pub(crate) fn share(share: Option<f64>) -> Cell {
 
 /// A ratio, with its interval as the note.
 pub(crate) fn ratio(ratio: &Ratio) -> Cell {
-    lead(Estimate { value: ratio.value, interval: ratio.interval })
+    lead(ratio.estimate())
 }
 
 /// As `ratio`, for one that has no verdict.
@@ -113,8 +113,7 @@ impl<'a> Standings<'a> {
         let (mark, tone) = match row.verdict().filter(|_| self.baseline.is_none()) {
             Some(Verdict::Baseline) if self.entrants[&row.case.contest()] > 1 => ("*", Tone::Good),
             Some(Verdict::Equivalent) => ("=", Tone::Good),
-            // Where bases differ, a row can beat the one with the best headline figure.
-            Some(Verdict::Inconclusive | Verdict::Faster) => ("?", Tone::Plain),
+            Some(Verdict::Inconclusive) => ("?", Tone::Plain),
             _ => return figure_in(row, self.unit),
         };
         let cell = figure_in(row, self.unit);

@@ -23,7 +23,7 @@ fn workers(row: &Row) -> f64 {
 
 /// A device's copies have a table of their own.
 fn memcpy_ns(row: &Row) -> Option<f64> {
-    row.record.measurement()?.memcpy_ns_per_call().filter(|_| row.record.kernel_alone().is_none())
+    row.record.measurement()?.memcpy_ns_per_call().filter(|_| row.record.kernel_series().is_none())
 }
 
 /// The cases that were measured with several counts, or beside `memcpy`.

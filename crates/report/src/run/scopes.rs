@@ -34,7 +34,7 @@ fn ladder<'a>(mut rows: Vec<&'a Row<'a>>) -> Vec<Step<'a>> {
     let measured = rows.iter().filter_map(|row| row.record.measurement());
     // Times can only be taken from each other on a basis that all have.
     let basis = Measurement::shared_basis(measured.clone());
-    let times = measured.map(|own| own.ns_per_call_on(basis).value).collect_vec();
+    let times = measured.map(|own| own.series(basis).value()).collect_vec();
     let step = |(at, &row): (usize, &&'a Row<'a>)| {
         let narrower = at.checked_sub(1).map(|at| rows[at]);
         let added = times[at] - times[..at].iter().copied().fold(0.0, f64::max);

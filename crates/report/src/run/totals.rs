@@ -1,8 +1,9 @@
 //! The `totals` table: figures over all the sizes of cases that are otherwise alike.
 
+use analysis::Totals;
 use analysis::{Row, SharedTotals, group_by, shared_totals};
 use itertools::Itertools;
-use results::{Case, Totals};
+use results::Case;
 
 use super::cases::with_columns;
 use super::facets::{self, Facet};

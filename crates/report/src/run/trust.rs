@@ -61,7 +61,7 @@ fn upsets(run: &Run) -> Option<String> {
     let upset = |rows: &Vec<&Row>| {
         let leader = rows.iter().min_by(|a, b| observed(a).total_cmp(&observed(b)))?;
         let quiet = Rule::WITHIN_RUN.ratio(leader.record, rows[0].record)?;
-        let (_, slowest) = leader.record.measurement()?.observed_ns_per_call().interval?;
+        let (_, slowest) = leader.record.measurement()?.series(Basis::Observed).figure().interval?;
         let lost = (quiet.basis, quiet.verdict) == (Basis::Quiet, Verdict::Slower);
         (lost && slowest < observed(rows[0]))
             .then(|| format!("{} overtakes {}", describe(leader.case), name(rows[0])))
@@ -197,9 +197,7 @@ pub(super) fn cut(rows: &[&Row]) -> Section {
 
 /// The unsupported cases by reason. Where those are many, the terminal only names the gaps.
 pub(super) fn unsupported(runs: &[Run], rows: &[&Row]) -> Vec<Section> {
-    let is_unsupported = |row: &&Row| {
-        matches!(row.record.outcome, Outcome::Unsupported { .. }) && !row.record.outcome.is_cut()
-    };
+    let is_unsupported = |row: &&Row| matches!(row.record.outcome, Outcome::Unsupported { .. });
     let rows = rows.iter().copied().filter(is_unsupported).collect_vec();
     let place = |row: &Row| match runs.len() {
         1 => row.case.backend.clone(),

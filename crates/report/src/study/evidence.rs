@@ -29,7 +29,7 @@ pub(super) fn of(
         Evidence::Missing(Gap::Cases) if is_published => "It has no published figures.".into(),
         Evidence::Missing(Gap::Cases) => "This run lacks the cases that it is about.".into(),
         Evidence::Missing(Gap::Unmeasured(why)) => {
-            format!("It needs cases that were not measured {}.", because(why))
+            format!("It needs cases that were not measured ({why}).")
         }
         Evidence::Missing(Gap::Cores) => {
             "There are no CPU times from a machine with several cores.".into()
@@ -44,11 +44,6 @@ pub(super) fn of(
             }
         }
     }
-}
-
-/// A case's reason, to follow the words "not measured".
-pub(super) fn because(reason: &str) -> String {
-    format!("({})", reason.trim_start_matches("not measured: "))
 }
 
 /// `3 for`, `1 against`: how often each verdict is given, in the word for it.
@@ -103,7 +98,11 @@ fn comparison(claim: &Claim, source: &Source, comparison: &Comparison, lead: Lea
         (cell, _) => cell.wording(),
     };
     let mut pairs = comparison.ours.iter().zip(&comparison.theirs);
-    if claim.metric == Metric::Speed && pairs.any(|(ours, theirs)| ours.basis() != theirs.basis()) {
+    if claim.metric == Metric::Speed
+        && pairs.any(|(ours, theirs)| {
+            !(ours.is_shown_as_against(theirs) && theirs.is_shown_as_against(ours))
+        })
+    {
         // The tables have one side on another basis than the lead's, so its time would not match.
         let [ours, theirs] = [&ours, &theirs].map(|words| name(words));
         let place = joined(&shared, ", ");

@@ -167,7 +167,8 @@ fn elsewhere(rest: &[&Place], all: &[Place]) -> String {
     let missing = match missing.first() {
         None => String::new(),
         Some(place) => {
-            let why = place.comparison.unmeasured().map(evidence::because).unwrap_or_default();
+            let why =
+                place.comparison.unmeasured().map(|why| format!("({why})")).unwrap_or_default();
             joined(["not measured", &places::describe(&missing, all), &why], " ")
         }
     };

@@ -1,6 +1,6 @@
 //! Says what to time next: fit the parameters to what was measured, and confirm by measuring again.
 
-use results::{Case, Parameters, median};
+use results::{Basis, Case, Parameters, median};
 
 use super::fit::strongest;
 use super::ranking::PasswordAdvice;
@@ -100,7 +100,8 @@ impl<'a> Search<'a> {
             self.tried.iter().filter(|own| own.work() <= 2 * latest && latest <= 2 * own.work());
         let paces = near.flat_map(|own| {
             let jobs_per_work = f64::from(own.case.jobs) / own.work() as f64;
-            own.measurement.observed_series().into_iter().map(move |(_, ns)| ns * jobs_per_work)
+            let passes = own.measurement.series(Basis::Observed).passes;
+            passes.into_iter().map(move |(_, ns)| ns * jobs_per_work)
         });
         let work = AIM * self.advice.goal.target_ns() / median(paces)?;
         let too_slow = self.tried.iter().filter(|own| is_too_slow(own));

@@ -32,21 +32,12 @@ impl<'a> Setting<'a> {
 
     /// A login meets other programs' interference, so that is never filtered out.
     pub fn basis(&self) -> Basis {
-        if self.measurement.work == Some(Work::NewProcess) {
-            Basis::Typical
-        } else {
-            Basis::Observed
-        }
+        if self.measurement.work == Work::NewProcess { Basis::Typical } else { Basis::Observed }
     }
 
     /// Nanoseconds until all the hashes that run at once are done.
     pub fn time(&self) -> Estimate {
-        let Estimate { value, interval } = self.measurement.ns_per_call_on(self.basis());
-        let jobs = f64::from(self.case.jobs);
-        Estimate {
-            value: value * jobs,
-            interval: interval.map(|(low, high)| (low * jobs, high * jobs)),
-        }
+        self.measurement.series(self.basis()).figure().times(self.case.jobs.into())
     }
 
     pub fn logins_per_second(&self) -> f64 {
@@ -91,8 +82,8 @@ impl<'a> Setting<'a> {
 
     /// Stalls only add time, so the fastest timing tells the most where there are few.
     pub(super) fn fastest_share_of_target(&self) -> f64 {
-        let times = self.measurement.observed_series().into_iter().map(|(_, ns)| ns);
-        times.fold(f64::INFINITY, f64::min) * f64::from(self.case.jobs) / self.goal.target_ns()
+        let fastest = self.measurement.series(Basis::Fastest).value();
+        fastest * f64::from(self.case.jobs) / self.goal.target_ns()
     }
 
     /// The work that would fit the target, going by that timing.

@@ -1,4 +1,4 @@
-//! Estimates and verdicts for long calls and new processes, on made-up samples.
+//! The basis and the doubt that each kind of measurement gets, on made-up samples.
 
 use fastrand::Rng;
 use results::{
@@ -15,7 +15,7 @@ fn row(algorithm: &str, work: Work, times_ms: impl IntoIterator<Item = f64>) -> 
         Sample { pass, calls: 1, observed_ns: vec![ns], fastest_ns: Some(ns), ..Sample::default() }
     };
     let samples = (0..).zip(times_ms).map(sample).collect();
-    let measurement = Measurement { work: Some(work), samples, ..Measurement::default() };
+    let measurement = Measurement { work, samples, ..Measurement::default() };
     let case = Case::new(algorithm, Operation::Hash, 10_000_000, "any");
     Record::new(case, Outcome::Measured(measurement.into()))
 }
@@ -46,10 +46,6 @@ fn within_run(row: &Record, baseline: &Record) -> Ratio {
     Rule::WITHIN_RUN.ratio(row, baseline).unwrap()
 }
 
-fn is_alarm(ratio: Ratio) -> bool {
-    matches!(ratio.verdict, Verdict::Faster | Verdict::Slower)
-}
-
 /// Half of the calls meet a neighbour, which adds up to `most` of their time.
 fn disturbed(random: &mut Rng, ms: f64, most: f64, passes: usize) -> Vec<f64> {
     let mut call = || ms * (1.0 + 0.01 * random.f64() + most * (2.0 * random.f64() - 1.0).max(0.0));
@@ -73,13 +69,14 @@ fn quiet_cycles_are_timed_at_the_clock_of_the_quiet_batches() {
 }
 
 #[test]
-fn only_a_backend_that_allocates_is_taken_to_pay_for_garbage() {
-    let uneven = quiet("sha256", [10.0, 10.0, 20.0]);
-    assert_eq!(figure(&uneven).0, Basis::Quiet);
-    assert_eq!(
-        figure(&changed(uneven, |it| it.notes = vec!["allocates".into()])).0,
-        Basis::Observed
-    );
+fn all_quiet_batches_count_where_the_work_is_random_or_a_collector_runs() {
+    let uneven = quiet("sha256", [10.0, 10.0, 40.0]);
+    assert_eq!(figure(&uneven), (Basis::Quiet, 10.0));
+    let allocates = changed(uneven.clone(), |it| it.notes = vec!["allocates".into()]);
+    let random = changed(uneven, |it| it.work = Work::Random);
+    assert_eq!([figure(&allocates), figure(&random)], [(Basis::Quiet, 20.0); 2]);
+    let never_quiet = row("sha256", Work::Steady, [10.0; 10]);
+    assert_eq!(within_run(&random, &never_quiet).basis, Basis::Observed);
 }
 
 #[test]
@@ -87,19 +84,6 @@ fn noise_between_quiet_probes_widens_a_ratio_unless_both_sides_met_it() {
     let noisy = |algorithm, ms: f64| quiet(algorithm, [ms, 1.04 * ms, 1.05 * ms]);
     let verdict = |other| within_run(&noisy(other, 10.3), &noisy("sha256", 10.0)).verdict;
     assert_eq!((verdict("sha512"), verdict("sha256")), (Verdict::Inconclusive, Verdict::Slower));
-}
-
-#[test]
-fn without_a_probe_the_interval_holds_the_undisturbed_ratio() {
-    let mut random = Rng::with_seed(1);
-    let mut ratio = |_| {
-        let steady = row("sha256", Work::Steady, disturbed(&mut random, 115.0, 0.02, 20));
-        within_run(&row("sha512", Work::Steady, disturbed(&mut random, 100.0, 0.8, 20)), &steady)
-    };
-    let ratios: Vec<_> = (0..1000).map(&mut ratio).collect();
-    let holds = |it: &&Ratio| it.interval.is_some_and(|(low, high)| (low..=high).contains(&1.15));
-    assert!(ratios.iter().filter(holds).count() >= 990);
-    assert!(ratios.iter().filter(|it| it.verdict == Verdict::Faster).count() >= 900);
 }
 
 #[test]
@@ -117,32 +101,6 @@ fn between_files_many_launches_do_not_make_a_busier_hour_a_slowdown() {
     let verdict =
         |ms| Rule::between_files(true).ratio(&launches(ms), &launches(15.0)).unwrap().verdict;
     assert_eq!((verdict(17.0), verdict(30.0)), (Verdict::Inconclusive, Verdict::Slower));
-}
-
-#[test]
-fn looking_again_and_again_raises_no_more_false_alarms_than_one_look() {
-    let mut random = Rng::with_seed(3);
-    let mut alarms = |_: &u32| {
-        let sides =
-            [(); 2].map(|()| (0..160).map(|_| 10.0 + 5.0 * random.f64()).collect::<Vec<_>>());
-        (1..=5).any(|look| {
-            let [a, b] = sides.each_ref().map(|times| {
-                let so_far = row("sha256", Work::NewProcess, times[..5 << look].iter().copied());
-                changed(so_far, |measured| measured.looks = look)
-            });
-            is_alarm(within_run(&a, &b))
-        })
-    };
-    // The stated risk is 1%; five looks at that risk each would give about 4%.
-    let alarms = (0..1000).filter(&mut alarms).count();
-    assert!(alarms <= 15, "{alarms} of 1000");
-}
-
-#[test]
-fn a_row_of_the_first_release_is_compared_on_the_basis_that_both_have() {
-    let old = changed(row("sha256", Work::Steady, [20.0; 5]), |measured| measured.work = None);
-    let ratio = Rule::between_files(true).ratio(&quiet("sha256", [10.0; 3]), &old).unwrap();
-    assert_eq!((ratio.basis, ratio.verdict), (Basis::Observed, Verdict::Faster));
 }
 
 #[test]

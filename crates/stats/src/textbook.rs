@@ -1,7 +1,12 @@
-//! The textbook parts: medians, trimmed means and their errors.
+//! The textbook parts: medians, ranks, trimmed means and their errors.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
+
+use crate::estimate::Reach;
+
+/// Trimming leaves at least this many values, since fewer give no useful interval.
+const LEAST_KEPT: usize = 5;
 
 pub(crate) fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
@@ -15,10 +20,10 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     Some((values[(values.len() - 1) / 2] + upper) / 2.0)
 }
 
-/// How many of `count` sorted values lie, at each end, outside a 95% interval for their median.
-pub(crate) fn outside_median_interval(count: usize) -> usize {
-    let count = count as f64;
-    ((count / 2.0 - 0.98 * count.sqrt()).round() as usize).saturating_sub(1)
+/// The value that this share of them lies below.
+pub fn quantile(share: f64, values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let values = sorted(values);
+    values.get((values.len() as f64 * share) as usize).copied()
 }
 
 /// The least `k` for which, of two like samples of `count`, the `k` lowest values all come from the
@@ -34,17 +39,19 @@ pub(crate) fn precedence_rank(count: usize, chance: f64) -> Option<usize> {
 /// A mean, and how far it can be trusted.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mean {
-    pub value: f64,
+    value: f64,
     variance: f64,
     freedom: f64,
 }
 
 impl Mean {
-    /// The mean without the `trim` lowest and highest values (Yuen, 1974). It needs two to be left.
-    pub(crate) fn of(values: impl IntoIterator<Item = f64>, trim: usize) -> Option<Self> {
+    /// If it `is_trimmed`, without the lowest and the highest fifth (Yuen, 1974): now and then a
+    /// process is slow all its life. `None` for a single value.
+    pub(crate) fn of(values: Vec<f64>, is_trimmed: bool) -> Option<Self> {
         let values = sorted(values);
-        let kept =
-            values.get(trim..values.len().checked_sub(trim)?).filter(|kept| kept.len() > 1)?;
+        let most = values.len().saturating_sub(LEAST_KEPT) / 2;
+        let trim = if is_trimmed { most.min(values.len() / 5) } else { 0 };
+        let kept = Some(&values[trim..values.len() - trim]).filter(|kept| kept.len() > 1)?;
         let winsorised = values.iter().map(|value| value.clamp(kept[0], kept[kept.len() - 1]));
         let (all, left) = (values.len() as f64, kept.len() as f64);
         let variance = winsorised.variance() * (all - 1.0) / (left * (left - 1.0));
@@ -59,10 +66,13 @@ impl Mean {
         Self { value: self.value - other.value, variance, freedom }
     }
 
-    /// Half of the t interval that misses the truth with probability `risk`.
-    pub(crate) fn half_width(self, risk: f64) -> f64 {
+    /// The t interval that misses the truth with probability `risk`, around both this mean and
+    /// `centre`, which may be the median.
+    pub(crate) fn reach(self, centre: f64, risk: f64) -> Reach {
         let t = StudentsT::new(0.0, 1.0, self.freedom).expect("there are degrees of freedom");
-        t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt()
+        let half = t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt();
+        let offset = self.value - centre;
+        Reach { down: half + (-offset).max(0.0), up: half + offset.max(0.0) }
     }
 }
 
@@ -75,22 +85,17 @@ mod tests {
     const SECOND: [f64; 10] = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4];
 
     fn assert_interval(mean: Mean, low: f64, high: f64) {
-        assert!((mean.value - mean.half_width(0.05) - low).abs() < 1e-5, "{mean:?}");
-        assert!((mean.value + mean.half_width(0.05) - high).abs() < 1e-5, "{mean:?}");
+        let Reach { down, up } = mean.reach(mean.value, 0.05);
+        assert!((mean.value - down - low).abs() < 1e-5, "{mean:?}");
+        assert!((mean.value + up - high).abs() < 1e-5, "{mean:?}");
     }
 
     #[test]
     fn paired_and_welch_intervals_match_the_textbook() {
-        let differences = FIRST.iter().zip(SECOND).map(|(a, b)| a - b);
-        assert_interval(Mean::of(differences, 0).unwrap(), -2.4598858, -0.7001142);
-        let welch = Mean::of(FIRST, 0).unwrap().minus(Mean::of(SECOND, 0).unwrap());
-        assert_interval(welch, -3.3654832, 0.2054832);
-    }
-
-    #[test]
-    fn the_median_interval_has_the_ranks_of_the_binomial_tables() {
-        let lower_ranks = [5, 8, 9, 11, 12, 20, 40, 100].map(|n| outside_median_interval(n) + 1);
-        assert_eq!(lower_ranks, [1, 1, 2, 2, 3, 6, 14, 40]);
+        let mean = |values: &[f64]| Mean::of(values.into(), false).unwrap();
+        let differences: Vec<_> = FIRST.iter().zip(SECOND).map(|(a, b)| a - b).collect();
+        assert_interval(mean(&differences), -2.4598858, -0.7001142);
+        assert_interval(mean(&FIRST).minus(mean(&SECOND)), -3.3654832, 0.2054832);
     }
 
     #[test]
@@ -101,7 +106,8 @@ mod tests {
 
     #[test]
     fn trimming_sets_an_outlier_aside() {
-        assert_eq!(Mean::of([1.0, 2.0, 3.0, 4.0, 900.0], 1).unwrap().value, 3.0);
-        assert!(Mean::of([1.0], 0).is_none());
+        let values = vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 900.0];
+        assert_eq!(Mean::of(values, true).unwrap().value, 4.0);
+        assert!(Mean::of(vec![1.0], true).is_none());
     }
 }
