@@ -167,6 +167,54 @@ fn libsodiums_ml_kem_is_measured() {
     }
 }
 
+/// OpenSSL's signatures of the type `NAME`, whose keys and signatures have the sizes that are defined.
+const SIGNATURES: &str = "#include <openssl/evp.h>
+    int crypto_sign_keypair(u8 *pk, u8 *sk) {
+        EVP_PKEY *key = EVP_PKEY_Q_keygen(0, 0, NAME);
+        size_t public = PUBLIC, private = PRIVATE;
+        return !EVP_PKEY_get_raw_public_key(key, pk, &public) || !EVP_PKEY_get_raw_private_key(key, sk, &private);
+    }
+    int crypto_sign(u8 *sm, u64 *smlen, const u8 *m, u64 mlen, const u8 *sk) {
+        EVP_MD_CTX *context = EVP_MD_CTX_new();
+        size_t room = SIGNATURE;
+        memcpy(sm + SIGNATURE, m, mlen), *smlen = SIGNATURE + mlen;
+        return !EVP_DigestSignInit(context, 0, 0, 0, EVP_PKEY_new_raw_private_key_ex(0, NAME, 0, sk, PRIVATE)) ||
+               !EVP_DigestSign(context, sm, &room, m, mlen);
+    }
+    int crypto_sign_open(u8 *m, u64 *mlen, const u8 *sm, u64 smlen, const u8 *pk) {
+        if (smlen < SIGNATURE)
+            return -1;
+        EVP_MD_CTX *context = EVP_MD_CTX_new();
+        memcpy(m, sm + SIGNATURE, *mlen = smlen - SIGNATURE);
+        return !EVP_DigestVerifyInit(context, 0, 0, 0, EVP_PKEY_new_raw_public_key_ex(0, NAME, 0, pk, PUBLIC)) ||
+               EVP_DigestVerify(context, sm, SIGNATURE, m, *mlen) != 1;
+    }";
+
+/// The sizes are those of FIPS 204 and 205. `scripts/setup` gets an OpenSSL that is new enough.
+#[test]
+fn post_quantum_signatures_pass_check_with_their_raw_keys() {
+    let (sandbox, openssl) = (Sandbox::new(), project(".tools/openssl"));
+    if !have(openssl.exists(), "OpenSSL 4") {
+        return;
+    }
+    std::os::unix::fs::symlink(openssl, sandbox.path("ssl")).unwrap();
+    for (name, public, private, signature) in [
+        ("ML-DSA-44", 1312, 2560, 2420),
+        ("ML-DSA-65", 1952, 4032, 3309),
+        ("ML-DSA-87", 2592, 4896, 4627),
+        ("SLH-DSA-SHA2-128f", 32, 64, 17088),
+    ] {
+        let flags = format!(
+            "-DNAME=\"{name}\" -DPUBLIC={public} -DPRIVATE={private} -DSIGNATURE={signature} \
+             -Issl/include -Lssl/lib -Wl,-rpath,$ORIGIN/ssl/lib -lcrypto"
+        );
+        build(&sandbox, "mine", SIGNATURES, &flags);
+        let rows = sandbox.csv("check --backend library:mine.so").rows(0);
+        let public_keys = rows.iter().find(|row| row["source"] == "public keys").unwrap();
+        assert!(number(public_keys, "passed") >= 2.0, "{name}: {rows:?}");
+    }
+}
+
 #[test]
 fn the_report_says_that_each_call_sets_the_key() {
     if have_libsodium() {
