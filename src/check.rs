@@ -21,7 +21,7 @@ const REASONS_SHOWN: usize = 5;
   cipherbench check --backend exec:./my-worker
   cipherbench check CBCMMT128.rsp gcmDecrypt128.rsp --backend java,openssl")]
 pub(crate) struct Args {
-    /// NIST CAVP response files for AES, TDES, GCM, CCM, XTS, CMAC, HMAC, SHA-1 or SHA-2 [default: the suite]
+    /// NIST CAVP response files for a block cipher, CMAC, HMAC, SHA-1, SHA-2 or SHA-3 [default: the suite]
     #[arg(value_name = "FILE.rsp")]
     files: Vec<PathBuf>,
     #[command(flatten)]

@@ -150,10 +150,84 @@ fn each_hmac_section_names_its_hash_by_the_length_of_its_digest() {
     check("a.rsp", &hmac(&[("ENCRYPT", "00")])).assert_refused("which hash");
 }
 
+/// One case in ECB, under a header.
+fn ecb(header: &str, [key, plain, cipher]: [&str; 3]) -> String {
+    format!(
+        "{header}\n[ENCRYPT]\nCOUNT = 0\nKEY = {key}\nPLAINTEXT = {plain}\nCIPHERTEXT = {cipher}\n"
+    )
+}
+
+const COUNTING: &str = "0123456789abcdeffedcba9876543210";
+/// GB/T 32907-2016, example 1.
+const SM4: [&str; 3] = [COUNTING, COUNTING, "681edf34d206965e86b3e94f536e4246"];
+/// RFC 3713, appendix A.
+const CAMELLIA: [&str; 3] = [COUNTING, COUNTING, "67673138549669730857065648eabe43"];
+/// The example in Lai's thesis.
+const IDEA: [&str; 3] =
+    ["00010002000300040005000600070008", "0000000100020003", "11fbed2b01986de5"];
+
+#[test]
+fn the_cipher_that_a_file_names_is_the_one_that_is_checked() {
+    for (name, header, case) in [
+        ("a.rsp", "# SM4 ECB", SM4),
+        ("SM4ECB.rsp", "", SM4),
+        ("test-sm4-ecb.txt", "# Describes variable modes", SM4),
+        ("a.rsp", "# ECB-CAMELLIA128", CAMELLIA),
+        ("camellia.txt", "# Camellia ECB, with the keys of AES's tests", CAMELLIA),
+        ("a.rsp", "# IDEA ECB\n# Derived from the AESVS MMT test data for ECB", IDEA),
+        ("idea-ecb.txt", "# IDEA CBC\n# Derived from the AESVS MMT test data for ECB", IDEA),
+    ] {
+        assert_eq!(counts(&check(name, &ecb(header, case)).rows(0)), [1.0, 0.0, 0.0], "{header}");
+    }
+    assert_eq!(counts(&check("a.rsp", &ecb("# SM4 ECB", CAMELLIA)).rows(1)), [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn a_file_that_leaves_its_algorithm_in_doubt_is_refused() {
+    for (name, header, cause) in [
+        ("a.rsp", "# ECB vectors", "which cipher"),
+        ("a.rsp", "# Noekeon ECB\n# Derived from the AESVS VarKey test data", "which cipher"),
+        ("a.rsp", "# SM4 and Camellia in ECB", "they speak of camellia and sm4"),
+        ("sm4.rsp", "# AESVS MMT test data for ECB", "they speak of aes and sm4"),
+        ("a.rsp", "# SM4 in ECB or CBC", "the mode in doubt"),
+        ("seed-ecb.txt", "# SEED ECB, with the keys of AES's tests", "these are"),
+        ("a.rsp", "# ARIA CFB64", "these are"),
+        ("a.rsp", "# AES-GCM-SIV", "these are"),
+        ("a.rsp", "# HMAC-SM3", "these are"),
+        ("SHAKE128ShortMsg.rsp", "", "these are"),
+    ] {
+        check(name, &ecb(header, SM4)).assert_refused(cause);
+    }
+}
+
+#[test]
+fn each_size_of_sha3_is_read() {
+    // The digests of the empty message, from NIST's examples for FIPS 202.
+    for digest in [
+        "6b4e03423667dbb73b6e15454f0eb1abd4597f9a1b078e3f5b5a6bc7",
+        "a7ffc6f8bf1ed76651c14756a061d662f580ff4de43b49fa82d80a4b80f8434a",
+        "0c63a75b845e4f7d01107d852e4c2485c51a50aaaa94fc61995e71bbee983a2a\
+         c3713831264adb47fb6bd1e058d5f004",
+        "a69f73cca23a9ac5c8b567dc185a756e97c982164fe25859e0d1dcc1475c80a6\
+         15b2123af1f5f94c11e3e9402c3ac558f500199d95b6d3e301758586281dcd26",
+    ] {
+        let bits = 4 * digest.len();
+        let cases = format!("[L = {bits}]\n\nLen = 0\nMsg = 00\nMD = {digest}\n");
+        let with_header = format!("#  \"SHA3-{bits} ShortMsg\" information\n{cases}");
+        for ran in [
+            check_on("rustcrypto,aws-lc", &format!("SHA3_{bits}ShortMsg.rsp"), &cases),
+            check_on("rustcrypto,aws-lc", "a.rsp", &with_header),
+        ] {
+            assert_eq!(counts(&ran.rows(0)), [2.0, 0.0, 0.0], "{bits}");
+        }
+    }
+}
+
 #[test]
 fn nists_own_files_pass() {
     let Ok(folder) = std::fs::read_dir(project("../shared/vectors/cavp")) else {
-        return eprintln!("skipped: NIST's response files are not beside the project");
+        // They are no part of the project, so CI may lack them too.
+        return say_skipped("folder ../shared/vectors/cavp with NIST's response files");
     };
     let paths = folder.map(|file| format!("'{}'", file.unwrap().path().display()));
     let files: Vec<_> = paths.filter(|path| !path.contains("MCT")).collect();

@@ -202,14 +202,15 @@ pub(crate) fn fake(fault: &str, primitive: &str) -> String {
 pub(crate) fn have(present: bool, what: &str) -> bool {
     assert!(present || std::env::var_os("CI").is_none(), "CI needs {what}");
     if !present {
-        // Past the test harness, which would hide it.
-        std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("skipped: there is no {what}\n").as_bytes(),
-        )
-        .unwrap();
+        say_skipped(what);
     }
     present
+}
+
+/// Past the test harness, which would hide what `eprintln!` writes.
+pub(crate) fn say_skipped(missing: &str) {
+    let line = format!("skipped: there is no {missing}\n");
+    std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
 }
 
 pub(crate) fn have_backend(spec: &str) -> bool {

@@ -58,7 +58,9 @@ pub(super) fn digest_function(name: &str) -> Option<Function<c::EVP_MD>> {
         "sha256" => c::EVP_sha256,
         "sha384" => c::EVP_sha384,
         "sha512" => c::EVP_sha512,
+        "sha3-224" => c::EVP_sha3_224,
         "sha3-256" => c::EVP_sha3_256,
+        "sha3-384" => c::EVP_sha3_384,
         "sha3-512" => c::EVP_sha3_512,
         _ => return None,
     })

@@ -36,7 +36,9 @@ fn hash_number(primitive: &str) -> Option<Algorithm> {
         "sha256" => 0x09,
         "sha384" => 0x0a,
         "sha512" => 0x0b,
+        "sha3-224" => 0x10,
         "sha3-256" => 0x11,
+        "sha3-384" => 0x12,
         "sha3-512" => 0x13,
         _ => return None,
     })
@@ -60,7 +62,10 @@ pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
             let attributes = Attributes { kind: HMAC_KEY, bits: 0, algorithm: HMAC | hash()? };
             (attributes.algorithm, Some(Key::import(api, attributes, &task.key)?))
         }
-        "cmac" => (CMAC, Some(psa_cipher::key(api, CMAC, task)?)),
+        // Its CMAC takes no other cipher.
+        "cmac" if matches!(task.primitive.as_str(), "aes" | "des-ede3") => {
+            (CMAC, Some(psa_cipher::key(api, CMAC, task)?))
+        }
         _ => return Err(unknown()),
     };
     let abort = if key.is_some() { api.psa.mac_abort } else { api.psa.hash_abort };

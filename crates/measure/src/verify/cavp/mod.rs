@@ -1,5 +1,6 @@
 //! NIST's CAVP response files, read as questions.
 
+mod names;
 mod questions;
 mod records;
 mod subject;
@@ -16,6 +17,7 @@ use records::{Record, records};
 use subject::Subject;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
+const NO_CASES: &str = "it holds no test cases";
 
 pub struct ResponseFile {
     pub name: String,
@@ -34,12 +36,14 @@ impl ResponseFile {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
         let lines = text.split(['\n', '\r']).map(str::trim);
-        let header = lines.clone().take_while(|line| line.is_empty() || line.starts_with('#'));
+        let is_comment = |line: &&str| line.is_empty() || line.starts_with('#');
+        ensure!(lines.clone().any(|line| !is_comment(&line)), NO_CASES);
+        let header = lines.clone().take_while(is_comment);
         let subject = Subject::of(&header.take(100).join("\n"), name)?;
         let asked = |record: Record| Ok((record.line, question(&subject, &record)?));
         let records = records(lines, subject.shares_fields())?;
         let records: Vec<_> = records.into_iter().map(asked).collect::<Result<_>>()?;
-        ensure!(!records.is_empty(), "it holds no test cases");
+        ensure!(!records.is_empty(), NO_CASES);
         Ok(Self { name: name.into(), records })
     }
 

@@ -4,8 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use protocol::{Input, Operation, Task};
 
+use super::names::bare;
 use super::records::Record;
-use super::subject::{Subject, bare};
+use super::subject::Subject;
 use crate::verify::known_answers::{Expected, Question};
 
 /// `None` where the case is not in whole bytes.
@@ -33,7 +34,8 @@ pub(super) fn question(subject: &Subject, record: &Record) -> Result<Option<Ques
 fn cipher(record: &Record, task: &mut Task) -> Result<Expected> {
     let (plain, cipher) = (["plaintext", "pt"], ["ciphertext", "ct"]);
     task.no_padding = matches!(task.mode.as_str(), "ecb" | "cbc");
-    task.key = if task.primitive == "aes" { record.bytes(&["key"])? } else { tdes_key(record)? };
+    task.key =
+        if has_tdes_keys(record) { tdes_key(record, task)? } else { record.bytes(&["key"])? };
     task.iv = match record.number(&["dataunitseqnumber"])? {
         Some(sector) => sector.to_le_bytes().into(),
         None if task.mode == "ecb" => Vec::new(),
@@ -61,7 +63,13 @@ fn cipher(record: &Record, task: &mut Task) -> Result<Expected> {
     Ok(expected)
 }
 
-fn tdes_key(record: &Record) -> Result<Vec<u8>> {
+fn has_tdes_keys(record: &Record) -> bool {
+    record.position(&["key1", "keys"]).is_some()
+}
+
+/// Three keys would pass for one of AES's, so they name the cipher, whatever the header says.
+fn tdes_key(record: &Record, task: &mut Task) -> Result<Vec<u8>> {
+    task.primitive = "des-ede3".into();
     let keys = ["key1", "key2", "key3"].map(|key| record.bytes(&[key, "keys"]));
     keys.into_iter().flatten_ok().try_collect()
 }
@@ -84,12 +92,11 @@ fn ccm(record: &Record, task: &mut Task) -> Result<Expected> {
 }
 
 fn cmac(subject: &Subject, record: &Record, task: &mut Task) -> Result<Expected> {
-    // Two of TDES's keys would pass for one of AES's, and so would all three.
-    if record.text("key1").is_some() || task.primitive != "aes" {
-        (task.primitive, task.key) = ("des-ede3".into(), tdes_key(record)?);
+    task.key = if has_tdes_keys(record) {
+        tdes_key(record, task)?
     } else {
-        task.key = record.sized("key", &["klen"])?;
-    }
+        record.sized("key", &["klen"])?
+    };
     task.input = Input::Bytes(record.sized("msg", &["mlen"])?);
     let has_result = record.text("result").is_some();
     ensure!(has_result || !subject.words.contains("cmacver"), record.lacks("result"));
