@@ -6,8 +6,12 @@ use crate::harness::*;
 
 /// A worker with this fault, in front of rustls.
 fn faulty(fault: &str, flags: &str) -> Row {
+    faulty_in(&Sandbox::new(), fault, flags)
+}
+
+fn faulty_in(sandbox: &Sandbox, fault: &str, flags: &str) -> Row {
     let backend = fake(fault, "tls13").replace("worker aws-lc", "worker rustls");
-    Sandbox::new().csv(&format!("run tls13 {flags} {backend}")).rows(1).remove(0)
+    sandbox.csv(&format!("run tls13 {flags} {backend}")).rows(1).remove(0)
 }
 
 #[test]
@@ -52,6 +56,83 @@ fn a_worker_that_cheats_in_a_handshake_gets_no_number() {
         assert!(row["status"] == "wrong" && row["reason"].contains(reason), "{fault}: {row:?}");
         assert_eq!(row["ns_per_call"], "");
     }
+}
+
+/// The worker lets one forgery after another through, and logs why rustls would not have.
+#[track_caller]
+fn assert_each_is_found(flags: &str, first: usize, forgeries: &[(&str, &str)]) {
+    for (number, (forgery, rustls_says)) in (first..).zip(forgeries) {
+        let sandbox = Sandbox::new();
+        let row = faulty_in(&sandbox, &format!("overlooks-{number}"), flags);
+        assert!(row["status"] == "wrong" && row["reason"].contains(forgery), "{forgery}: {row:?}");
+        let said = sandbox.read("fake.log");
+        assert!(said.contains(rustls_says), "{forgery}: {said}");
+    }
+}
+
+#[test]
+fn a_client_that_skips_any_one_check_gets_no_number() {
+    let forgeries = [
+        ("a forged certificate", "BadSignature"),
+        ("a forged intermediate", "BadSignature"),
+        ("a root that it does not trust", "BadSignature"),
+        ("for another name", "not valid for name"),
+        ("an expired certificate", "expired"),
+        ("no authority", "EndEntityUsedAsCa"),
+        ("a forged CertificateVerify", "BadSignature"),
+        ("a forged Finished", "cannot decrypt"),
+        ("a forged tag", "cannot decrypt"),
+    ];
+    assert_each_is_found("--op client", 1, &forgeries);
+}
+
+#[test]
+fn a_server_that_skips_any_one_check_gets_no_number() {
+    let forgeries = [
+        ("a forged Finished", "cannot decrypt"),
+        ("a forged tag", "cannot decrypt"),
+        ("a forged binder", "IncorrectBinder"),
+    ];
+    assert_each_is_found("--op server --param resumed=true", 2, &forgeries);
+}
+
+#[test]
+fn an_end_that_is_timed_with_another_certificate_gets_no_number() {
+    for (side, asked, used) in [
+        ("server", "rsa-3072", "rsa-2048"),
+        ("server", "ecdsa-p256", "ed25519"),
+        ("client", "ed25519", "ecdsa-p256"),
+        ("client", "ecdsa-p256", "rsa-2048"),
+    ] {
+        let flags = format!("--op {side} --param certificate={asked}");
+        let row = faulty(&format!("chain-{used}"), &flags);
+        let is_named = row["reason"].contains("not the certificates that were asked for");
+        assert!(row["status"] == "wrong" && is_named, "{used} for {asked}: {row:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn javas_client_verifies_three_signatures_in_every_handshake() {
+    if !have_backend("java") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let logged =
+        format!("-Djava.security.debug=provider \"$@\" 2>'{}'", sandbox.path("log").display());
+    let script = format!("case \"$*\" in *.Worker*) exec java {logged};; esac; exec java \"$@\"");
+    sandbox.script("logging", &script);
+    let specs = [format!("java:{}", sandbox.path("logging").display()).parse().unwrap()];
+    let backends = measure::BackendSet::new(&specs, measure::DEFAULT_TIMEOUT).unwrap();
+    let tls = catalogue::find("tls13").unwrap();
+    let task = tls.handshake_task(protocol::Operation::Client, &tls.default_parameters());
+    let verified_after_a_handshake = || {
+        backends.chosen(&specs)[0].call(&task).unwrap();
+        sandbox.read("log").matches("ECDSA verification").count()
+    };
+    let first = verified_after_a_handshake();
+    // The intermediate, the leaf and CertificateVerify.
+    assert_eq!(verified_after_a_handshake() - first, 3);
 }
 
 #[test]

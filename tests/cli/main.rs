@@ -29,6 +29,7 @@ mod recommend_cut;
 mod recommend_jobs;
 mod recommend_password;
 mod recommend_safety;
+mod remembering;
 mod report;
 mod report_formats;
 mod report_output;

@@ -13,6 +13,7 @@ FAULT, VICTIM, *REAL = sys.argv[1:]
 IN, OUT = sys.stdin.buffer, sys.stdout.buffer
 real = subprocess.Popen(REAL, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 sizes, runs, costs, tasks = {}, {}, {}, {}
+met, kept, refusals = set(), {}, []
 # What a worker that is honest with another library may change in the handshakes that it times.
 OTHER_HANDSHAKES = {
     "resumes": {"resumed": b"true"},
@@ -62,12 +63,52 @@ def pause_in_second_pass():
         time.sleep(600)
 
 
+def chain(name):
+    """The fields of another test chain."""
+    catalogue = os.path.join(os.path.dirname(__file__), "../../catalogue")
+
+    def table(file, name):
+        with open(os.path.join(catalogue, file)) as text:
+            lines = text.read().split(f"[{name}]\n")[1].split("\n[")[0].splitlines()
+        return dict(line.replace('"', "").split(" = ", 1) for line in lines if " = " in line)
+
+    fields = table("test-certificates.toml", name)
+    fields["private_key"] = table("test-keys.toml", fields.pop("key"))["private_key"]
+    return {name: bytes.fromhex(value) for name, value in fields.items()}
+
+
+def overlooks(verb, reply):
+    """Whether this is the Nth refusal of `overlooks-N`. The library's own reason is logged."""
+    if verb == "ok" or not FAULT.startswith("overlooks-"):
+        return False
+    refusals.append(verb)
+    if FAULT != f"overlooks-{len(refusals)}":
+        return False
+    with open(os.environ["FAKE_LOG"], "ab") as log:
+        log.write(reply["reason"])
+    return True
+
+
+def step(fields):
+    verb, reply = forward("step", fields)
+    if FAULT == "other-secret":
+        reply["secret"] = bytes(32)
+    if overlooks(verb, reply):
+        # A server that overlooks a binder resumes, as it did the last time.
+        return "ok", {"done": b"true", "output": kept.get("flight", b"")}
+    if "new" in fields and verb == "ok" and len(reply["output"]) < 500:
+        kept["flight"] = reply["output"]
+    return verb, reply
+
+
 def run(fields):
     case, timed = fields["case"], int(fields["timed"])
     first, count = int(fields["first_call"]), timed + int(fields["untimed"])
     runs[case] += 1
-    # Only a case that is being timed is run twice. A count of calls would depend on speed.
-    is_late = runs[case] > 1
+    # Only a case that is being timed is run three times. A count of calls would depend on speed.
+    is_late = runs[case] > 2
+    if FAULT.startswith("chain-") and is_late:
+        forward("prepare", tasks[case] | chain(FAULT.removeprefix("chain-")))
     if FAULT in OTHER_HANDSHAKES:
         forward("prepare", tasks[case] | OTHER_HANDSHAKES[FAULT])
     if FAULT == "fails-late" and is_late:
@@ -112,6 +153,17 @@ def run(fields):
     if FAULT == "hangs-large" and sizes[case] > 8192:
         time.sleep(600)
     verb, reply = forward("run", fields)
+    if FAULT in ("remembers", "object-remembers") and verb == "ok":
+        unmet = ("case",) if FAULT == "remembers" else ()
+        asked = frozenset(item for item in tasks[case].items() if item[0] not in unmet)
+        # The work is made to last, so that it shows on a machine of any speed.
+        reply["wall_ns"] = b"%d" % (20 * timed) if asked in met else spin(0.001)
+        met.add(asked)
+    # A setup that takes as long as five calls.
+    if FAULT == "sets-up-late" and verb == "ok" and runs[case] == 1:
+        reply["wall_ns"] = b"%d" % (int(reply["wall_ns"]) + int(spin(int(reply["wall_ns"]) / 2e8)))
+    if overlooks(verb, reply):
+        return "ok", {"wall_ns": b"1"}
     if FAULT == "trusts" and verb == "rejected":
         return "ok", {"wall_ns": b"1"}
     if FAULT == "sleeps" and verb == "ok":
@@ -137,6 +189,8 @@ def finish(fields):
     errs["wrong-costly"] = costs[case] > 100_000
     if errs.get(FAULT) and reply.get("output"):
         reply["output"] = reply["output"][:-1] + bytes([reply["output"][-1] ^ 1])
+    if FAULT == "same-output" and "seed" not in tasks[case] and "private_key" not in tasks[case]:
+        reply = kept.setdefault(tasks[case]["operation"], reply)
     if FAULT == "trusts" and verb != "ok":
         return "ok", {}
     return verb, reply
@@ -159,9 +213,8 @@ def answer(verb, fields):
         if FAULT == "has-threads":
             verb, reply = forward(verb, fields)
             return verb, reply | {"notes": b"threads"}
-    elif verb == "step" and FAULT == "other-secret":
-        verb, reply = forward(verb, fields)
-        return verb, reply | {"secret": bytes(32)}
+    elif verb == "step":
+        return step(fields)
     elif verb in ("run", "finish") and case in sizes:
         return run(fields) if verb == "run" else finish(fields)
     return forward(verb, fields)

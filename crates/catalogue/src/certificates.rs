@@ -33,6 +33,7 @@ impl Algorithm {
             leaf: chain.leaf.clone(),
             intermediate: chain.intermediate.clone(),
             root: chain.root.clone(),
+            forge: None,
         };
         let private_key = Keys::for_tests(&chain.key).private_key;
         Task { handshake: Some(handshake), private_key, ..self.task(side) }

@@ -1,5 +1,7 @@
 //! What a TLS handshake is given.
 
+use strum::{Display, EnumString};
+
 use crate::{Fields, Refusal};
 
 /// The name that the test certificates are for.
@@ -17,6 +19,16 @@ pub struct Handshake {
     pub leaf: Vec<u8>,
     pub intermediate: Vec<u8>,
     pub root: Vec<u8>,
+    /// Only for a worker whose greeting says that it forges.
+    pub forge: Option<Forgery>,
+}
+
+/// The message that an end is to get wrong on purpose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Forgery {
+    CertificateVerify,
+    Finished,
 }
 
 impl Handshake {
@@ -27,6 +39,7 @@ impl Handshake {
             .with_bytes("leaf", self.leaf)
             .with_bytes("intermediate", self.intermediate)
             .with_bytes("root", self.root)
+            .with_some("forge", self.forge)
     }
 
     /// `None` for the request of any other algorithm.
@@ -38,6 +51,7 @@ impl Handshake {
             leaf: fields.bytes("leaf"),
             intermediate: fields.bytes("intermediate"),
             root: fields.bytes("root"),
+            forge: fields.optional("forge")?,
         }))
     }
 }

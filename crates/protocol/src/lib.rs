@@ -8,7 +8,7 @@ mod request;
 mod vocabulary;
 
 pub use frame::{Fields, Frame, FrameError};
-pub use handshake::{EXPORTED_BYTES, EXPORTER_LABEL, Handshake, SERVER_NAME};
+pub use handshake::{EXPORTED_BYTES, EXPORTER_LABEL, Forgery, Handshake, SERVER_NAME};
 pub use refusal::Refusal;
 pub use reply::{Greeting, Reply};
 pub use request::{Batch, Input, Request, Task};

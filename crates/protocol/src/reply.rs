@@ -44,6 +44,8 @@ pub struct Greeting {
     pub whole_process: bool,
     /// The catalogue's table from which the worker wants a `native_name` with each task.
     pub native_names: String,
+    /// Whether it takes `forge`, to test the other end of a handshake.
+    pub forges: bool,
 }
 
 impl From<Greeting> for Fields {
@@ -58,6 +60,7 @@ impl From<Greeting> for Fields {
             .with_some("jit", greeting.jit.then_some(true))
             .with_some("thread_id", greeting.thread_id)
             .with_some("whole_process", greeting.whole_process.then_some(true))
+            .with_some("forges", greeting.forges.then_some(true))
     }
 }
 
@@ -78,6 +81,7 @@ impl TryFrom<Fields> for Greeting {
             jit: fields.optional("jit")?.unwrap_or(false),
             thread_id: fields.optional("thread_id")?,
             whole_process: fields.optional("whole_process")?.unwrap_or(false),
+            forges: fields.optional("forges")?.unwrap_or(false),
         })
     }
 }

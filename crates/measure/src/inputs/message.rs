@@ -22,6 +22,8 @@ pub(crate) struct Message {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Generated(Data),
+    /// Letters and digits, which differ for each number.
+    Numbered(u64),
     /// With the time of its last change.
     File(PathBuf, Option<SystemTime>),
 }
@@ -34,6 +36,11 @@ impl Message {
     /// What keys are derived from. It is text, since some libraries take a password as a string.
     pub(crate) fn secret() -> Self {
         Self { bytes: SECRET_BYTES, source: Source::Generated(Data::Text) }
+    }
+
+    /// One that no case times. It is text, so that it can serve as a password too.
+    pub(crate) fn numbered(bytes: u64, number: u64) -> Self {
+        Self { bytes, source: Source::Numbered(number) }
     }
 
     pub(crate) fn from_file(path: &Path) -> Result<Self> {
@@ -54,13 +61,17 @@ impl Message {
     pub(crate) fn has_changed(&self) -> bool {
         match &self.source {
             Source::File(path, _) => Self::from_file(path).ok().as_ref() != Some(self),
-            Source::Generated(_) => false,
+            Source::Generated(_) | Source::Numbered(_) => false,
         }
     }
 
     pub(crate) fn make(&self, scratch: &Scratch) -> io::Result<Blob> {
         match &self.source {
             Source::File(path, _) => scratch.adopt(path),
+            &Source::Numbered(number) => {
+                let mut random = fastrand::Rng::with_seed(number ^ self.bytes << 32);
+                Ok(Blob::Bytes((0..self.bytes).map(|_| random.alphanumeric() as u8).collect()))
+            }
             &Source::Generated(data) => {
                 let generator = Generator { data, random: fastrand::Rng::with_seed(1), offset: 0 };
                 scratch.store(self.bytes, generator)

@@ -48,6 +48,9 @@ pub(super) fn admit<'l>(
     (measurement.checked_by, measurement.sent_bytes) =
         (checked.verify(&output)?, sent_bytes(&output));
     checked.try_forgery(&mut worker, &task)?;
+    if !found.greeting.whole_process {
+        verifier.check_repeats(&mut worker, case, &checked, &output)?;
+    }
 
     let needs_short = found.greeting.jit && case.scope < Scope::Cold;
     let short = (needs_short && case.bytes > SHORT_BYTES).then(|| {

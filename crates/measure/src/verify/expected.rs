@@ -1,6 +1,6 @@
 //! A case's request, and the proof that its output must pass.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
@@ -8,10 +8,10 @@ use catalogue::{Algorithm, Proof};
 use protocol::{Operation, Scope, Task};
 use results::{Case, Parameters};
 
-use super::handshake;
 use super::known_answers::{Expected, same};
 use super::public_key::Counterpart;
 use super::reference::{Reference, reference};
+use super::tls;
 use super::witnesses::NO_WITNESS;
 use crate::inputs::{Message, test_task};
 use crate::scratch::Blob;
@@ -20,7 +20,7 @@ use crate::{Backend, BackendSet, Fault, Output};
 
 pub(crate) struct CheckedTask<'l> {
     pub task: Task,
-    counterpart: Counterpart<'l>,
+    pub(super) counterpart: Counterpart<'l>,
     /// Keeps the file that the task names.
     input: Rc<Blob>,
     /// The right output and who vouches for it; `None` where the output is random. A handshake
@@ -35,7 +35,7 @@ impl CheckedTask<'_> {
             return self.counterpart.confirm(self.task.operation, &self.input, output);
         };
         if self.task.handshake.is_some() {
-            return handshake::check_timed(&self.task, output).map(|()| witness.clone());
+            return tls::check_timed(&self.task, output).map(|()| witness.clone());
         }
         let against = format!("the timed output, checked against {witness}");
         same(&output.bytes, right).map_err(|fault| fault.during(&against))?;
@@ -44,10 +44,10 @@ impl CheckedTask<'_> {
 
     /// Whatever authenticates must refuse this very message with one bit changed.
     pub(crate) fn try_forgery(&self, worker: &mut Worker, task: &Task) -> Result<(), Fault> {
-        if task.handshake.is_some() {
-            return handshake::try_forgery(worker, task);
-        }
         let Counterpart { all_backends, algorithm, .. } = self.counterpart;
+        if task.handshake.is_some() {
+            return tls::try_forgeries(all_backends, algorithm, worker, task);
+        }
         let right = || self.right.iter().flat_map(|(right, _)| right.to_vec()).flatten().collect();
         let expected = Expected::of_forgery(algorithm, task.operation, right);
         // An empty message has no bit to change; forged signatures are among the known answers.
@@ -67,11 +67,14 @@ pub(crate) struct Verifier<'l> {
     all_backends: &'l BackendSet,
     messages: HashMap<Message, Rc<Blob>>,
     references: HashMap<ReferenceKey, Result<Reference<'l>, Fault>>,
+    /// The small cases that `check_repeats` has cleared, each of which stands for many.
+    pub(super) repeats_its_work: HashSet<Case>,
 }
 
 impl<'l> Verifier<'l> {
     pub(crate) fn new(all_backends: &'l BackendSet) -> Self {
-        Self { all_backends, messages: HashMap::new(), references: HashMap::new() }
+        let (messages, references, repeats_its_work) = Default::default();
+        Self { all_backends, messages, references, repeats_its_work }
     }
 
     /// Frees the disk of all but what these algorithms and messages need.
@@ -108,12 +111,8 @@ impl<'l> Verifier<'l> {
             Proof::SameOutput => self.expect_symmetric(&mut checked, case, message)?,
             Proof::Peer => {
                 checked.task = algorithm.handshake_task(case.operation, &case.parameters);
-                let witness = handshake::shake_with_another(
-                    self.all_backends,
-                    backend,
-                    algorithm,
-                    &checked.task,
-                )?;
+                let witness =
+                    tls::shake_with_another(self.all_backends, backend, algorithm, &checked.task)?;
                 checked.right = Some((checked.input.clone(), witness));
             }
         }
@@ -160,7 +159,7 @@ impl<'l> Verifier<'l> {
         Ok(())
     }
 
-    fn message(&mut self, message: &Message) -> Result<Rc<Blob>, Fault> {
+    pub(super) fn message(&mut self, message: &Message) -> Result<Rc<Blob>, Fault> {
         if !self.messages.contains_key(message) {
             self.messages.insert(message.clone(), message.make(&self.all_backends.scratch)?.into());
         }

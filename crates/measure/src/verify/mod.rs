@@ -3,18 +3,18 @@
 mod cavp;
 mod conformance;
 mod expected;
-mod handshake;
 mod identity;
 mod known_answers;
 mod proof;
 mod public_key;
 mod reference;
-mod server_hello;
+mod repeats;
+mod tls;
 mod witnesses;
 
 pub use cavp::ResponseFile;
 pub use conformance::conformance;
 pub(crate) use expected::{CheckedTask, Verifier};
-pub(crate) use handshake::sent_bytes;
 pub use known_answers::Check;
+pub(crate) use tls::sent_bytes;
 pub(crate) use witnesses::NO_WITNESS;

@@ -56,6 +56,7 @@ public final class Handshakes implements Prepared {
     long[] clocks = new long[2];
     for (long left = count; left > 0; left--) {
       forget();
+      TlsSettings.forgetCertificates();
       int serversFlight = 0;
       long since = System.nanoTime();
       for (int step = 0; step < STEPS; step++) {

@@ -11,6 +11,7 @@ import java.security.Key;
 import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.List;
@@ -86,6 +87,18 @@ final class TlsSettings {
       parameters.setAlgorithmConstraints(new OnlyGroups(kept));
     }
     return parameters;
+  }
+
+  /**
+   * The JDK hands out one object for equal certificates, and that remembers who has verified it, so
+   * only a process's first handshake would check the chain. Asking for none empties that cache.
+   */
+  static void forgetCertificates() {
+    try {
+      CertificateFactory.getInstance("X.509").generateCertificate(null);
+    } catch (CertificateException expected) {
+      // It is thrown once the cache is empty.
+    }
   }
 
   private static Certificate certificate(byte[] der) throws GeneralSecurityException {

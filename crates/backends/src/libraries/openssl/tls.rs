@@ -43,6 +43,9 @@ pub(super) fn ends(
     handshake: &Handshake,
     private_key: &[u8],
 ) -> Result<Ends> {
+    if handshake.forge.is_some() {
+        return unsupported("only rustls forges");
+    }
     let (c, name) = (&ssl.c, CString::new(SERVER_NAME).map_err(failed)?);
     let (client, server) = (context(ssl, handshake)?, context(ssl, handshake)?);
     let certificate = |der| parse(ssl, der, ssl.of_crypto.d2i_X509, ssl.of_crypto.X509_free);

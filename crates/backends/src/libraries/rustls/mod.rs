@@ -1,5 +1,6 @@
 //! rustls, on its default provider, AWS-LC.
 
+mod forger;
 mod second_hybrid;
 
 use std::sync::Arc;
@@ -33,7 +34,7 @@ impl Library for Rustls {
             false => format!("AWS-LC {}", AwsLc.greeting()?.version),
         };
         let (library, version) = ("rustls".into(), env!("RUSTLS_VERSION").into());
-        Ok(Greeting { library, version, provider, ..Greeting::default() })
+        Ok(Greeting { library, version, provider, forges: true, ..Greeting::default() })
     }
 
     fn engine(&self, _: &ValidatedTask) -> Built {
@@ -48,10 +49,14 @@ impl Library for Rustls {
             ("p256", false) => kx_group::SECP256R1,
             (other, _) => return unsupported(format!("this rustls has no group {other}")),
         };
-        let provider = Arc::new(CryptoProvider {
+        let provider = CryptoProvider {
             cipher_suites: vec![cipher_suite::TLS13_AES_128_GCM_SHA256],
             kx_groups: vec![group],
             ..aws_lc_rs::default_provider()
+        };
+        let provider = Arc::new(match handshake.forge {
+            Some(forgery) => forger::forging(forgery, provider),
+            None => provider,
         });
         let client = client(provider.clone(), handshake).map_err(failed)?;
         let server = server(provider, handshake, private_key).map_err(failed)?;
