@@ -137,11 +137,15 @@ impl Trial<'_, '_> {
 
     /// The time of each of a new object's first calls, and the last one's output.
     fn single_calls(&mut self, task: &Task, count: u32) -> Result<(Vec<Duration>, Output), Fault> {
-        let prepared = self.worker.prepare(task)?;
-        let time = |number| Ok(self.worker.run(&prepared, Batch::once(number))?.wall);
-        let times: Result<_, Fault> = (0..count).map(time).collect();
-        let output = self.worker.finish(prepared);
-        Ok((times?, output?))
+        let worker = &mut *self.worker;
+        let calls = worker.prepare(task).and_then(|prepared| {
+            let time = |number| Ok(worker.run(&prepared, Batch::once(number))?.wall);
+            let times: Result<_, Fault> = (0..count).map(time).collect();
+            let output = worker.finish(prepared);
+            Ok((times?, output?))
+        });
+        // It may be longer than the case's own message.
+        calls.map_err(|fault| fault.during(&format!("a new input of {} bytes", self.case.bytes)))
     }
 
     /// The case's work on another message, ciphertext, signature or peer.
