@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use results::{BackendSpec, last_part, without_secrets};
+use results::{last_part, without_secrets};
+use selection::BackendSpec;
 
 /// Only what is known to be a path loses its folders: one of `paths`, or part of a backend.
 /// Only a backend, or the label that is made of one, can hold a secret.

@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 use catalogue::{BackendEntry, WorkerKind};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
-use results::BackendSpec;
-use results::units::{parse_duration, parse_size, split_list};
+use selection::{BackendSpec, parse_duration, parse_size, split_list};
 use strum::VariantArray;
 
 const MORE_ON_BACKENDS: &str = "Repeat the flag, or join plain names with commas. WHAT is the \

@@ -4,7 +4,7 @@ use ::report::{Block, Cell, Document, Section, Table};
 use anyhow::{Result, ensure};
 use catalogue::Algorithm;
 use measure::{BackendSet, DEFAULT_TIMEOUT};
-use results::BackendSpec;
+use selection::BackendSpec;
 
 use crate::exit::Exit;
 use crate::flags::Backends;

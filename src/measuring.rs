@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use measure::{BackendSet, DEFAULT_TIMEOUT, NextLogins, OpenCases, Options, Plan};
-use results::units::{parse_duration, parse_size};
-use results::{BackendSpec, Case, Results, Selection, Stop};
+use results::{Case, Results, Stop};
+use selection::{BackendSpec, Selection, parse_duration, parse_size};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Timeout, parse_percent};

@@ -6,8 +6,7 @@ use analysis::advice::{Goal, Mix, Need, Rate};
 use anyhow::{Context, Result, bail, ensure};
 use catalogue::{Kind, Purpose};
 use itertools::Itertools;
-use results::BackendSpec;
-use results::units::{parse_size, split_list};
+use selection::{BackendSpec, parse_size, split_list};
 
 const MAX_TARGET: Duration = Duration::from_secs(10);
 const MAX_CONCURRENCY: u32 = 1024;

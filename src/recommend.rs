@@ -11,8 +11,8 @@ use anyhow::{Result, ensure};
 use catalogue::{Nonces, Policy, Purpose, advice};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
-use results::units::{parse_duration, parse_size};
-use results::{BackendSpec, Operation, Results, Selection};
+use results::{Operation, Results};
+use selection::{BackendSpec, Selection, parse_duration, parse_size};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, one_of};

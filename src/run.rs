@@ -8,8 +8,8 @@ use analysis::compare::Comparison;
 use analysis::open;
 use anyhow::Result;
 use itertools::Itertools;
-use results::units::parse_size;
-use results::{Data, Operation, ParameterChoice, Results, Scope, Selection};
+use results::{Data, Operation, Results, Scope};
+use selection::{ParameterChoice, Selection, parse_size};
 
 use crate::exit::Exit;
 use crate::flags::{Backends, Numbers, one_of};

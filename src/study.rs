@@ -9,8 +9,10 @@ use catalogue::{Algorithm, Headline};
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use measure::{BackendSet, Fault};
-use results::study::{Study, StudyFile, cases_of};
-use results::{BackendSpec, Case, Results, Selection, Settings, Stop};
+use results::study::Study;
+use results::{Case, Results, Settings, Stop};
+use selection::{BackendSpec, Selection};
+use study_file::{StudyFile, cases_of};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, Numbers};

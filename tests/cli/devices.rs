@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use results::study::StudyFile;
 use results::{Case, Operation, Record, Results};
+use study_file::StudyFile;
 
 use crate::harness::*;
 

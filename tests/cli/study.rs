@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use results::study::StudyFile;
+use study_file::StudyFile;
 
 use crate::harness::*;
 

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use results::study::{Figure, StudyFile};
+use results::study::Figure;
 use results::{Case, Counted, CpuTime, Operation, Outcome, Record, Results, Scope};
+use study_file::StudyFile;
 
 use crate::harness::*;
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use results::study::StudyFile;
 use results::{Case, Operation, Outcome, Record, Results, Scope};
+use study_file::StudyFile;
 
 use crate::harness::*;
 

@@ -59,7 +59,7 @@ fn cache(index: u32) -> Option<Cache> {
         "Instruction" => "i",
         _ => "",
     };
-    let bytes = results::units::parse_size(&read("size")?).ok()?;
+    let bytes = selection::parse_size(&read("size")?).ok()?;
     Some(Cache { name: format!("L{}{side}", read("level")?.trim()), bytes })
 }
 

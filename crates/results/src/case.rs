@@ -3,6 +3,7 @@
 use catalogue::Parameters;
 use protocol::{Operation, Scope};
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
 
 use crate::{Measurement, Series, Summary, Work, units};
 
@@ -27,13 +28,26 @@ pub struct Case {
     pub parameters: Parameters,
 }
 
+/// What a generated message holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumString, VariantArray, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[serde(rename_all = "lowercase")]
+pub enum Data {
+    #[default]
+    Random,
+    Zeros,
+    Text,
+}
+
 impl Case {
     /// The input of a series that is made of the user's files.
     pub const FILES: &str = "files";
 
     /// Equal for cases that differ only in size. The user's files count as sizes of one input.
     pub fn series(&self) -> Self {
-        let is_file = !self.input.is_empty() && self.input.parse::<crate::Data>().is_err();
+        let is_file = !self.input.is_empty() && self.input.parse::<Data>().is_err();
         let input = if is_file { Self::FILES } else { &self.input };
         Self { bytes: 0, input: input.into(), ..self.clone() }
     }

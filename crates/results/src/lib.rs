@@ -1,4 +1,4 @@
-//! What to measure, what was measured, and what follows from it. Nothing here reads a clock or
+//! The results file, and the figures that follow from its samples. Nothing here reads a clock or
 //! starts a process: `measure` writes these types and `report` reads them.
 
 mod backend;
@@ -8,32 +8,28 @@ mod file;
 mod measurement;
 mod migration;
 mod modes;
-mod parameter_choice;
 mod privacy;
 mod ratio;
 mod reduce;
 mod secrets;
-mod selection;
 pub mod study;
 mod summary;
 mod text;
 pub mod units;
 mod workload;
 
-pub use backend::{Backend, BackendSpec};
+pub use backend::Backend;
 pub use baselines::Standing;
-pub use case::{Case, Outcome, Record};
+pub use case::{Case, Data, Outcome, Record};
 pub use catalogue::{Parameters, Value};
 pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Stop, Tool};
 pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample, SentBytes, Work};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
-pub use parameter_choice::{ParameterChoice, combinations};
 pub use privacy::{last_part, shareable, shareable_setting};
 pub use protocol::{Operation, Scope};
 pub use ratio::{Ratio, Rule};
 pub use reduce::{LONG_CALL, MIN_PASSES, MIN_QUIET_BATCHES};
 pub use secrets::without_secrets;
-pub use selection::{Data, Selection};
 pub use stats::{Estimate, Series, median};
 pub use summary::{Basis, CyclesSource, Summary, Verdict};
 pub use text::read_text;

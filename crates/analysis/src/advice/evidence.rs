@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use catalogue::{Algorithm, Kind};
 use itertools::Itertools;
-use results::{BackendSpec, Case, Operation, Record, Results, Workload};
+use results::{Case, Operation, Record, Results, Workload};
+use selection::BackendSpec;
 
 use super::load::Mix;
 use super::need::{Condition, Need, Shortlist};

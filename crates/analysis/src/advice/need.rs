@@ -2,7 +2,8 @@
 
 use catalogue::{Algorithm, KeyLimit, Kind, Policy, Purpose, Status};
 use itertools::Itertools;
-use results::{BackendSpec, Operation, Selection};
+use results::Operation;
+use selection::{BackendSpec, Selection};
 
 use super::drawback::{Drawback, Tier};
 use super::key_usage::KeyUsage;

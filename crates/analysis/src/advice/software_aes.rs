@@ -1,7 +1,8 @@
 //! Tells whether an algorithm ran AES's rounds without the processor's instructions for them.
 
 use catalogue::Algorithm;
-use results::{Backend, BackendSpec, Machine, Results};
+use results::{Backend, Machine, Results};
+use selection::BackendSpec;
 
 /// What a worker notes of a library that was built without them.
 const NOTE: &str = "software";

@@ -3,9 +3,9 @@
 use catalogue::{Algorithm, HandshakeChoices, Offer};
 use itertools::Itertools;
 use results::{
-    BackendSpec, Basis, Case, Estimate, Operation, ParameterChoice, Ratio, Record, Results, Rule,
-    Selection, SentBytes, Workload,
+    Basis, Case, Estimate, Operation, Ratio, Record, Results, Rule, SentBytes, Workload,
 };
+use selection::{BackendSpec, ParameterChoice, Selection};
 
 use super::drawback::Tier;
 use super::evidence::is_wanted;

@@ -7,7 +7,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use catalogue::WorkerKind;
-use results::{BackendSpec, last_part, shareable_setting};
+use results::{last_part, shareable_setting};
+use selection::BackendSpec;
 
 use crate::worker::Launch;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use catalogue::{Algorithm, Kind, NativeNames};
 use protocol::{Greeting, Task};
-use results::BackendSpec;
+use selection::BackendSpec;
 
 use super::inherited;
 use super::launching::launch;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use catalogue::WorkerKind;
-use results::BackendSpec;
+use selection::BackendSpec;
 
 use super::no_aes;
 use super::runtimes::{self, Search};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use results::BackendSpec;
+use selection::BackendSpec;
 
 use super::instance::Backend;
 use crate::Fault;

@@ -10,7 +10,8 @@ use std::time::{Instant, SystemTime};
 use anyhow::{Result, ensure};
 use catalogue::{Algorithm, Kind};
 use itertools::Itertools;
-use results::{BackendSpec, ModeEffects, ModeExperiment, Outcome, Results, Settings, Stop};
+use results::{ModeEffects, ModeExperiment, Outcome, Results, Settings, Stop};
+use selection::BackendSpec;
 
 pub use picture::Picture;
 

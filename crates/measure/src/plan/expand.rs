@@ -3,7 +3,8 @@
 use anyhow::{Result, bail, ensure};
 use catalogue::{Algorithm, Kind};
 use itertools::{Itertools, iproduct};
-use results::{BackendSpec, Case, Operation, Parameters, Scope, Selection, combinations};
+use results::{Case, Operation, Parameters, Scope};
+use selection::{BackendSpec, Selection, combinations};
 
 use super::limits::{check_count, check_limits, check_size};
 use crate::inputs::{Message, Source};

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use catalogue::{Algorithm, Kind};
-use results::{Case, MAX_CASES, Scope, Selection, units};
+use results::{Case, MAX_CASES, Scope, units};
+use selection::Selection;
 
 use crate::inputs::{Message, Source};
 use crate::worker::Footprint;

@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use itertools::Itertools;
-use results::{Case, Results, Selection};
+use results::{Case, Results};
+use selection::Selection;
 
 pub(crate) use cost::{Cost, LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH};
 pub(crate) use expand::Planned;

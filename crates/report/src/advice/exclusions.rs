@@ -3,8 +3,9 @@
 use analysis::advice::{Caveat, Condition, Need, Recommendation, Shortlist};
 use catalogue::{Algorithm, Bound};
 use itertools::Itertools;
+use results::Case;
 use results::units::size;
-use results::{BackendSpec, Case};
+use selection::BackendSpec;
 
 use super::sources::cited;
 use super::usage::bound;

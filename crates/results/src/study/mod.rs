@@ -1,12 +1,9 @@
 //! A study: what its authors published and claimed, and which cases of a run replay it.
 
 mod claim;
-mod file;
 mod groups;
 mod stored;
-mod words;
 
 pub use claim::{Bounds, Claim, Item, Metric, Property, Sum, Test, Trend};
-pub use file::{StudyFile, cases_of};
 pub use groups::{Group, Side, Variants};
 pub use stored::{Experiment, Figure, Layout, Study};

@@ -11,11 +11,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use strum::VariantArray;
 
-use super::Item;
-use crate::BackendSpec;
-use crate::units::{parse_duration, parse_size};
+use results::study::Item;
+use selection::{BackendSpec, parse_duration, parse_size};
 
-pub(super) trait Word: Sized {
+pub(crate) trait Word: Sized {
     fn read(text: &str) -> Result<Self>;
 
     #[cfg(feature = "schemas")]
@@ -25,9 +24,9 @@ pub(super) trait Word: Sized {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Typed<T>(pub T);
+pub(crate) struct Typed<T>(pub T);
 
-pub(super) fn untyped<T: Clone>(words: &[Typed<T>]) -> Vec<T> {
+pub(crate) fn untyped<T: Clone>(words: &[Typed<T>]) -> Vec<T> {
     words.iter().map(|word| word.0.clone()).collect()
 }
 
@@ -83,7 +82,7 @@ impl<T: VariantArray + FromStr + fmt::Display> Word for T {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Size(pub u64);
+pub(crate) struct Size(pub u64);
 
 impl Word for Size {
     fn read(text: &str) -> Result<Self> {
@@ -98,7 +97,7 @@ impl Word for Size {
 
 /// A parameter's value, which is read once its algorithm is known.
 #[derive(Clone, Debug)]
-pub(super) struct Value(pub String);
+pub(crate) struct Value(pub String);
 
 impl Word for Value {
     fn read(text: &str) -> Result<Self> {
@@ -112,7 +111,7 @@ impl Word for Value {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Time(pub Duration);
+pub(crate) struct Time(pub Duration);
 
 impl Word for Time {
     fn read(text: &str) -> Result<Self> {
@@ -122,7 +121,7 @@ impl Word for Time {
 
 /// The ids that an id, another spelling, a glob or a kind stands for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Algorithms(pub Vec<String>);
+pub(crate) struct Algorithms(pub Vec<String>);
 
 impl Word for Algorithms {
     fn read(text: &str) -> Result<Self> {
@@ -130,27 +129,31 @@ impl Word for Algorithms {
     }
 }
 
-pub(super) fn ids(words: &[Typed<Algorithms>]) -> Vec<String> {
+pub(crate) fn ids(words: &[Typed<Algorithms>]) -> Vec<String> {
     words.iter().flat_map(|word| word.0.0.clone()).unique().collect()
 }
 
 /// A study file is shared, so it must never choose what is run or loaded.
-impl Word for BackendSpec {
+#[derive(Clone)]
+pub(crate) struct Backend(pub BackendSpec);
+
+impl Word for Backend {
     fn read(text: &str) -> Result<Self> {
         // A device is only picked from a list. Claims name it as it is written.
-        if let Ok(spec @ Self { label: None, what: Some(_), .. }) = text.parse()
+        if let Ok(spec @ BackendSpec { label: None, what: Some(_), .. }) = text.parse()
             && spec.is_device()
         {
-            return Ok(Self { label: Some(spec.long_label().to_lowercase()), ..spec });
+            let label = Some(spec.long_label().to_lowercase());
+            return Ok(Self(BackendSpec { label, ..spec }));
         }
         ensure!(
             !text.contains(':') && !text.to_lowercase().contains("exec"),
             "a study file may name a backend, but no command or library\n  \
              give those on the command line, with --backend"
         );
-        let spec: Self = text.parse()?;
+        let spec: BackendSpec = text.parse()?;
         ensure!(spec.label.is_none() && spec.name != "all", "name each backend, without a label");
-        Ok(spec)
+        Ok(Self(spec))
     }
 
     #[cfg(feature = "schemas")]
@@ -166,7 +169,7 @@ impl Word for BackendSpec {
 
 /// Items of a claim, with commas between them.
 #[derive(Clone, Debug)]
-pub(super) struct Items(pub Vec<Item>);
+pub(crate) struct Items(pub Vec<Item>);
 
 impl Word for Items {
     fn read(text: &str) -> Result<Self> {
@@ -180,7 +183,7 @@ fn items(word: &str) -> Result<Vec<Item>> {
     let item = (count.and_then(|count| count.trim().parse().ok()).map(Item::Threads))
         .or_else(|| word.parse().ok().map(Item::Operation))
         .or_else(|| word.parse().ok().map(Item::Scope))
-        .or_else(|| Some(Item::Backend(BackendSpec::read(word).ok()?.short_label())));
+        .or_else(|| Some(Item::Backend(Backend::read(word).ok()?.0.short_label())));
     match item {
         Some(item) => Ok(vec![item]),
         None => Ok(Algorithms::read(word)?.0.into_iter().map(Item::Algorithm).collect()),
@@ -189,7 +192,7 @@ fn items(word: &str) -> Result<Vec<Item>> {
 
 /// The unit of a published table.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Unit {
+pub(crate) enum Unit {
     /// So many nanoseconds.
     Time(f64),
     /// So many bytes a second.

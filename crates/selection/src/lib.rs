@@ -1,12 +1,15 @@
 //! Which cases to measure. Flags, studies and advice all come down to this.
 
+mod backend;
+mod parameter_choice;
+mod units;
+
 use std::path::PathBuf;
 
-use protocol::{Operation, Scope};
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantArray};
-
-use crate::{BackendSpec, ParameterChoice};
+pub use backend::BackendSpec;
+pub use parameter_choice::{ParameterChoice, combinations};
+use results::{Data, Operation, Scope};
+pub use units::{parse_duration, parse_size, split_list};
 
 /// Every combination of these is a case. An empty list stands for the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,17 +36,4 @@ pub struct Selection {
     pub backends: Vec<BackendSpec>,
     /// Where time is short, the cases of selections with a lower number are tried first and cut last.
     pub precedence: u8,
-}
-
-/// What a generated message holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[derive(Display, EnumString, VariantArray, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[serde(rename_all = "lowercase")]
-pub enum Data {
-    #[default]
-    Random,
-    Zeros,
-    Text,
 }

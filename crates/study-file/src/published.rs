@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::lines::Lines;
-use crate::study::Figure;
-use crate::study::words::{Algorithms, Size, Typed, Unit, Word, untyped};
-use crate::{Case, Operation};
+use crate::lines::Lines;
+use crate::words::{Algorithms, Size, Typed, Unit, Word, untyped};
+use results::study::Figure;
+use results::{Case, Operation};
 
 const SHORTEST_NS: f64 = 1e-3;
 const LONGEST_NS: f64 = 1e18;
@@ -22,7 +22,7 @@ type Rows = BTreeMap<String, Spanned<Vec<f64>>>;
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schemas", schemars(rename = "Published"))]
-pub(super) struct Keys {
+pub(crate) struct Keys {
     /// One operation, or encrypt and decrypt for the time of both.
     operations: Vec<Typed<Operation>>,
     /// Left out for an operation without a message.
@@ -46,7 +46,7 @@ pub(super) struct Keys {
 
 /// The figures of all tables. Each takes its kind of input from the case that replays it, or
 /// where its size is not replayed, from the first with its algorithm and operation.
-pub(super) fn figures(
+pub(crate) fn figures(
     tables: &[Spanned<Keys>],
     cases: &[(usize, Case)],
     lines: Lines,

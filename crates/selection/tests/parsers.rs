@@ -2,8 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use results::units::{parse_duration, parse_size, size, split_list};
-use results::{BackendSpec, shareable, shareable_setting};
+use results::units::size;
+use results::{shareable, shareable_setting};
+use selection::{BackendSpec, parse_duration, parse_size, split_list};
 
 #[test]
 fn sizes_mean_what_the_manual_says() {

@@ -4,6 +4,7 @@ mod claim;
 mod experiment;
 mod lines;
 mod published;
+mod words;
 
 pub use experiment::cases_of;
 
@@ -15,11 +16,12 @@ use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::words::{Algorithms, Time, Typed, ids};
-use super::{Experiment, Layout, Study};
-use crate::file::MAX_CASES;
-use crate::{Case, Selection, read_text};
+use crate::words::{Algorithms, Time, Typed, ids};
 use lines::Lines;
+use results::MAX_CASES;
+use results::study::{Experiment, Layout, Study};
+use results::{Case, read_text};
+use selection::Selection;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_TABLES: usize = 200;

@@ -8,20 +8,21 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::{Itertools, iproduct};
 use serde::Deserialize;
 
-use crate::study::words::{Algorithms, Size, Typed, Value, ids, untyped};
-use crate::{BackendSpec, Case, Data, Operation, ParameterChoice, Scope, Selection, combinations};
+use crate::words::{Algorithms, Backend, Size, Typed, Value, ids, untyped};
+use results::{Case, Data, Operation, Scope};
+use selection::{ParameterChoice, Selection, combinations};
 
 /// What to measure. Every combination is a case.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schemas", schemars(rename = "Experiment"))]
-pub(super) struct Keys {
+pub(crate) struct Keys {
     /// Tables that share a name are one experiment. Claims compare within an experiment.
     name: String,
     /// Ids, globs or kinds.
     algorithms: Vec<Typed<Algorithms>>,
-    backends: Vec<Typed<BackendSpec>>,
+    backends: Vec<Typed<Backend>>,
     /// Default: all that each algorithm has.
     #[serde(default)]
     operations: Vec<Typed<Operation>>,
@@ -53,14 +54,14 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub(super) fn name(&self) -> Result<&str> {
+    pub(crate) fn name(&self) -> Result<&str> {
         let name = self.name.trim();
         ensure!(!["", "published"].contains(&name), "the experiment needs a `name` of its own");
         Ok(name)
     }
 
     /// A selection for each algorithm, with no default left open.
-    pub(super) fn parts(&self, folder: &Path) -> Result<Vec<Selection>> {
+    pub(crate) fn parts(&self, folder: &Path) -> Result<Vec<Selection>> {
         ensure!(!self.algorithms.is_empty(), "`algorithms` is empty");
         ensure!(!self.backends.is_empty(), "`backends` is empty");
         ensure!(
@@ -84,7 +85,7 @@ impl Keys {
             threads: counts(&self.threads),
             jobs: counts(&self.jobs),
             parameters: self.parameters.iter().map(choice).collect(),
-            backends: untyped(&self.backends),
+            backends: self.backends.iter().map(|backend| backend.0.0.clone()).collect(),
             precedence: 0,
         };
         let rows = ids(&self.algorithms).iter().filter_map(|id| catalogue::find(id)).collect_vec();

@@ -30,7 +30,7 @@ impl FromStr for ParameterChoice {
 }
 
 impl ParameterChoice {
-    pub(crate) fn new(name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+    pub fn new(name: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let values = values.into_iter().map(|value| value.as_ref().trim().into()).collect();
         Self { name: name.trim().to_lowercase(), values }
     }
@@ -49,7 +49,7 @@ impl ParameterChoice {
         bail!("no chosen algorithm has the parameter `{}`\n  {hint}", self.name.escape_debug())
     }
 
-    pub(crate) fn applies_to(&self, algorithm: &Algorithm) -> bool {
+    pub fn applies_to(&self, algorithm: &Algorithm) -> bool {
         typed_names(algorithm).contains(&self.name)
     }
 

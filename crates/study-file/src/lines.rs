@@ -4,14 +4,14 @@ use toml::Spanned;
 
 /// Turns a place in the file into words.
 #[derive(Clone, Copy)]
-pub(super) struct Lines<'t>(pub &'t str);
+pub(crate) struct Lines<'t>(pub &'t str);
 
 impl Lines<'_> {
-    pub(super) fn at(self, offset: usize) -> String {
+    pub(crate) fn at(self, offset: usize) -> String {
         format!("line {}", self.0.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
     }
 
-    pub(super) fn of<T>(self, value: &Spanned<T>) -> String {
+    pub(crate) fn of<T>(self, value: &Spanned<T>) -> String {
         self.at(value.span().start)
     }
 }

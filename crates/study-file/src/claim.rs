@@ -4,16 +4,16 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::study::words::{Algorithms, Items, Size, Typed, ids, untyped};
-use crate::study::{Bounds, Claim, Item, Metric, Property, Sum, Test, Trend};
-use crate::{Case, Operation};
+use crate::words::{Algorithms, Items, Size, Typed, ids, untyped};
+use results::study::{Bounds, Claim, Item, Metric, Property, Sum, Test, Trend};
+use results::{Case, Operation};
 
 /// A conclusion to judge. It has one of `order`, `spread`, `trend`, `has` and `lacks`.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schemas", schemars(rename = "Claim"))]
-pub(super) struct Keys {
+pub(crate) struct Keys {
     /// The claim in words.
     text: String,
     /// Algorithms, operations, backends, scopes or threads, best first. Commas join one rank.
@@ -50,7 +50,7 @@ pub(super) struct Keys {
 
 impl Keys {
     /// The claim, if one of the experiments has the cases to judge it.
-    pub(super) fn claim(&self, experiments: &[Vec<&Case>]) -> Result<Claim> {
+    pub(crate) fn claim(&self, experiments: &[Vec<&Case>]) -> Result<Claim> {
         let claim = Claim {
             text: self.text.trim().into(),
             test: self.test()?,

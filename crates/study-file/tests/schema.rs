@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use results::study::StudyFile;
+use study_file::StudyFile;
 
 #[test]
 fn the_published_schema_is_current_and_the_built_in_studies_follow_it() {
