@@ -16,11 +16,8 @@ prefix=${1#"$file"}
 build=$2
 shift 2
 
-# Otherwise every commit would be skipped.
-if [ ! -f "$file" ]; then
-    echo "bisect.sh: there is no file $file" >&2
-    exit $stop
-fi
+# With a good build that is missing or wrong, every commit would be skipped.
+cipherbench run "$@" --backend "library:$file$prefix" >/dev/null || exit $stop
 
 folder=$(mktemp -d) || exit $stop
 trap 'rm -rf "$folder"' EXIT

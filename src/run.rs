@@ -116,10 +116,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         }
         document
     })?;
-    let race = margin.map(|margin| Comparison::race(&results, margin));
-    Ok(match (measuring::ending(&results), race) {
-        (Exit::Done, Some(race)) => args.gate.ending(&race),
-        (exit, _) => exit,
+    let is_sound = !measure::interrupted() && !results.has_faults();
+    Ok(match margin.filter(|_| is_sound) {
+        Some(margin) => args.gate.ending(&Comparison::race(&results, margin)),
+        None => measuring::ending(&results),
     })
 }
 

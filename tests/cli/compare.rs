@@ -173,6 +173,20 @@ fn a_library_that_did_not_load_does_not_pass_and_the_message_says_why() {
     }
 }
 
+#[test]
+fn a_cost_that_only_some_calls_pay_does_not_pass_the_gate() {
+    let with_slow_batch = |every: usize| {
+        let new = changed(timed(gcm(64, "new"), 100.0), |measured| {
+            measured.samples.iter_mut().step_by(every).for_each(|own| own.quiet_ns[2] *= 4);
+        });
+        let mut race = run_of([timed(gcm(64, "old"), 100.0), new]);
+        race.settings.baseline = Some("old".into());
+        Comparison::race(&race, 0.05).conclusion()
+    };
+    assert_eq!(with_slow_batch(1), Conclusion::Slower(1));
+    assert_eq!(with_slow_batch(5), Conclusion::Undecided { cleared: 0, undecided: 1 });
+}
+
 /// As a race does it: it looks at the passes, and doubles them while the gate is undecided.
 fn simulated_race(random: &mut fastrand::Rng, slowdown: f64, noise: f64) -> Conclusion {
     let mut normal = || (0..12).map(|_| random.f64()).sum::<f64>() - 6.0;

@@ -62,7 +62,10 @@ fn the_rust_example_passes_check() {
 fn the_bisect_script_gives_git_the_meaning_of_each_exit_status() {
     let sandbox = with_the_c_example();
     for (ours, gits) in [(0, 0), (3, 1), (4, 125), (1, 125), (2, 128), (130, 128)] {
-        sandbox.script("bin/cipherbench", &format!("echo \"$@\"; exit {ours}"));
+        sandbox.script(
+            "bin/cipherbench",
+            &format!("echo \"$@\"; case $* in *--baseline*) exit {ours}; esac"),
+        );
         let ran = bisect(&sandbox, &["mine.so#prefix", "true", "sha256"]);
         assert_eq!(ran.code, Some(gits));
         assert!(ran.stdout.contains("mine.so#prefix") && ran.stdout.contains("commit.so#prefix"));

@@ -103,7 +103,7 @@ fn a_library_with_threads_of_its_own_is_not_pinned() {
 }
 
 #[test]
-fn a_sweep_is_plotted_and_its_column_comes_last() {
+fn a_sweep_is_plotted_and_its_column_stands_with_the_case() {
     let bcrypt = catalogue::find("bcrypt").unwrap().default_parameters();
     let at = |cost| {
         let parameters = bcrypt.with("cost", cost);
@@ -115,8 +115,8 @@ fn a_sweep_is_plotted_and_its_column_comes_last() {
     assert!(sandbox.read("plots/time-against-cost-bcrypt.svg").contains("<svg"));
     for command in ["report a.json", "report a.json --table resources", "compare a.json a.json"] {
         let csv = sandbox.csv(command).stdout;
-        assert!(csv.lines().next().unwrap().ends_with(",parameters"), "{csv}");
-        assert!(csv.trim_end().ends_with(",cost=12"), "{csv}");
+        assert!(csv.lines().next().unwrap().contains(",jobs,parameters,"), "{csv}");
+        assert!(csv.contains(",1,1,cost=12,"), "{csv}");
     }
 }
 

@@ -11,7 +11,7 @@ fn the_columns_are_those_that_scripts_rely_on() {
     let ran = Sandbox::new()
         .csv("run aes-128-gcm --size 0,1KiB --aad 13 --scope call,setup --backend ring,aws-lc");
     let header = "machine,algorithm,operation,bytes,aad_bytes,chunk_bytes,input,backend,scope,threads,jobs,\
-        status,reason,checked_by,basis,ns_per_call,ns_low,ns_high,bytes_per_second,calls_per_second,\
+        parameters,status,reason,checked_by,basis,ns_per_call,ns_low,ns_high,bytes_per_second,calls_per_second,\
         observed_ns_per_call,baseline,ratio,ratio_low,ratio_high,verdict,speed_ratio,cycles_per_call,\
         cycles_source,cpu_ns_per_call,user_ns_per_call,system_ns_per_call,peak_memory_bytes,joules_per_call";
     assert!(ran.stdout.starts_with(header));
@@ -64,7 +64,8 @@ fn every_public_key_operation_is_checked_by_another_backend() {
     );
     let signing =
         rows.iter().find(|row| row["algorithm"] == "ml-dsa-44" && row["operation"] == "sign");
-    assert_eq!(signing.unwrap()["basis"], "observed");
+    // Its work is random, so its fastest batch would be luck.
+    assert!(["quiet", "observed"].contains(&&*signing.unwrap()["basis"]));
 }
 
 #[test]
@@ -205,10 +206,10 @@ fn a_case_that_cannot_fit_the_budget_is_shown_as_cut_and_costs_the_others_nothin
         let is_wanted = |row: &&Row| row["backend"] == "aws-lc" && row["bytes"] == bytes;
         rows.iter().find(is_wanted).unwrap()
     };
-    assert_eq!((&*row("64")["status"], &*row("2000000000")["status"]), ("measured", "unsupported"));
+    assert_eq!((&*row("64")["status"], &*row("2000000000")["status"]), ("measured", "cut"));
     let report = sandbox.out("report r.json");
     let (lacking, cut) = report.split_once("Cut:").unwrap();
-    assert!(lacking.contains("Unsupported") && !lacking.contains("not measured"), "{report}");
+    assert!(lacking.contains("Unsupported") && !lacking.contains("2 GB"), "{report}");
     assert_line(cut, "2 GB");
 }
 

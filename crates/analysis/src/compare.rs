@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use results::{Case, Outcome, Ratio, Results, Rule};
+use results::{Basis, Case, Outcome, Ratio, Results, Rule};
 
 use crate::{Row, Run};
 
@@ -31,6 +31,8 @@ pub struct Pair {
     pub ratio: Ratio,
     /// `None` without a margin.
     pub gate: Option<Gate>,
+    /// Whether the ratio is that of mean times, since most calls are no slower but some are far so.
+    pub is_by_means: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,19 +114,30 @@ impl<'a> Comparison<'a> {
         this
     }
 
-    /// Any one case can fail the gate, so for that its interval allows for their number. All must
-    /// pass it, so for that each is tested alone.
     fn pair(&self, sides: Match, rule: Rule, cases: usize) -> Option<Pair> {
         let (before, after) = (sides.before?, sides.after?);
         let (old, new) = (self.before.rows[before].record, self.after.rows[after].record);
         let ratio = rule.ratio(new, old)?;
-        let among_all = rule.among(cases).ratio(new, old)?;
-        let gate = self.margin.map(|margin| match 1.0 / (1.0 + margin) {
-            slowest if among_all.estimate().is_surely_below(slowest) => Gate::Fails,
-            slowest if ratio.estimate().is_surely_above(slowest) => Gate::Passes,
-            _ => Gate::Undecided,
-        });
-        Some(Pair { before, after, ratio, gate })
+        let usual = Pair { before, after, ratio, gate: None, is_by_means: false };
+        let Some(margin) = self.margin else { return Some(usual) };
+        // Any one case can fail the gate, so for that its interval allows for their number. All
+        // must pass it, so for that each is tested alone.
+        let (slowest, among_all) = (1.0 / (1.0 + margin), rule.among(cases));
+        if among_all.ratio(new, old)?.estimate().is_surely_below(slowest) {
+            return Some(Pair { gate: Some(Gate::Fails), ..usual });
+        }
+        let means = among_all.ratio_of_means(new, old)?;
+        let by_means = |gate| Pair { ratio: means, gate: Some(gate), is_by_means: true, ..usual };
+        Some(if means.estimate().is_surely_below(slowest) {
+            by_means(Gate::Fails)
+        } else if !ratio.estimate().is_surely_above(slowest) {
+            Pair { gate: Some(Gate::Undecided), ..usual }
+        } else if means.basis == Basis::Quiet && means.value < slowest {
+            // No neighbour explains this, so more passes must.
+            by_means(Gate::Undecided)
+        } else {
+            Pair { gate: Some(Gate::Passes), ..usual }
+        })
     }
 
     pub fn conclusion(&self) -> Conclusion {

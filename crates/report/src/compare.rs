@@ -92,7 +92,7 @@ fn causes_of_doubt(comparison: &Comparison, margin: &str) -> Vec<String> {
     });
     let causes = comparison.unjudged().map(why_unjudged).chain(of_noise);
     let causes = group_by(causes, String::clone).into_iter().take(MOST_CAUSES);
-    causes.map(|alike| format!("For {}, {}", alike.len(), alike[0])).collect()
+    causes.map(|alike| format!("In {}, {}", counted(alike.len(), "case"), alike[0])).collect()
 }
 
 fn why_unjudged(sides: Unmatched) -> String {
@@ -110,13 +110,22 @@ fn why_unjudged(sides: Unmatched) -> String {
 
 /// The gate's answer for a run with a baseline, and the cases that do not pass.
 pub fn race_section(race: &Comparison) -> Section {
-    let lines = race.at_gate(Gate::Fails).chain(race.at_gate(Gate::Undecided)).map(|pair| {
-        let word = if pair.gate == Some(Gate::Fails) { "fails gate" } else { "undecided" };
-        let cells = vec![marks::ratio(&pair.ratio), Cell::text(word).toned(Tone::Bad)];
-        (&race.after.rows[pair.after], cells)
-    });
+    let lines = race
+        .at_gate(Gate::Fails)
+        .chain(race.at_gate(Gate::Undecided))
+        .map(|pair| (&race.after.rows[pair.after], vec![marks::ratio(&pair.ratio), verdict(pair)]));
     let table = facets::table(lines.collect(), &[], ["speed over the baseline's", "gate"]);
     Section::new("The gate", [conclusion(race), Block::Table(table)])
+}
+
+fn verdict(pair: &Pair) -> Cell {
+    let word = match pair.gate {
+        Some(Gate::Fails) => "fails gate",
+        Some(Gate::Undecided) => "undecided",
+        _ => return Cell::text(pair.ratio.verdict).toned(marks::tone(pair.ratio.verdict)),
+    };
+    let why = if pair.is_by_means { ": a few calls are far slower" } else { "" };
+    Cell::text(format!("{word}{why}")).toned(Tone::Bad)
 }
 
 fn conclusion(comparison: &Comparison) -> Block {
@@ -162,13 +171,8 @@ fn summary(comparison: &Comparison) -> Vec<Block> {
 fn ratios(comparison: &Comparison, pairs: &[&Pair], unit: SpeedUnit) -> Section {
     let lines = pairs.iter().map(|pair| {
         let (old, new) = (&comparison.before.rows[pair.before], &comparison.after.rows[pair.after]);
-        let verdict = match pair.gate {
-            Some(Gate::Fails) => Cell::text("fails gate").toned(Tone::Bad),
-            Some(Gate::Undecided) => Cell::text("undecided").toned(Tone::Bad),
-            _ => Cell::text(pair.ratio.verdict).toned(marks::tone(pair.ratio.verdict)),
-        };
         let figure = |row| figure(row, pair.ratio.basis, unit);
-        (new, vec![marks::ratio(&pair.ratio), verdict, figure(old), figure(new)])
+        (new, vec![marks::ratio(&pair.ratio), verdict(pair), figure(old), figure(new)])
     });
     let table = facets::table(lines.collect(), &[], ["ratio", "verdict", "before", "after"]);
     let key = "A ratio is the speed after over the speed before, with its 99% interval. On one \

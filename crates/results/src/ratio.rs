@@ -2,7 +2,7 @@
 
 use stats::{Estimate, Pairing, Risk, Series};
 
-use crate::{Basis, Record, Verdict, Workload};
+use crate::{Basis, Measurement, Record, Verdict, Workload};
 
 /// Calls a second of one row over those of another, so above 1 is faster.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,9 +63,20 @@ impl Rule {
             [our_times, their_times] = [ours, theirs]
                 .map(|side| side.sum_of(|own| own.series_apart(basis, self.same_processor)));
         }
-        let ratio = stats::ratio(&their_times, &our_times, pairing, self.risk);
-        let verdict = self.verdict(ratio, their_times.value() / our_times.value());
-        Ratio { value: ratio.value, interval: ratio.interval, basis, verdict }
+        self.judge(basis, &our_times, &their_times, pairing)
+    }
+
+    /// By their mean times, in which a cost counts that only some calls pay, such as a refill's.
+    /// Neighbours are left out where both were quiet and took turns.
+    pub fn ratio_of_means(self, row: &Record, baseline: &Record) -> Option<Ratio> {
+        let (ours, theirs) = (Workload::of(row)?, Workload::of(baseline)?);
+        if Workload::shared_basis([&ours, &theirs]) == Basis::Quiet {
+            let [ours, theirs] = [&ours, &theirs].map(|side| side.sum_of(Measurement::quiet_means));
+            if self.pairing(&ours, &theirs, false) == Pairing::InTurns {
+                return Some(self.judge(Basis::Quiet, &ours, &theirs, Pairing::InTurns));
+            }
+        }
+        Some(self.ratio_on(Basis::Observed, &ours, &theirs))
     }
 
     /// The same for the kernels alone, if both ran on a device.
@@ -94,16 +105,19 @@ impl Rule {
 
     /// A ratio is taken pass by pass, so in much noise the two figures can point the other way.
     /// There is then no verdict, or it would contradict them.
-    fn verdict(self, ratio: Estimate, ratio_of_figures: f64) -> Verdict {
+    fn judge(self, basis: Basis, ours: &Series, theirs: &Series, pairing: Pairing) -> Ratio {
+        let ratio = stats::ratio(theirs, ours, pairing, self.risk);
         let (least, most) = (1.0 / (1.0 + self.margin), 1.0 + self.margin);
-        if ratio.is_surely_above(1.0) && ratio.value > most && ratio_of_figures > 1.0 {
+        let has_lower_figure = ours.value() < theirs.value();
+        let verdict = if ratio.is_surely_above(1.0) && ratio.value > most && has_lower_figure {
             Verdict::Faster
-        } else if ratio.is_surely_below(1.0) && ratio.value < least && ratio_of_figures < 1.0 {
+        } else if ratio.is_surely_below(1.0) && ratio.value < least && !has_lower_figure {
             Verdict::Slower
         } else if ratio.is_surely_within(least, most) {
             Verdict::Equivalent
         } else {
             Verdict::Inconclusive
-        }
+        };
+        Ratio { value: ratio.value, interval: ratio.interval, basis, verdict }
     }
 }

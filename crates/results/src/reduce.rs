@@ -80,6 +80,11 @@ impl Measurement {
         }
     }
 
+    /// The mean of its quiet batches, which has the costs that only some calls pay.
+    pub(crate) fn quiet_means(&self) -> Series {
+        self.series_of(self.quiet_samples(), Centre::Mean, |sample| mean(&sample.quiet_ns))
+    }
+
     /// For a case that ran on a device, the time of its kernel alone.
     pub fn kernel_series(&self) -> Option<Series> {
         let kernel_ns = |sample: &Sample| sample.kernel_ns.unwrap_or_default() as f64;

@@ -24,7 +24,9 @@ pub fn without_secrets(text: &str) -> String {
 }
 
 pub(crate) fn is_tuning(flag: &str) -> bool {
-    TUNING.iter().any(|start| flag.starts_with(start)) && !sounds_secret(flag)
+    // The JVM's `OnError` and its like hold a command.
+    let holds_command = flag.starts_with("-XX:On");
+    TUNING.iter().any(|start| flag.starts_with(start)) && !holds_command && !sounds_secret(flag)
 }
 
 fn sounds_secret(name: &str) -> bool {
@@ -42,7 +44,9 @@ fn is_path(value: &str) -> bool {
 /// No list of names could hold every secret, so a flag or a variable must be known to be harmless.
 fn may_be_secret(name: &str, value: &str) -> bool {
     let is_switch = ["true", "false", "on", "off"].contains(&value) || value.parse::<u8>().is_ok();
-    let is_variable = name.len() > 1 && name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    let is_variable = name.len() > 1
+        && name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     let changes_speed = || catalogue::backends().iter().any(|row| row.speed_depends_on(name));
     let is_unknown =
         if name.starts_with('-') { !is_tuning(name) } else { is_variable && !changes_speed() };

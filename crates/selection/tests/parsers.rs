@@ -125,6 +125,7 @@ fn text_loses_the_values_that_could_be_secrets() {
     ] {
         assert_eq!(shareable(text), shown);
     }
+    assert_eq!(shareable("DB2_LOGIN=hunter2 -XX:OnError=hunter2"), "DB2_LOGIN=… -XX:OnError=…");
     for kept in ["-XX:UseAVX=512 -Dfast=true --lanes=4", "GODEBUG=cpu.aes=off", "f(n=1024) == 2"] {
         assert_eq!(shareable(kept), kept);
     }

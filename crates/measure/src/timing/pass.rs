@@ -254,6 +254,8 @@ impl<'l> Pass<'_> {
                 let watch = is_watched.then(|| LostTimeWatch::start(self.pool.timing_thread(jobs)));
                 let untimed =
                     if round == Round::Extra { size.untimed_in_extra } else { size.untimed };
+                // Or a cost that every nth call pays could always fall off the clock.
+                let untimed = untimed + u32::from(untimed > 0 && self.instruments.shuffle.bool());
                 let batch = Batch { untimed, timed: size.timed, ..Batch::default() };
                 let (timing, probes) =
                     core_watch.probe_around(|| self.pool.run(jobs, batch, round == Round::Last));

@@ -36,7 +36,7 @@ pub(super) fn ask(backend: &Backend, question: &Question) -> Result<(), Fault> {
     };
     rule_out(backend, algorithm)?;
     let answer = question.judge(backend.call(&question.task));
-    if identity(backend, algorithm.kind).is_some() {
+    if identity(backend, algorithm.kind).is_some() || matches!(answer, Err(Fault::Failed(_))) {
         return answer;
     }
     let context = format!("its function matches no known algorithm. Taken for {}", algorithm.id);
