@@ -14,7 +14,7 @@ pub const MIN_QUIET_BATCHES: usize = 3;
 /// A longer call can be disturbed between two quiet probes, and its message leaves the caches.
 pub const LONG_CALL: Duration = Duration::from_micros(300);
 /// What quiet figures vary by between runs, but not between the processes of one.
-const QUIET_DOUBT: f64 = 0.003;
+const QUIET_DOUBT: f64 = 0.005;
 /// How far the clock rate wanders. Only a quiet figure has that taken out.
 const CLOCK_DOUBT: f64 = 0.02;
 /// Neighbours that doubled the probe's time have made a cipher take 2.8 times as long: 2 to this power.
@@ -40,7 +40,8 @@ impl Measurement {
     fn has(&self, basis: Basis) -> bool {
         match basis {
             Basis::Quiet => self.quiet_samples().count() >= MIN_PASSES,
-            Basis::Fastest => self.work == Work::Steady && !self.is_uneven(),
+            Basis::Fastest if self.is_uneven() => self.has(Basis::Quiet),
+            Basis::Fastest => self.work == Work::Steady,
             Basis::Typical => !self.is_uneven(),
             Basis::Observed => true,
         }
@@ -56,9 +57,11 @@ impl Measurement {
         let all = self.samples.iter();
         match basis {
             Basis::Quiet => self.quiet_times(),
+            // The fastest batch of uneven work is luck, so its least disturbed figure is the quiet one.
+            Basis::Fastest if self.is_uneven() && self.has(Basis::Quiet) => self.quiet_times(),
             Basis::Fastest => Series {
                 doubt: CLOCK_DOUBT.hypot(self.loss_throughout()),
-                ..self.series_of(all, Centre::Least, Sample::fastest_batch_ns)
+                ..self.fastest_batches()
             },
             // Of two launches in a row, one mostly escapes a busy core.
             Basis::Typical if self.work == Work::NewProcess => {
@@ -125,6 +128,10 @@ impl Measurement {
         Series { passes: passes.collect(), centre, doubt: 0.0, looks: self.looks }
     }
 
+    fn fastest_batches(&self) -> Series {
+        self.series_of(self.samples.iter(), Centre::Least, Sample::fastest_batch_ns)
+    }
+
     /// The clock wanders by percents even within a pass, while a batch's cycles hold. So they are
     /// timed at a rate that the whole pass shares, unless this code never ran at that rate: AVX-512
     /// lowers the clock for itself.
@@ -134,7 +141,7 @@ impl Measurement {
                 Some(khz) => sample.quiet_cycles[batch] as f64 * 1e6 / khz as f64,
                 None => sample.quiet_ns[batch] as f64,
             });
-        let floor = self.series(Basis::Fastest).value() / MOST_AHEAD_OF_BATCHES;
+        let floor = self.fastest_batches().value() / MOST_AHEAD_OF_BATCHES;
         Series::sum(&[((floor / series.value()).max(1.0), series)])
     }
 
@@ -184,9 +191,20 @@ impl Measurement {
     /// How much slower than undisturbed even its best passes may be, as a logarithm: nothing where
     /// over a tenth were quiet, and otherwise what the probe shows for the least disturbed one.
     fn loss_throughout(&self) -> f64 {
-        let least = self.samples.iter().filter_map(|sample| sample.slowdown_permille).min();
-        let least = least.filter(|_| self.quiet_samples().count() <= self.samples.len() / 10);
-        least.map_or(0.0, |permille| WORST_OVER_PROBE * (f64::from(permille) / 1000.0).ln_1p())
+        match self.samples.iter().filter_map(|sample| sample.slowdown_permille).min() {
+            _ if self.quiet_samples().count() > self.samples.len() / 10 => 0.0,
+            Some(permille) => WORST_OVER_PROBE * (f64::from(permille) / 1000.0).ln_1p(),
+            None => self.loss_without_probe(),
+        }
+    }
+
+    /// Undisturbed passes agree. If none comes near the fastest, it may be as far from undisturbed
+    /// as the usual batch is from it.
+    fn loss_without_probe(&self) -> f64 {
+        let passes = self.fastest_batches();
+        let above_fastest = |ns: f64| (ns / passes.value()).ln();
+        let near = passes.values().filter(|&ns| above_fastest(ns) <= CLOCK_DOUBT).count();
+        if near > 1 { 0.0 } else { above_fastest(self.series(Basis::Typical).value()) }
     }
 }
 

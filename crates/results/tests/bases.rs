@@ -76,7 +76,8 @@ fn all_quiet_batches_count_where_the_work_is_random_or_a_collector_runs() {
     let random = changed(uneven, |it| it.work = Work::Random);
     assert_eq!([figure(&allocates), figure(&random)], [(Basis::Quiet, 20.0); 2]);
     let never_quiet = row("sha256", Work::Steady, [10.0; 10]);
-    assert_eq!(within_run(&random, &never_quiet).basis, Basis::Observed);
+    let ratio = within_run(&random, &never_quiet);
+    assert_eq!((ratio.basis, ratio.value), (Basis::Fastest, 0.5));
 }
 
 #[test]
@@ -84,6 +85,16 @@ fn noise_between_quiet_probes_widens_a_ratio_unless_both_sides_met_it() {
     let noisy = |algorithm, ms: f64| quiet(algorithm, [ms, 1.04 * ms, 1.05 * ms]);
     let verdict = |other| within_run(&noisy(other, 10.3), &noisy("sha256", 10.0)).verdict;
     assert_eq!((verdict("sha512"), verdict("sha256")), (Verdict::Inconclusive, Verdict::Slower));
+}
+
+#[test]
+fn without_a_probe_a_fastest_pass_that_no_other_comes_near_is_in_doubt() {
+    let steady = row("sha512", Work::Steady, [50.0; 10]);
+    let may_be_five_times_as_fast = |second_ms| {
+        let times = [12.5, second_ms].into_iter().chain([15.0; 8]);
+        !within_run(&row("sha256", Work::Steady, times), &steady).estimate().is_surely_below(5.0)
+    };
+    assert_eq!([14.0, 12.6].map(may_be_five_times_as_fast), [true, false]);
 }
 
 #[test]

@@ -63,10 +63,11 @@ pub(crate) struct CoreWatch<I = ThisMachine> {
     machine: I,
     pub quiet_level: QuietLevel,
     allowed: Vec<usize>,
-    /// The cores that batches may be pinned to; none if there is no probe or no pinning.
+    /// The cores that batches may be pinned to; none if there is no pinning.
     usable: Vec<usize>,
     turn: usize,
     is_pinned: bool,
+    has_probe: bool,
     /// How long it may wait for quiet at a stretch, and what is left of that.
     patience: Duration,
     patience_left: Duration,
@@ -80,24 +81,24 @@ impl CoreWatch {
     pub(crate) fn for_this_machine(quiet_level: QuietLevel) -> (Self, Option<String>) {
         let may_probe = std::env::var_os(PROBE_SWITCH).is_none_or(|value| value.is_empty());
         let cores = host::fastest_cores().and_then(|cores| host::pin(0, &cores.0).map(|()| cores));
-        let cores = match cores {
-            _ if !may_probe => Err(format!("{PROBE_SWITCH} is set")),
-            _ if host::probe().is_none() => Err("there is no probe for this processor".into()),
-            cores => cores.map_err(|error| format!("threads cannot be pinned: {error}")),
+        let missing = match &cores {
+            _ if !may_probe => Some(format!("{PROBE_SWITCH} is set")),
+            _ if host::probe().is_none() => Some("there is no probe for this processor".into()),
+            cores => cores.as_ref().err().map(|error| format!("threads cannot be pinned: {error}")),
         };
-        let missing = cores.as_ref().err().cloned();
         (Self::new(ThisMachine { may_probe }, quiet_level, cores.unwrap_or_default()), missing)
     }
 }
 
 impl<I: Machine> CoreWatch<I> {
     fn new(
-        machine: I,
+        mut machine: I,
         quiet_level: QuietLevel,
         (allowed, usable): (Vec<usize>, Vec<usize>),
     ) -> Self {
         let (patience, patience_left, waited) = Default::default();
         let mut watch = Self {
+            has_probe: machine.read().is_some(),
             machine,
             quiet_level,
             allowed,
@@ -118,7 +119,7 @@ impl<I: Machine> CoreWatch<I> {
 
     /// Whether it can probe the very core that a batch runs on.
     pub(crate) fn seeks_quiet(&self) -> bool {
-        !self.usable.is_empty()
+        self.has_probe && !self.usable.is_empty()
     }
 
     /// Starts from the core that the scheduler chose, which is the likeliest to be free.
@@ -224,7 +225,7 @@ impl<I: Machine> CoreWatch<I> {
     }
 
     fn move_on(&mut self) {
-        if self.seeks_quiet() {
+        if !self.usable.is_empty() {
             self.turn = (self.turn + 1) % self.usable.len();
             self.is_pinned = self.machine.move_to(&[self.usable[self.turn]]);
         }
