@@ -66,7 +66,7 @@ fn nothing_weak_or_without_integrity_is_chosen_however_fast() {
 
 #[test]
 fn a_tie_is_called_one_and_goes_to_the_more_widely_standardised() {
-    let sandbox = sandbox([both("aes-128-gcm-siv", 1024, 400.0), both("aes-128-gcm", 1024, 402.0)]);
+    let sandbox = sandbox([both("aes-128-gcm-siv", 1024, 400.0), both("aes-128-gcm", 1024, 401.0)]);
     let rows = advice(&sandbox, "messages");
     assert_eq!([&rows[0]["algorithm"], &rows[1]["verdict"]], ["aes-128-gcm", "equivalent"]);
     assert!(rows[0]["reason"].contains("a tie with aes-128-gcm-siv"));

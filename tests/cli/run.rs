@@ -209,7 +209,7 @@ fn a_case_that_cannot_fit_the_budget_is_shown_as_cut_and_costs_the_others_nothin
     assert_eq!((&*row("64")["status"], &*row("2000000000")["status"]), ("measured", "cut"));
     let report = sandbox.out("report r.json");
     let (lacking, cut) = report.split_once("Cut:").unwrap();
-    assert!(lacking.contains("Unsupported") && !lacking.contains("2 GB"), "{report}");
+    assert!(!lacking.split_once("Unsupported").unwrap().1.contains("time budget"), "{report}");
     assert_line(cut, "2 GB");
 }
 

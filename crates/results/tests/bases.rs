@@ -90,11 +90,11 @@ fn noise_between_quiet_probes_widens_a_ratio_unless_both_sides_met_it() {
 #[test]
 fn without_a_probe_a_fastest_pass_that_no_other_comes_near_is_in_doubt() {
     let steady = row("sha512", Work::Steady, [50.0; 10]);
-    let may_be_five_times_as_fast = |second_ms| {
+    let may_be_a_tenth_faster = |second_ms| {
         let times = [12.5, second_ms].into_iter().chain([15.0; 8]);
-        !within_run(&row("sha256", Work::Steady, times), &steady).estimate().is_surely_below(5.0)
+        !within_run(&row("sha256", Work::Steady, times), &steady).estimate().is_surely_below(4.4)
     };
-    assert_eq!([14.0, 12.6].map(may_be_five_times_as_fast), [true, false]);
+    assert_eq!([14.0, 12.6].map(may_be_a_tenth_faster), [true, false]);
 }
 
 #[test]
