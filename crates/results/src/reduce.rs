@@ -194,17 +194,9 @@ impl Measurement {
         match self.samples.iter().filter_map(|sample| sample.slowdown_permille).min() {
             _ if self.quiet_samples().count() > self.samples.len() / 10 => 0.0,
             Some(permille) => WORST_OVER_PROBE * (f64::from(permille) / 1000.0).ln_1p(),
-            None => self.loss_without_probe(),
+            // Without a probe, the batches' own scatter is the only sign of a neighbour.
+            None => (self.series(Basis::Typical).value() / self.fastest_batches().value()).ln(),
         }
-    }
-
-    /// Undisturbed passes agree. If none comes near the fastest, it may be as far from undisturbed
-    /// as the usual batch is from it.
-    fn loss_without_probe(&self) -> f64 {
-        let passes = self.fastest_batches();
-        let above_fastest = |ns: f64| (ns / passes.value()).ln();
-        let near = passes.values().filter(|&ns| above_fastest(ns) <= CLOCK_DOUBT).count();
-        if near > 1 { 0.0 } else { above_fastest(self.series(Basis::Typical).value()) }
     }
 }
 

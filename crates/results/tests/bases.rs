@@ -88,13 +88,13 @@ fn noise_between_quiet_probes_widens_a_ratio_unless_both_sides_met_it() {
 }
 
 #[test]
-fn without_a_probe_a_fastest_pass_that_no_other_comes_near_is_in_doubt() {
+fn without_a_probe_the_fastest_batch_is_as_doubtful_as_the_others_are_slower() {
     let steady = row("sha512", Work::Steady, [50.0; 10]);
-    let may_be_a_tenth_faster = |second_ms| {
-        let times = [12.5, second_ms].into_iter().chain([15.0; 8]);
+    let may_be_a_tenth_faster = |usual_ms| {
+        let times = [12.5, 12.5].into_iter().chain([usual_ms; 8]);
         !within_run(&row("sha256", Work::Steady, times), &steady).estimate().is_surely_below(4.4)
     };
-    assert_eq!([14.0, 12.6].map(may_be_a_tenth_faster), [true, false]);
+    assert_eq!([15.0, 12.6].map(may_be_a_tenth_faster), [true, false]);
 }
 
 #[test]
