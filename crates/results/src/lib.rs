@@ -30,7 +30,7 @@ pub use protocol::{Operation, Scope};
 pub use ratio::{Ratio, Rule};
 pub use reduce::{LONG_CALL, MIN_PASSES, MIN_QUIET_BATCHES};
 pub use secrets::without_secrets;
-pub use stats::{Estimate, Series, median};
+pub use stats::{Estimate, Series, median, quantile};
 pub use summary::{Basis, CyclesSource, Summary, Verdict};
 pub use text::read_text;
 pub use workload::Workload;

@@ -75,11 +75,13 @@ impl Measurement {
     /// For a comparison with what was timed at another time. The clock may have drifted, so on one
     /// processor quiet figures are in cycles. Any other may have met other neighbours all through.
     pub(crate) fn series_apart(&self, basis: Basis, is_same_processor: bool) -> Series {
-        let series = self.series(basis);
         match basis {
             Basis::Quiet if is_same_processor => self.quiet_cycles(),
-            Basis::Quiet => series,
-            _ => Series { doubt: series.doubt.max(CLOCK_DOUBT).hypot(scatter(&series)), ..series },
+            Basis::Quiet => self.quiet_times(),
+            _ => {
+                let series = self.series(basis);
+                Series { doubt: series.doubt.max(CLOCK_DOUBT).hypot(scatter(&series)), ..series }
+            }
         }
     }
 

@@ -1,8 +1,7 @@
 //! The batches gathered for a case. They are judged quiet or not only when they are read, since
 //! the probe's quiet level is learnt all through the run.
 
-use itertools::Itertools;
-use results::{Measurement, Sample};
+use results::{Measurement, Sample, quantile};
 
 use super::quiet_core::{CoreWatch, ProbePair};
 
@@ -61,16 +60,16 @@ impl Clocks {
         let observed = pinned.clone().flat_map(PassSamples::observed_probes);
         let quiet = pinned.filter_map(|samples| samples.fastest_quiet_probes(core_watch));
         Self {
-            observed_khz: quantile(0.5, observed.map(ProbePair::clock_khz)),
-            quiet_khz: quantile(0.5, quiet.map(ProbePair::clock_khz)),
+            observed_khz: clock_at(0.5, observed.map(ProbePair::clock_khz)),
+            quiet_khz: clock_at(0.5, quiet.map(ProbePair::clock_khz)),
         }
     }
 }
 
 /// The clock rate that this share of them lies below.
-fn quantile(share: f64, clocks_khz: impl Iterator<Item = u64>) -> Option<u64> {
-    let clocks = clocks_khz.filter(|&khz| khz > 0).sorted().collect_vec();
-    clocks.get((clocks.len() as f64 * share) as usize).copied()
+fn clock_at(share: f64, clocks_khz: impl Iterator<Item = u64>) -> Option<u64> {
+    let clocks = clocks_khz.filter(|&khz| khz > 0).map(|khz| khz as f64);
+    quantile(share, clocks).map(|khz| khz as u64)
 }
 
 impl CaseSamples {
@@ -91,7 +90,7 @@ impl CaseSamples {
 
     pub(super) fn measurement(&self, core_watch: &CoreWatch) -> Measurement {
         let shared = self.passes.iter().filter_map(|pass| pass.clocks.quiet_khz);
-        let usual = quantile(0.9, shared);
+        let usual = clock_at(0.9, shared);
         let sample = |pass: &PassSamples| {
             pass.sample(core_watch, usual.map(|usual| quiet_clock(pass.clocks.quiet_khz, usual)))
         };

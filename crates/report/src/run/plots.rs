@@ -167,7 +167,7 @@ fn directions(rows: &[&Row], unit: SpeedUnit) -> Vec<Plot> {
             speed_bars(shown[0], unit, shown.iter().map(|r| marked_name(r)).collect(), series);
         let ratio = |[encrypt, decrypt]: &[&Row; 2]| {
             let ratio = Rule::WITHIN_RUN.ratio(encrypt.record, decrypt.record)?;
-            Some((marked_name(encrypt), Estimate { value: ratio.value, interval: ratio.interval }))
+            Some((marked_name(encrypt), ratio.estimate()))
         };
         let label = "encryption speed over decryption speed".into();
         let forest = Chart::Forest { label, rows: pairs.iter().filter_map(ratio).collect() };
