@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ExtendedColorType, GenericImageView, ImageEncoder, RgbaImage};
 use results::ModePictures;
 
 use super::cipher::Cipher;
 use super::effects::SEED;
-use super::picture_file::{self, Raster, Rgba};
+use super::picture_file;
 use crate::Fault;
 use crate::inputs::Message;
 
@@ -17,6 +19,8 @@ const SIDE: usize = 160;
 /// Grey, so that neither a white nor a black drawing on a clear ground is lost.
 const GROUND: u8 = 200;
 const FLIPS: usize = 60;
+
+type Rgba = [u8; 4];
 
 /// Four bytes a pixel, so that all blocks of one flat colour are equal.
 pub struct Picture(Vec<u8>);
@@ -43,7 +47,12 @@ impl Picture {
         // Refuses folders and pipes, as for any other message.
         Message::from_file(path)?;
         let picture = picture_file::read(path);
-        Ok(fitted(&picture.with_context(|| format!("cannot read the picture {path:?}"))?))
+        let (picture, orientation) =
+            picture.with_context(|| format!("cannot read the picture {path:?}"))?;
+        let square = RgbaImage::from_raw(SIDE as u32, SIDE as u32, fitted(&picture).0);
+        let mut square = DynamicImage::from(square.expect("they fill the square"));
+        square.apply_orientation(orientation);
+        Ok(Self(square.into_bytes()))
     }
 
     fn painted(colour: &dyn Fn(usize, usize) -> Rgba) -> Self {
@@ -67,15 +76,16 @@ impl Picture {
 
 /// Centres the picture on the ground. It picks pixels, since blending them would blur the flat
 /// areas that the experiment is about.
-fn fitted(picture: &Raster) -> Picture {
-    let scale = SIDE as f64 / picture.width.max(picture.height) as f64;
-    let pick = |at: usize, side: usize| {
+fn fitted(picture: &DynamicImage) -> Picture {
+    let (width, height) = picture.dimensions();
+    let scale = SIDE as f64 / f64::from(width.max(height));
+    let pick = |at: usize, side: u32| {
         let shown = ((side as f64 * scale).round() as usize).max(1);
         let at = at.checked_sub((SIDE - shown) / 2).filter(|&at| at < shown)?;
-        Some(((at as f64 + 0.5) / shown as f64 * side as f64) as usize)
+        Some(((at as f64 + 0.5) / shown as f64 * side as f64) as u32)
     };
-    Picture::painted(&|x, y| match pick(x, picture.width).zip(pick(y, picture.height)) {
-        Some((x, y)) => on_the_ground((picture.pixel)(x, y)),
+    Picture::painted(&|x, y| match pick(x, width).zip(pick(y, height)) {
+        Some((x, y)) => on_the_ground(picture.get_pixel(x, y).0),
         None => [GROUND, GROUND, GROUND, 255],
     })
 }
@@ -89,10 +99,9 @@ fn on_the_ground([red, green, blue, opacity]: Rgba) -> Rgba {
 /// The fourth byte of each pixel is not shown.
 fn png(pixels: &[u8]) -> Vec<u8> {
     let colours: Vec<u8> = pixels.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, SIDE as u32, SIDE as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&colours));
+    let (mut file, side) = (Vec::new(), SIDE as u32);
+    let written =
+        PngEncoder::new(&mut file).write_image(&colours, side, side, ExtendedColorType::Rgb8);
     written.expect("they fill the square, and are written to memory");
     file
 }
