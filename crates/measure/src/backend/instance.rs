@@ -36,6 +36,8 @@ pub struct Backend {
 pub(crate) struct Found {
     pub launch: Launch,
     pub greeting: Greeting,
+    /// What its first worker held after the greeting, where the system tells.
+    pub idle_bytes: u64,
     native_names: Option<&'static NativeNames>,
 }
 
@@ -146,8 +148,9 @@ impl Backend {
             let greeting = worker.hello()?;
             worker.process.timeout = self.timeout;
             let native_names = worker.native_names();
+            let idle_bytes = host::memory(worker.process.id).map_or(0, |idle| idle.now_bytes);
             self.answerer.replace(Some(worker));
-            Ok(Found { launch, greeting, native_names })
+            Ok(Found { launch, greeting, idle_bytes, native_names })
         };
         self.found.get_or_init(find).as_ref().map_err(Fault::clone)
     }

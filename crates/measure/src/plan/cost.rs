@@ -14,8 +14,6 @@ use crate::{Backend, BackendSet};
 
 /// A longer call rarely fits into a spell of quiet.
 pub(crate) const LONGEST_QUIET_CALL: Duration = Duration::from_millis(60);
-/// A longer launch moves between the cores anyway.
-pub(crate) const LONGEST_REPEATED_LAUNCH: Duration = Duration::from_millis(500);
 /// From this size on, an algorithm's speed decides a case's cost. It is tried on a short message.
 const LARGE_BYTES: u64 = 128 << 10;
 const TRIED_BYTES: usize = 16 << 10;
@@ -55,25 +53,19 @@ enum Kind {
 }
 
 impl Cost {
-    /// Its checks and its first long batch: a witness's call, and two of its own.
+    /// Its checks, with a witness's call and one of its own.
     pub(crate) fn once(&self) -> Duration {
-        self.checks + self.call * 3
+        self.checks + self.call * 2
     }
 
     pub(crate) fn pass(&self) -> Duration {
-        if let Some(pass) = self.timed_pass {
-            return pass;
-        }
-        if self.kind == Kind::NewProcess {
-            let launch = self.overhead + self.call;
-            return launch * if launch <= LONGEST_REPEATED_LAUNCH { 2 } else { 1 };
-        }
         let calls = match self.call {
+            _ if self.kind == Kind::NewProcess => 1,
             call if call <= LONG_CALL => 16,
             call if call <= LONGEST_QUIET_CALL => 6,
             _ => 1,
         };
-        self.overhead + self.call * calls
+        self.timed_pass.unwrap_or(self.overhead + self.call * calls)
     }
 
     /// The passes that it gets where time allows, and no comparison asks for more.
@@ -140,7 +132,8 @@ fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
     call += TRIAL_CALL.mul_f64(plan.algorithm.trials_in(&case.parameters));
     let ms = Duration::from_millis;
     let (kind, overhead) = match case.scope {
-        Scope::Cold | Scope::Process => (Kind::NewProcess, start * 2),
+        Scope::Cold => (Kind::NewProcess, start * 2),
+        Scope::Process => (Kind::NewProcess, start * 4),
         _ if found.greeting.jit && plan.algorithm.kind == catalogue::Kind::Handshake => {
             (Kind::Jit, ms(4000))
         }

@@ -16,7 +16,7 @@ use itertools::Itertools;
 use results::{Case, Results};
 use selection::Selection;
 
-pub(crate) use cost::{Cost, LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH};
+pub(crate) use cost::{Cost, LONGEST_QUIET_CALL};
 pub(crate) use expand::Planned;
 pub(crate) use login_room::room_for_hashes;
 pub(crate) use waves::processes_for;

@@ -6,13 +6,17 @@ use itertools::Itertools;
 use results::{Case, Operation, Scope};
 
 use crate::Fault;
-use crate::plan::{LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH};
+use crate::plan::LONGEST_QUIET_CALL;
 use crate::worker::Timing;
 
 /// Longer batches straddle changes in the machine's state, and shorter ones measure the clock.
 const QUIET_BATCH: Duration = Duration::from_micros(100);
 /// Longer calls need no untimed call before them to warm the caches.
 pub(super) const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
+/// One-off costs, such as seeding a random generator, are small beside a call this long.
+pub(super) const SLOW_CALL: Duration = Duration::from_millis(300);
+/// A longer launch moves between the cores anyway.
+const LONGEST_REPEATED_LAUNCH: Duration = Duration::from_millis(500);
 /// A message this large needs several calls to settle in the caches after another case's turn.
 const SETTLING_BYTES: u64 = 256 << 10;
 const SETTLING_CALLS: u32 = 4;
@@ -22,8 +26,12 @@ const ROUNDS: u32 = 8;
 /// For a runtime, whose collector might otherwise never fall into one, and for single calls that
 /// write a file.
 const MANY_ROUNDS: u32 = 40;
+/// A single write often waits for the kernel to find it memory.
+const LEAST_FILE_ROUNDS: u32 = 3;
 /// No delay in waking a worker explains time that is missing from a batch this long.
 const CONVINCING: Duration = Duration::from_millis(800);
+/// Of a long batch's time by our stopwatch, the worker's clock must account for this much.
+pub(super) const LEAST_SHARE: f64 = 0.75;
 /// Calls that differ by more are no close rivals, whatever their counts of rounds.
 const CLOSE: f64 = 1.5;
 const MAX_CALLS: u32 = 1 << 27;
@@ -38,7 +46,7 @@ pub(crate) struct BatchSize {
     /// The batches of each pass that count whatever the machine is doing.
     pub rounds: u32,
     /// Whether its turn has two batches. The system gives new processes to the cores in turn, so of
-    /// two launches in a row one is likely to escape a busy core.
+    /// two launches in a row one is likely to escape a busy core. At `cold` scope, steps tell that.
     pub runs_twice: bool,
     pub seeks_quiet: bool,
 }
@@ -64,6 +72,7 @@ impl BatchSize {
             true => MANY_ROUNDS,
             false => ROUNDS,
         };
+        let least = if makes_file && call < SLOW_CALL { LEAST_FILE_ROUNDS } else { 1 };
         // Jobs are on the clock from the request on, so they can have no untimed calls.
         let is_cached = !is_fresh && case.jobs == 1 && call <= LONGEST_CACHED_CALL;
         let untimed = if is_cached { timed.div_ceil(4) } else { 0 };
@@ -73,8 +82,8 @@ impl BatchSize {
             untimed,
             untimed_in_extra: if must_settle { untimed.max(SETTLING_CALLS) } else { untimed },
             timed,
-            rounds: fits(ROUNDS_TIME, call * timed).clamp(1, most.into()) as u32,
-            runs_twice: is_fresh && call <= LONGEST_REPEATED_LAUNCH,
+            rounds: fits(ROUNDS_TIME, call * timed).clamp(least.into(), most.into()) as u32,
+            runs_twice: case.scope == Scope::Process && call <= LONGEST_REPEATED_LAUNCH,
             seeks_quiet: (case.threads, case.jobs) == (1, 1)
                 && call <= LONGEST_QUIET_CALL
                 && !is_fresh,

@@ -81,7 +81,9 @@ impl CaseState<'_> {
                 Ok(self.samples.clone())
             }
             // It was supported in its first call.
-            Some(Fault::Unsupported(reason)) => Err(Fault::Failed(reason)),
+            Some(Fault::Unsupported(reason)) if !self.samples.facts.checked_by.is_empty() => {
+                Err(Fault::Failed(reason))
+            }
             fault => Err(fault.unwrap_or(Fault::Stopped)),
         }
     }

@@ -4,21 +4,25 @@
 use std::time::Instant;
 
 use protocol::{Batch, Scope, Task};
-use results::Case;
+use results::{Case, Measurement};
 
+use super::batch_size::{LEAST_SHARE, SLOW_CALL};
 use super::case_state::CaseState;
+use super::plausible;
+use super::resources::Meters;
 use super::samples::CaseSamples;
 use super::warmup::SHORT_BYTES;
 use crate::inputs::Message;
 use crate::plan::Planned;
 use crate::verify::{Verifier, sent_bytes};
-use crate::worker::LAST_CALL;
+use crate::worker::{LAST_CALL, Prepared, Worker};
 use crate::{Backend, Fault};
 
 pub(super) fn admit<'l>(
     plan: &'l Planned,
     backend: &'l Backend,
     verifier: &mut Verifier<'l>,
+    meters: &mut Meters,
 ) -> Result<CaseState<'l>, Fault> {
     let Planned { case, algorithm, message, .. } = plan;
     let found = backend.found()?;
@@ -29,41 +33,10 @@ pub(super) fn admit<'l>(
     if found.greeting.whole_process {
         checked.task = task.clone();
     }
-
-    let launched = Instant::now();
-    let mut worker = backend.spawn()?;
-    worker.hello()?;
-    let idle = host::memory(worker.process.id).filter(|_| case.scope != Scope::Process);
-    let prepared = worker.prepare(&task)?;
-    let timing = worker.run(&prepared, Batch::once(LAST_CALL))?;
-    let is_launch = case.scope >= Scope::Cold && !found.greeting.whole_process;
-    let first_call = if is_launch { launched.elapsed() } else { timing.wall };
-    let peak = match timing.usage {
-        Some(usage) => Some(usage.peak_memory_bytes),
-        None => host::memory(worker.process.id)
-            .map(|used| used.peak_bytes.saturating_sub(idle.map_or(0, |idle| idle.now_bytes))),
-    };
     let mut samples = CaseSamples::default();
-    let measurement = &mut samples.facts;
-    measurement.work = case.work();
-    measurement.resources.peak_memory_bytes =
-        peak.map(|peak| peak.saturating_mul(case.jobs.into()));
-    (measurement.api, measurement.notes) = (prepared.api.clone(), prepared.notes.clone());
-    let output = worker.finish(prepared)?;
-    (measurement.checked_by, measurement.sent_bytes) =
-        (checked.verify(&output)?, sent_bytes(&output));
-    checked.try_forgery(&mut worker, &task)?;
-    if !found.greeting.whole_process {
-        verifier.check_repeats(&mut worker, case, &checked, &output)?;
-    }
-
-    let needs_short = found.greeting.jit && case.scope < Scope::Cold;
-    let short = (needs_short && case.bytes > SHORT_BYTES).then(|| {
-        let case = Case { scope: case.scope.min(Scope::Setup), threads: 1, ..case.clone() };
-        verifier.task_for(backend, algorithm, &case, &Message::random(SHORT_BYTES))
-    });
-    let short = short.transpose()?;
-    Ok(CaseState {
+    samples.facts.work = case.work();
+    let (first_call, long_batch_call, short, size, fault) = Default::default();
+    let mut state = CaseState {
         case,
         algorithm,
         backend,
@@ -71,9 +44,68 @@ pub(super) fn admit<'l>(
         checked,
         short,
         first_call,
-        long_batch_call: timing.wall,
-        size: None,
+        long_batch_call,
+        size,
         samples,
-        fault: None,
-    })
+        fault,
+    };
+    match case.scope {
+        // Each of its timed calls is a first one, so none need be spent on this.
+        Scope::Cold => backend.with_worker(|worker| {
+            let prepared = prepare(worker, &task, &mut state.samples.facts)?;
+            let _there_was_no_call_to_give_an_output = worker.finish(prepared);
+            state.checked.try_forgery(worker, &task)
+        })?,
+        _ => call(&mut state, &task, verifier, meters)?,
+    }
+    if found.greeting.jit && case.scope < Scope::Cold && case.bytes > SHORT_BYTES {
+        let case = Case { scope: case.scope.min(Scope::Setup), threads: 1, ..case.clone() };
+        let message = Message::random(SHORT_BYTES);
+        state.short = Some(verifier.task_for(backend, algorithm, &case, &message)?);
+    }
+    Ok(state)
+}
+
+fn prepare(worker: &mut Worker, task: &Task, facts: &mut Measurement) -> Result<Prepared, Fault> {
+    let prepared = worker.prepare(task)?;
+    (facts.api, facts.notes) = (prepared.api.clone(), prepared.notes.clone());
+    Ok(prepared)
+}
+
+fn call<'l>(
+    state: &mut CaseState<'l>,
+    task: &Task,
+    verifier: &mut Verifier<'l>,
+    meters: &mut Meters,
+) -> Result<(), Fault> {
+    let (case, greeting) = (state.case, &state.found.greeting);
+    let launched = Instant::now();
+    let mut worker = state.backend.spawn()?;
+    let (process, thread) = (worker.process.id, worker.hello()?.thread_id);
+    let idle = host::memory(process).filter(|_| case.scope != Scope::Process);
+    let prepared = prepare(&mut worker, task, &mut state.samples.facts)?;
+    let watched = state.is_pinned().then_some((process, thread.unwrap_or(process)));
+    let run = || worker.run(&prepared, Batch::once(LAST_CALL));
+    let (timing, costs, lost) = meters.around(&[process], watched, 1, run)?;
+    state.first_call = if state.is_fresh() { launched.elapsed() } else { timing.wall };
+    state.long_batch_call = timing.wall - lost;
+    // A slow call is its own long batch.
+    let is_slow = state.long_batch_call >= SLOW_CALL.max(timing.round_trip.mul_f64(LEAST_SHARE));
+    if is_slow && case.jobs == 1 && !greeting.jit && !state.is_fresh() {
+        plausible::check_rate(case, state.long_batch_call)?;
+        state.samples.facts.resources = costs;
+        state.set_size(state.long_batch_call);
+    }
+
+    let above_idle = |peak: u64| peak.saturating_sub(idle.map_or(0, |idle| idle.now_bytes));
+    let peak = timing.usage.map(|usage| usage.peak_memory_bytes);
+    let peak = peak.or_else(|| Some(above_idle(host::memory(process)?.peak_bytes)));
+    let (facts, output) = (&mut state.samples.facts, worker.finish(prepared)?);
+    facts.resources.peak_memory_bytes = peak.map(|peak| peak.saturating_mul(case.jobs.into()));
+    (facts.checked_by, facts.sent_bytes) = (state.checked.verify(&output)?, sent_bytes(&output));
+    state.checked.try_forgery(&mut worker, task)?;
+    match greeting.whole_process {
+        true => Ok(()),
+        false => verifier.check_repeats(&mut worker, case, &state.checked, &output),
+    }
 }

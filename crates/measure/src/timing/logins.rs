@@ -163,25 +163,15 @@ fn hashes_bytes(planned: &Planned, case: &Case) -> u64 {
     planned.algorithm.memory_bytes(&case.parameters) * u64::from(case.jobs)
 }
 
-/// A fault takes the place of the case's figures, but a stop leaves them.
-fn add(results: &mut Results, case: Case, timed: Result<Measurement, Fault>) {
-    let measured = results.cases.iter().filter_map(Record::measurement);
-    let pass = measured.flat_map(|own| &own.samples).map(|it| it.pass + 1).max().unwrap_or(0);
+/// Timings are numbered through the whole search.
+fn add(results: &mut Results, case: Case, mut timed: Result<Measurement, Fault>) {
+    let made = results.cases.iter().filter_map(Record::measurement).flat_map(|own| &own.samples);
+    if let Ok(new) = &mut timed {
+        new.samples[0].pass = made.map(|it| it.pass + 1).max().unwrap_or(0);
+    }
     let place = results.cases.iter().position(|row| row.case == case).unwrap_or_else(|| {
         results.cases.push(Record::new(case, Outcome::cut(stop::cause().cause())));
         results.cases.len() - 1
     });
-    match (&mut results.cases[place].outcome, timed) {
-        (_, Err(Fault::Stopped)) => {}
-        (outcome, Err(fault)) => *outcome = fault.into(),
-        (outcome, Ok(mut new)) => {
-            new.samples[0].pass = pass;
-            if let Outcome::Measured(old) = outcome {
-                new.samples.splice(..0, old.samples.drain(..));
-                let peak = &mut new.resources.peak_memory_bytes;
-                *peak = old.resources.peak_memory_bytes.max(*peak);
-            }
-            *outcome = Outcome::Measured(new.into());
-        }
-    }
+    record::add(&mut results.cases[place].outcome, timed);
 }

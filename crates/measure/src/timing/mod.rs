@@ -3,6 +3,7 @@
 mod batch_size;
 mod case_state;
 mod first_call;
+mod launch;
 mod login_server;
 mod logins;
 mod lost_time;

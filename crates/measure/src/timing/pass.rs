@@ -6,17 +6,16 @@ use catalogue::Kind;
 use host::QuietLevel;
 use itertools::Itertools;
 use protocol::{Batch, Scope};
-use results::{CpuTime, LONG_CALL, Results};
+use results::{LONG_CALL, Resources, Results};
 
-use super::batch_size::{BatchSize, LONGEST_CACHED_CALL, even_out, long_batch};
+use super::batch_size::{BatchSize, LEAST_SHARE, LONGEST_CACHED_CALL, even_out, long_batch};
 use super::case_state::CaseState;
 use super::lost_time::LostTimeWatch;
-use super::order;
-use super::plausible;
-use super::pool::{PreparedJobs, WorkerPool, run_fresh};
+use super::pool::{PreparedJobs, WorkerPool};
 use super::quiet_core::CoreWatch;
-use super::resources::{self, Meters};
+use super::resources::Meters;
 use super::samples::{Clocks, PassSamples, TimedBatch};
+use super::{launch, order, plausible};
 use crate::Fault;
 use crate::worker::Timing;
 
@@ -29,7 +28,7 @@ const MEMCPY_BYTES: u64 = 8 << 20;
 pub(super) struct Instruments {
     pub core_watch: CoreWatch,
     pub pass_number: u32,
-    meters: Meters,
+    pub meters: Meters,
     shuffle: fastrand::Rng,
 }
 
@@ -156,33 +155,26 @@ impl<'l> Pass<'_> {
         state: &mut CaseState,
         jobs: &mut PreparedJobs,
     ) -> Result<Duration, Fault> {
-        let (case, is_pinned) = (state.case, state.is_pinned());
+        let case = state.case;
         // Where the kernel has a part, it takes many of its ticks to tell how large.
         let uses_kernel = case.scope >= Scope::Read || case.bytes > 256 << 10;
         let span = Duration::from_millis(if uses_kernel { 100 } else { 10 });
         let span = span.max(self.instruments.meters.least_span());
         // Spoiling an output file is off the worker's clock, and can cost as much as writing it.
-        let least_share = if case.scope >= Scope::File { 0.3 } else { 0.75 };
-        let (processes, thread) = (self.pool.process_ids(jobs), self.pool.timing_thread(jobs));
-        let resources = &mut state.samples.facts.resources;
-        let (peak_memory_bytes, mut lost) = (resources.peak_memory_bytes, Duration::ZERO);
+        let least_share = if case.scope >= Scope::File { 0.3 } else { LEAST_SHARE };
+        let processes = self.pool.process_ids(jobs);
+        let watched = state.is_pinned().then(|| self.pool.timing_thread(jobs));
+        let (mut costs, mut lost) = Default::default();
         let (calls, timing) = long_batch(span, least_share, |timed| {
             let calls = u64::from(timed) * u64::from(case.jobs);
-            let watch = is_pinned.then(|| LostTimeWatch::start(thread));
             let batch = || self.pool.run(jobs, Batch { timed, ..Batch::default() }, false);
             let timing;
-            (timing, *resources) = self.instruments.meters.around(&processes, calls, batch);
-            let timing = timing?;
-            lost = watch.map_or(Duration::ZERO, |watch| watch.stop(timing.wall));
-            let whole = timing.usage.map(|usage| resources::whole_processes(calls, usage));
-            resources.cpu = during(whole.or(resources.cpu), timing.wall + timing.peer - lost);
-            if !timing.peer.is_zero() {
-                // These counters cannot tell a handshake's two ends apart.
-                (resources.cycles, resources.energy) = (None, None);
-            }
+            (timing, costs, lost) =
+                self.instruments.meters.around(&processes, watched, calls, batch)?;
             Ok(timing)
         })?;
-        resources.peak_memory_bytes = peak_memory_bytes;
+        let resources = &mut state.samples.facts.resources;
+        *resources = Resources { peak_memory_bytes: resources.peak_memory_bytes, ..costs };
         state.long_batch_call = (timing.wall - lost) / calls;
         plausible::check_rate(case, state.long_batch_call)?;
         Ok(state.long_batch_call)
@@ -264,15 +256,9 @@ impl<'l> Pass<'_> {
             }
             None => {
                 let started = Instant::now();
-                let (ran, probes) = core_watch.probe_around(|| run_fresh(state));
-                let (timing, cpu, outputs) = ran?;
-                outputs
-                    .into_iter()
-                    .try_for_each(|output| state.checked.verify(&output).map(drop))?;
+                let (timing, probes) = core_watch.probe_around(|| launch::run(state));
                 samples.launching += started.elapsed();
-                let resources = &mut state.samples.facts.resources;
-                resources.cpu = resources::add(resources.cpu, during(cpu, timing.wall));
-                (timing, probes, None)
+                (timing?, probes, None)
             }
         };
         if wall.is_zero() {
@@ -338,8 +324,4 @@ impl<'l> Pass<'_> {
         case.state.add_pass(std::mem::take(&mut case.samples));
         Ok(())
     }
-}
-
-fn during(cpu: Option<CpuTime>, wall: Duration) -> Option<CpuTime> {
-    cpu.map(|cpu| CpuTime { wall_ns: Some(wall.as_nanos() as u64), ..cpu })
 }

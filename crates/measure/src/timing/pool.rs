@@ -5,11 +5,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use protocol::{Batch, Scope};
-use results::CpuTime;
+use protocol::Batch;
 
 use super::case_state::CaseState;
-use super::resources::{CpuWatch, whole_processes};
 use super::warmup::{WarmupHistory, WarmupPlan};
 use crate::Fault;
 use crate::plan::processes_for;
@@ -181,36 +179,8 @@ impl WorkerPool {
     }
 }
 
-/// One call in a new worker for each job, with its outputs. At `cold` scope the worker times the
-/// call, and at `process` scope we time the worker.
-pub(crate) fn run_fresh(
-    state: &CaseState,
-) -> Result<(Timing, Option<CpuTime>, Vec<Output>), Fault> {
-    let started = Instant::now();
-    let mut workers: Vec<_> = (0..state.case.jobs).map(|_| state.backend.spawn()).try_collect()?;
-    let cases: Vec<_> = workers.iter_mut().map(|w| w.prepare(&state.checked.task)).try_collect()?;
-    let cpu = CpuWatch::start(workers.iter().map(|worker| worker.process.id).collect());
-    let run_started = Instant::now();
-    let begin = |(worker, case): (&mut Worker, _)| worker.begin_run(case, Batch::once(LAST_CALL));
-    let begun: Vec<_> = workers.iter_mut().zip(&cases).map(begin).try_collect()?;
-    let timings =
-        workers.iter_mut().zip(begun).map(|(worker, at)| worker.end_run(at)).try_collect()?;
-    let mut timing = together(timings, run_started.elapsed());
-    let mut cpu = cpu.stop(state.case.jobs.into());
-
-    let outputs = workers.iter_mut().zip(cases).map(|(w, case)| w.finish(case)).try_collect()?;
-    let usages: Vec<_> = workers.iter_mut().map(|worker| worker.process.close()).try_collect()?;
-    timing.round_trip = started.elapsed();
-    if state.case.scope == Scope::Process {
-        timing.wall = timing.round_trip;
-        let usage: Option<_> = usages.into_iter().sum();
-        cpu = usage.map(|usage| whole_processes(state.case.jobs.into(), usage));
-    }
-    Ok((timing, cpu, outputs))
-}
-
 /// Jobs share one wall time: from the first one's start to the last one's end.
-fn together(timings: Vec<Timing>, shared: Duration) -> Timing {
+pub(super) fn together(timings: Vec<Timing>, shared: Duration) -> Timing {
     let usage = timings.iter().map(|timing| timing.usage).sum();
     match timings[..] {
         [alone] => alone,

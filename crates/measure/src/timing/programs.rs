@@ -73,7 +73,7 @@ impl ProgramRun {
                 progress(&row.case);
                 let message = message.as_ref().map_err(Fault::clone);
                 let timed = message.and_then(|message| self.time_once(&row.case, message, pass));
-                add(&mut row.outcome, timed);
+                record::add(&mut row.outcome, timed);
             }
             pass += 1;
         }
@@ -155,16 +155,6 @@ fn one_pass(pass: u32, calls: &[Duration], api: &str, witness: &str) -> Result<M
         samples: vec![Sample { pass, calls: 1, observed_ns, ..Sample::default() }],
         ..Measurement::default()
     })
-}
-
-/// A fault takes the place of the case's figures, but a stop leaves them.
-fn add(outcome: &mut Outcome, timed: Result<Measurement, Fault>) {
-    match (outcome, timed) {
-        (_, Err(Fault::Stopped)) => {}
-        (outcome, Err(fault)) => *outcome = fault.into(),
-        (Outcome::Measured(so_far), Ok(new)) => so_far.samples.extend(new.samples),
-        (outcome, Ok(first)) => *outcome = Outcome::Measured(first.into()),
-    }
 }
 
 /// Says what kept any case from its first pass.

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
-use results::{MIN_PASSES, Outcome, Record, Results, Settings};
+use results::{MIN_PASSES, Measurement, Outcome, Record, Results, Settings};
 
 use super::quiet_core::CoreWatch;
 use super::samples::CaseSamples;
@@ -107,4 +107,18 @@ pub(super) fn finish(
 fn share(parts_and_wholes: impl Iterator<Item = (u64, u64)>) -> Option<f64> {
     let (part, whole) = parts_and_wholes.fold((0, 0), |sum, (a, b)| (sum.0 + a, sum.1 + b));
     (whole > 0).then(|| part as f64 / whole as f64)
+}
+
+/// Adds one more timing to a case. A fault takes the place of its figures, but a stop leaves them.
+pub(super) fn add(outcome: &mut Outcome, timed: Result<Measurement, Fault>) {
+    match (outcome, timed) {
+        (_, Err(Fault::Stopped)) => {}
+        (outcome, Err(fault)) => *outcome = fault.into(),
+        (Outcome::Measured(so_far), Ok(new)) => {
+            let peak = &mut so_far.resources.peak_memory_bytes;
+            *peak = new.resources.peak_memory_bytes.max(*peak);
+            so_far.samples.extend(new.samples);
+        }
+        (outcome, Ok(first)) => *outcome = Outcome::Measured(first.into()),
+    }
 }

@@ -6,6 +6,10 @@ use std::time::{Duration, Instant};
 use host::{CpuClock, CycleCounter, EnergyMeter, ProcessUsage};
 use results::{Counted, CpuTime, Missing, Resources};
 
+use super::lost_time::LostTimeWatch;
+use crate::Fault;
+use crate::worker::Timing;
+
 /// The energy counter moves about once a millisecond, so this keeps its error under 1%.
 const ENERGY_SPAN: Duration = Duration::from_millis(200);
 
@@ -33,38 +37,37 @@ impl Meters {
         if self.energy.is_some() { ENERGY_SPAN } else { Duration::ZERO }
     }
 
-    /// Runs a batch of `calls` calls, which these processes make.
-    pub(crate) fn around<T>(
+    /// Runs a batch of `calls` calls, which these processes make. It gives their costs, and the time
+    /// for which the `watched` thread was kept off its core.
+    pub(crate) fn around(
         &mut self,
         processes: &[u32],
+        watched: Option<(u32, u32)>,
         calls: u64,
-        batch: impl FnOnce() -> T,
-    ) -> (T, Resources) {
+        batch: impl FnOnce() -> Result<Timing, Fault>,
+    ) -> Result<(Timing, Resources, Duration), Fault> {
+        let watch = watched.map(LostTimeWatch::start);
         let counted = processes.iter().filter(|_| self.has_cycle_counter);
         let counters: Vec<_> = counted.map(|&process| CycleCounter::start(process).ok()).collect();
         let cpu = CpuWatch::start(processes.into());
         let lap = self.energy.as_mut().map(|energy| (energy.meter.lap(), Instant::now()));
 
-        let result = batch();
+        let timing = batch()?;
 
         let energy = match (self.energy.as_mut(), lap) {
             (Some(energy), Some((Ok(_), since))) => energy.above_idle(since.elapsed()),
             _ => None,
         };
-        let cpu = cpu.stop(calls);
+        let cpu = timing.usage.map(|usage| whole_processes(calls, usage)).or(cpu.stop(calls));
         let cycles: Option<u64> = counters.into_iter().map(|counter| counter?.stop()).sum();
-        let count = |total: Option<u64>| {
-            total.filter(|&total| total > 0).map(|total| Counted { calls, total })
-        };
-        (
-            result,
-            Resources {
-                cpu,
-                cycles: count(cycles),
-                energy: count(energy),
-                peak_memory_bytes: None,
-            },
-        )
+        let lost = watch.map_or(Duration::ZERO, |watch| watch.stop(timing.wall));
+        // The counters cannot tell a handshake's two ends apart.
+        let [cycles, energy] = [cycles, energy].map(|total| {
+            let total = total.filter(|&total| total > 0 && timing.peer.is_zero())?;
+            Some(Counted { calls, total })
+        });
+        let cpu = during(cpu, timing.wall + timing.peer - lost);
+        Ok((timing, Resources { cpu, cycles, energy, peak_memory_bytes: None }, lost))
     }
 }
 
@@ -121,6 +124,10 @@ fn cpu_time(calls: u64, before: &[CpuClock], after: &[CpuClock]) -> Option<CpuTi
 pub(crate) fn whole_processes(calls: u64, usage: ProcessUsage) -> CpuTime {
     let total_ns = usage.user_ns.saturating_add(usage.system_ns);
     CpuTime { calls, total_ns, system_ns: Some(usage.system_ns), wall_ns: None }
+}
+
+pub(crate) fn during(cpu: Option<CpuTime>, wall: Duration) -> Option<CpuTime> {
+    cpu.map(|cpu| CpuTime { wall_ns: Some(wall.as_nanos() as u64), ..cpu })
 }
 
 pub(crate) fn add(sum: Option<CpuTime>, more: Option<CpuTime>) -> Option<CpuTime> {

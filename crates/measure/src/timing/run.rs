@@ -179,7 +179,7 @@ impl Executor for Run<'_> {
         (self.progress)(share, &plan.case);
         self.work_done += self.plan.costs[case].once();
         let backend = self.plan.all_backends.find(&plan.backend).expect("the plan has its backend");
-        match first_call::admit(plan, backend, &mut self.verifier) {
+        match first_call::admit(plan, backend, &mut self.verifier, &mut self.instruments.meters) {
             Ok(state) => _ = self.states.insert(case, state),
             Err(fault) => self.gathered[case] = Err(fault),
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use protocol::{Batch, Operation, Scope, Task};
 
-use super::batch_size::BatchSize;
+use super::batch_size::{BatchSize, SLOW_CALL};
 use super::case_state::CaseState;
 use crate::Fault;
 use crate::worker::{Prepared, Timing, Worker};
@@ -29,8 +29,6 @@ const SPEED_CHECK: Duration = Duration::from_millis(5);
 /// A short call that slows by this much, more than a neighbour can do, has lost its compiled code.
 const DECOMPILED: f64 = 2.5;
 const MAX_RECOMPILATIONS: u32 = 3;
-/// One-off costs, such as seeding a random generator, are small beside a call this long.
-const SELF_WARMING_CALL: Duration = Duration::from_millis(300);
 
 /// What warm-up asks of a worker, so that tests can stand in for a JIT.
 pub(super) trait Warmable {
@@ -104,7 +102,7 @@ impl<'e> WarmupPlan<'e> {
                 if operation == Operation::Client { Operation::Server } else { operation };
             let work = (operation, scope.min(Scope::Setup), chunk_bytes);
             self.compile(worker, &prepared, calls, history.0.entry(work).or_default())?;
-        } else if call < SELF_WARMING_CALL {
+        } else if call < SLOW_CALL {
             worker.run(&prepared, Batch { untimed, ..Batch::default() })?;
         }
         Ok(prepared)
