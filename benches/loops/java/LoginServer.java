@@ -11,9 +11,9 @@ import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
 import org.bouncycastle.crypto.params.Argon2Parameters;
 
 /**
- * A server that gives each login a thread as it arrives. It takes an algorithm, its costs, and the
- * arrivals in seconds, the last two joined by commas. It prints the CPU seconds of one hash, and
- * then the seconds that each login took.
+ * A server that runs one hash at a time on each core, as advised. It takes an algorithm, its costs,
+ * and the arrivals in seconds, the last two joined by commas. It prints the CPU seconds of one
+ * hash, and then the seconds that each login took.
  */
 final class LoginServer {
   private static final Duration WARMUP = Duration.ofSeconds(4);
@@ -51,7 +51,8 @@ final class LoginServer {
       server.logIn(0);
     }
 
-    ExecutorService threads = Executors.newCachedThreadPool();
+    int cores = Runtime.getRuntime().availableProcessors();
+    ExecutorService threads = Executors.newFixedThreadPool(cores);
     List<Future<Double>> logins = new ArrayList<>();
     Duration before = cpuTime();
     long start = System.nanoTime();
