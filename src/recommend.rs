@@ -173,7 +173,7 @@ fn set_up_a_disk(args: &Args, need: &Need) -> Result<Exit> {
 }
 
 fn set_up_tls(args: &Args, tls: &TlsNeed) -> Result<Exit> {
-    // Its prices include interference, so only the suites gain from a quiet core.
+    // It has many cases, whose fastest batches serve where a quiet core is scarce.
     let measuring = args.measuring.waiting_at_most(PATIENCE / 3);
     let measure = |all: Vec<_>| measuring.measure(&all, Question::default(), &args.output);
     let Some(results) = args.figures(tls.selections(), measure)? else { return Ok(Exit::Done) };

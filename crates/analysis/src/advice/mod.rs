@@ -25,4 +25,4 @@ pub use program::{ProgramRows, ProgramTrial};
 pub use ranking::Candidate;
 pub use recommendation::{Recommendation, open_cases};
 pub use ssh::{PostQuantum, SshAdvice};
-pub use tls::{TLS_BASIS, TlsAdvice, TlsJob, TlsNeed, TlsSettings, TlsSetup};
+pub use tls::{TlsAdvice, TlsJob, TlsNeed, TlsSettings, TlsSetup};

@@ -6,7 +6,7 @@ use results::{Case, Record, Results, Workload};
 
 use super::figures::Figures;
 use super::need::TlsNeed;
-use super::setup::{TLS_BASIS, TlsSettings, TlsSetup};
+use super::setup::{TlsSettings, TlsSetup};
 use crate::advice::evidence::is_wanted;
 use crate::advice::recommendation::Recommendation;
 
@@ -97,7 +97,7 @@ impl<'a> TlsAdvice<'a> {
     fn quickest_certificate(&self, backend: &str, group: &Offer) -> Option<&'static Offer> {
         let timed = self.tls.certificates().filter_map(|certificate| {
             let row = self.figures.handshake(backend, group, Some(certificate))?;
-            Some((certificate, Workload::of(row)?.series(TLS_BASIS).value()))
+            Some((certificate, Workload::of(row)?.series(self.figures.basis).value()))
         });
         timed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(certificate, _)| certificate)
     }

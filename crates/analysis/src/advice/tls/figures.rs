@@ -2,11 +2,11 @@
 
 use catalogue::{Algorithm, Offer};
 use itertools::Itertools;
-use results::{Backend, Case, Record, Results, Workload};
+use results::{Backend, Basis, Case, Measurement, Record, Results, Workload};
 use selection::BackendSpec;
 
 use super::need::TlsNeed;
-use super::setup::{TLS_BASIS, TlsSettings, TlsSetup};
+use super::setup::{TlsSettings, TlsSetup};
 use crate::advice::drawback::{Drawback, Tier};
 use crate::advice::recommendation::Recommendation;
 use crate::advice::software_aes::runs_in_software;
@@ -16,6 +16,7 @@ pub(super) struct Figures<'a> {
     results: &'a Results,
     /// The suites' ciphers on the libraries.
     pub ciphers: Recommendation<'a>,
+    pub basis: Basis,
 }
 
 pub(super) struct Suite<'a> {
@@ -26,7 +27,22 @@ pub(super) struct Suite<'a> {
 
 impl<'a> Figures<'a> {
     pub(super) fn new(tls: &'a TlsNeed, results: &'a Results) -> Self {
-        Self { tls, results, ciphers: Recommendation::new(&tls.records, results) }
+        let ciphers = Recommendation::new(&tls.records, results);
+        let figures = Self { tls, results, ciphers, basis: Basis::Typical };
+        Self { basis: figures.shared_basis(), ..figures }
+    }
+
+    /// A library's share is the cost of its code, which neighbours must not move from run to run. A
+    /// whole server is priced with them, though never by a stall.
+    fn shared_basis(&self) -> Basis {
+        let rows =
+            self.handshakes().filter_map(|row| Some((row, row.measurement()?))).collect_vec();
+        if rows.iter().any(|(row, _)| self.is_server(&row.case.backend)) {
+            return Basis::Typical;
+        }
+        let of_handshakes = Measurement::shared_basis(rows.iter().map(|&(_, own)| own));
+        let of_records = self.ciphers.ranked.iter().map(|row| row.ratio.basis);
+        of_records.fold(of_handshakes, Basis::max).min(Basis::Typical)
     }
 
     /// `None` if a part of the work has no figure.
@@ -43,6 +59,7 @@ impl<'a> Figures<'a> {
         Some(TlsSetup {
             settings,
             is_whole_server: self.is_server(backend),
+            basis: self.basis,
             handshake: Workload::sum(parts)?,
             record: suite.record,
             sent,
@@ -115,7 +132,7 @@ impl<'a> Figures<'a> {
             Some(Suite { algorithm, tier, record: self.record_of_server(backend, algorithm)? })
         };
         let suites = self.tls.records.shortlist().kept.into_iter().filter_map(suite);
-        let time = |suite: &Suite| suite.record.series(TLS_BASIS).value();
+        let time = |suite: &Suite| suite.record.series(self.basis).value();
         suites.sorted_by(|a, b| time(a).total_cmp(&time(b))).collect()
     }
 

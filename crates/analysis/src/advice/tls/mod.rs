@@ -7,4 +7,4 @@ mod setup;
 
 pub use advice::TlsAdvice;
 pub use need::{TlsJob, TlsNeed};
-pub use setup::{TLS_BASIS, TlsSettings, TlsSetup};
+pub use setup::{TlsSettings, TlsSetup};

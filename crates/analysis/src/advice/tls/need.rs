@@ -5,7 +5,7 @@ use itertools::Itertools;
 use results::{Estimate, Operation, Ratio, Rule, Workload};
 use selection::{BackendSpec, ParameterChoice, Selection};
 
-use super::setup::{TLS_BASIS, TlsSetup};
+use super::setup::TlsSetup;
 use crate::advice::drawback::Tier;
 use crate::advice::load::Rate;
 use crate::advice::need::Need;
@@ -148,13 +148,13 @@ impl TlsNeed {
 
     /// For handshakes and for records.
     pub fn cores(&self, setup: &TlsSetup) -> [Option<f64>; 2] {
-        self.load(setup).map(|load| Some(load?.series(TLS_BASIS).value() / 1e9))
+        self.load(setup).map(|load| Some(load?.series(setup.basis).value() / 1e9))
     }
 
     /// The sum of those two, as uncertain as the whole load's time is.
     pub fn total_cores(&self, setup: &TlsSetup) -> Option<Estimate> {
         let sum = self.cores(setup).into_iter().flatten().reduce(|a, b| a + b)?;
-        let whole = self.work(setup).series(TLS_BASIS).figure();
+        let whole = self.work(setup).series(setup.basis).figure();
         Some(whole.times(sum / whole.value))
     }
 
@@ -165,12 +165,12 @@ impl TlsNeed {
     }
 
     pub(super) fn cost(&self, setup: &TlsSetup) -> f64 {
-        self.work(setup).series(TLS_BASIS).value()
+        self.work(setup).series(setup.basis).value()
     }
 
     /// Its speed at that work over the other's.
     pub fn ratio<'a>(&self, setup: &TlsSetup<'a>, other: &TlsSetup<'a>) -> Ratio {
-        Rule::WITHIN_RUN.ratio_on(TLS_BASIS, &self.work(setup), &self.work(other))
+        Rule::WITHIN_RUN.ratio_on(setup.basis, &self.work(setup), &self.work(other))
     }
 
     pub fn record_bytes(&self) -> f64 {

@@ -3,9 +3,6 @@
 use catalogue::{Algorithm, Offer};
 use results::{Basis, Estimate, SentBytes, Workload};
 
-/// A server meets other programs' interference, but no single stall may set a price.
-pub const TLS_BASIS: Basis = Basis::Typical;
-
 #[derive(Clone, Copy)]
 pub struct TlsSettings<'a> {
     pub backend: &'a str,
@@ -20,6 +17,8 @@ pub struct TlsSetup<'a> {
     pub settings: TlsSettings<'a>,
     /// Whether the figures are a web server's, and not a library's alone.
     pub is_whole_server: bool,
+    /// That of all the setups that it is set beside.
+    pub basis: Basis,
     /// The mean of full and resumed ones, by their shares.
     pub(super) handshake: Workload<'a>,
     pub(super) record: Workload<'a>,
@@ -29,10 +28,10 @@ pub struct TlsSetup<'a> {
 
 impl TlsSetup<'_> {
     pub fn handshake_ns(&self) -> Estimate {
-        self.handshake.series(TLS_BASIS).figure()
+        self.handshake.series(self.basis).figure()
     }
 
     pub fn record_ns(&self) -> f64 {
-        self.record.series(TLS_BASIS).value()
+        self.record.series(self.basis).value()
     }
 }

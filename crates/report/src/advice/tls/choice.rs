@@ -3,7 +3,7 @@
 use analysis::advice::{TlsAdvice, TlsNeed, TlsSettings, TlsSetup};
 use catalogue::Offer;
 use results::units::size;
-use results::{Estimate, Operation};
+use results::{Basis, Estimate, Operation};
 
 use crate::advice::brief::{self, Brief};
 use crate::advice::choice::rate;
@@ -152,7 +152,8 @@ fn extent<'a>(advice: &TlsAdvice<'a>, choice: &TlsSetup<'a>) -> String {
             Operation::Server => " `--backend nginx` measures a whole server.",
             _ => "",
         };
-        return format!("That is the library's share alone, without sockets or HTTP.{whole}");
+        let core = if choice.basis < Basis::Typical { " on an undisturbed core," } else { "" };
+        return format!("That is the library's share alone,{core} without sockets or HTTP.{whole}");
     }
     let share = match advice.library_share_of(choice) {
         Some(library) => {

@@ -1,6 +1,6 @@
 //! The choice and each change to it, side by side.
 
-use analysis::advice::{TLS_BASIS, TlsAdvice, TlsNeed, TlsSetup};
+use analysis::advice::{TlsAdvice, TlsNeed, TlsSetup};
 use catalogue::Algorithm;
 use itertools::Itertools;
 use results::Operation;
@@ -61,7 +61,7 @@ pub(super) fn section<'a>(advice: &TlsAdvice<'a>, choice: &TlsSetup<'a>) -> Sect
         };
         [
             label,
-            marks::uncertain(setup.handshake_ns(), Unit::Nanoseconds, TLS_BASIS),
+            marks::uncertain(setup.handshake_ns(), Unit::Nanoseconds, choice.basis),
             setup.sent.map(|sent| sent.client + sent.server).into(),
             Cell::number(handshakes, Unit::Plain),
             Cell::number(records, Unit::Plain),
@@ -89,7 +89,7 @@ pub(super) fn section<'a>(advice: &TlsAdvice<'a>, choice: &TlsSetup<'a>) -> Sect
     let key = format!(
         "The time is one handshake's, and the bytes what both ends send in it.{cores} Cost is against the choice, \
          and brackets hold it with 99% confidence. {}",
-        marks::interference(TLS_BASIS)
+        marks::interference(choice.basis)
     );
     let blocks = [Block::Table(table), Block::Note(key), Block::List(why.collect())];
     Section::new("What each other choice would cost", blocks)
@@ -121,7 +121,7 @@ pub(super) fn data(advice: &TlsAdvice) -> Table {
             "reason" => {
                 format!("{}.", capitalised(&format!("with {}", change(tls, setup, choice)))).into()
             }
-            "basis" => Cell::text(TLS_BASIS),
+            "basis" => Cell::text(choice.basis),
             "ratio" => Cell::number(ratio.value, Unit::Ratio),
             "ratio_low" => Cell::number(low, Unit::Ratio),
             "ratio_high" => Cell::number(high, Unit::Ratio),
