@@ -6,7 +6,7 @@ use std::time::Duration;
 use analysis::open;
 use anyhow::{Context, Result, ensure};
 use catalogue::Purpose;
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use measure::{BackendSet, DEFAULT_TIMEOUT, NextLogins, OpenCases, Options, Plan, ProgramRun};
 use results::{Case, Results, Stop};
@@ -133,11 +133,7 @@ impl Measuring {
         let options = Options { is_for_logins: true, ..self.options(output) };
         let outlook = |_: &Plan| "The search starts from these minimums.".to_owned();
         let Some(plan) = self.plan(selections, options, outlook, output)? else { return Ok(None) };
-        let style = ProgressStyle::with_template("Searching, {elapsed} gone  {wide_msg}")?;
-        let bar = ProgressBar::new_spinner().with_style(style);
-        let results = plan.time_logins(next, &mut |case| bar.set_message(in_one_line(case)));
-        bar.finish_and_clear();
-        Ok(Some(results))
+        Ok(Some(with_spinner("Searching", |progress| plan.time_logins(next, progress))?))
     }
 
     /// As `measure`, for an installed program. Of one that is missing, the rows say so.
@@ -158,11 +154,8 @@ impl Measuring {
         let is_rough = |results: &Results| {
             self.precision.is_some_and(|share| !open::less_precise_than(results, share).is_empty())
         };
-        let style = ProgressStyle::with_template("Measuring, {elapsed} gone  {wide_msg}")?;
-        let bar = ProgressBar::new_spinner().with_style(style);
         let mut results =
-            run.time(cases, &is_rough, &mut |case| bar.set_message(in_one_line(case)));
-        bar.finish_and_clear();
+            with_spinner("Measuring", |progress| run.time(cases, &is_rough, progress))?;
         results.warnings.extend(self.precision.and_then(|share| shortfall(&results, share)));
         Ok(Some(results))
     }
@@ -200,6 +193,12 @@ impl Measuring {
         }
         Ok(Some(plan))
     }
+}
+
+fn with_spinner<T>(doing: &str, work: impl FnOnce(&mut dyn FnMut(&Case)) -> T) -> Result<T> {
+    let style = ProgressStyle::with_template(&format!("{doing}, {{elapsed}} gone  {{wide_msg}}"))?;
+    let bar = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    Ok(work(&mut |case| bar.set_message(in_one_line(case))))
 }
 
 fn in_one_line(case: &Case) -> String {

@@ -121,7 +121,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         if let Some(margin) = margin {
             let section = ::report::race_section(&Comparison::race(results, margin));
             // A page is read from the top, and a terminal from the bottom.
-            document.sections.insert(0, section.clone().shown(Shown::OnPages));
+            document.sections.insert(0, section.clone().on_pages());
             document.sections.push(section.shown(Shown::InTerminal));
         }
         document

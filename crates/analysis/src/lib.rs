@@ -14,7 +14,7 @@ pub mod study;
 mod totals;
 
 pub use group::group_by;
-pub use lineup::{Lineup, by_library};
+pub use lineup::{Lineup, by_library, representatives};
 pub use no_aes::unslowed_without_aes;
 pub use row::{Row, Run, contests_by_job, fastest_first};
 pub use totals::{SharedTotals, Totals, shared_totals};

@@ -23,16 +23,11 @@ impl<'a> Lineup<'a> {
     /// Of measured rows that do one job, fastest first.
     pub fn of_algorithms(rows: &[&'a Row<'a>]) -> Self {
         let libraries = by_library(rows);
-        Self::new(&thinned(&libraries[0]))
+        Self::new(&representatives(&libraries[0]))
     }
 
     pub fn of_libraries(rows: &[&'a Row<'a>], algorithm: &str) -> Self {
         Self::new(&rows.iter().copied().filter(|row| row.case.algorithm == algorithm).collect_vec())
-    }
-
-    /// Those of one library's rows that stand for them all.
-    pub fn representatives(rows: &[&'a Row<'a>]) -> Vec<&'a Row<'a>> {
-        thinned(rows)
     }
 
     fn new(rows: &[&'a Row<'a>]) -> Self {
@@ -64,8 +59,9 @@ pub fn by_library<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<&'a Row<'a>>> {
     libraries
 }
 
-/// One row for each cipher, in a mode that all have; or else those that are fit for use.
-fn thinned<'a>(rows: &[&'a Row<'a>]) -> Vec<&'a Row<'a>> {
+/// Those of one library's rows that stand for them all: one for each cipher, in a mode that all
+/// have, or else those that are fit for use.
+pub fn representatives<'a>(rows: &[&'a Row<'a>]) -> Vec<&'a Row<'a>> {
     if rows.len() <= MOST_NAMED {
         return rows.to_vec();
     }

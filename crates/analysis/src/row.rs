@@ -1,6 +1,7 @@
 //! A case with all that is known of it, and ways to group cases.
 
 use std::collections::HashSet;
+use std::iter;
 
 use catalogue::{Algorithm, Kind, Status};
 use results::{Basis, Case, Estimate, Record, Results, Summary, Verdict};
@@ -31,14 +32,9 @@ impl<'a> Run<'a> {
         let run = |results: &'a Results| {
             let own = Some(results.machine.label.trim()).filter(|label| !label.is_empty());
             let own = own.unwrap_or("machine");
-            let mut label = own.to_owned();
-            for number in 2.. {
-                if taken.insert(label.clone()) {
-                    break;
-                }
-                label = format!("{own} ({number})");
-            }
-            Self::new(label, results)
+            let numbered = (2..).map(|number| format!("{own} ({number})"));
+            let label = iter::once(own.into()).chain(numbered).find(|it| taken.insert(it.clone()));
+            Self::new(label.expect("numbers do not run out"), results)
         };
         files.iter().map(run).collect()
     }

@@ -37,7 +37,7 @@ pub fn of_comparison(comparison: &Comparison, unit: SpeedUnit) -> Document {
             ratios(comparison, &all.iter().copied().filter(has_moved).collect_vec(), unit);
         let note = "Only faster and slower cases are shown; `--table compare` shows them all.";
         moved.blocks.push(Block::Note(note.into()));
-        sections.extend([moved.shown(Shown::InTerminal), whole.shown(Shown::OnPages)]);
+        sections.extend([moved.shown(Shown::InTerminal), whole.on_pages()]);
     } else {
         sections.push(whole);
     }

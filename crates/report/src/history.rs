@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use analysis::history::{Order, Step, Track, tracks};
 use analysis::{Row, Run, group_by};
 use itertools::Itertools;
-use results::{Case, Ratio, Results, Summary, Verdict};
+use results::{Case, Ratio, Results, Verdict};
 
 use crate::run::facets::{self, Facet, describe, in_words};
 use crate::run::row::speed;
@@ -43,10 +43,10 @@ pub fn of_history(files: &[Results], names: &[String], order: Order, unit: Speed
         Section::new("", [Block::List(summary(&runs, &tracks, &changes))]),
         change_table(latest, unit, &more).shown(Shown::InTerminal),
         plots(&runs, &tracks, unit),
-        change_table(&changes, unit, "").shown(Shown::OnPages),
+        change_table(&changes, unit, "").on_pages(),
         overall(&runs, &tracks, unit),
         trust::faults(&rows),
-        every_run(&tracks, unit).shown(Shown::OnPages).view_of("history").into_detail(),
+        every_run(&tracks, unit).on_pages().view_of("history").into_detail(),
     ];
     let title = format!("cipherbench: a history of {}", counted(runs.len(), "run"));
     Document { title, sections, data: vec![(HISTORY_TABLES[0], data(&runs, &tracks))] }
@@ -108,10 +108,6 @@ fn summary(runs: &[Run], tracks: &[Track], changes: &[(&Step, Ratio)]) -> Vec<St
     [vec![overall], findings::tally(&lead, &ratios.collect_vec())].concat()
 }
 
-fn verdict(verdict: Verdict) -> Cell {
-    Cell::text(verdict).toned(marks::tone(verdict))
-}
-
 /// A table whose rows begin with their run.
 fn by_run(lines: Vec<(&Row, Vec<Cell>)>, columns: [&str; 3]) -> Block {
     let runs = lines.iter().map(|(row, _)| Cell::text(&row.machine)).collect_vec();
@@ -130,55 +126,40 @@ fn keyed(heading: &str, table: Block, key: &str) -> Section {
 }
 
 fn change_table(changes: &[(&Step, Ratio)], unit: SpeedUnit, more: &str) -> Section {
-    let lines = changes.iter().map(|(step, ratio)| {
-        (
-            step.row,
-            vec![marks::ratio(ratio), verdict(ratio.verdict), marks::figure_in(step.row, unit)],
-        )
+    let lines = changes.iter().map(|(Step { row, .. }, ratio)| {
+        (*row, [&judged(Some(*ratio))[..], &[marks::figure_in(row, unit)]].concat())
     });
+    let table = by_run(lines.collect(), ["ratio", "verdict", "now"]);
     let key = "A ratio is the speed over that in the run before, with its 99% interval.";
-    keyed(
-        "Changes, latest first",
-        by_run(lines.collect(), ["ratio", "verdict", "now"]),
-        &joined([key, more], " "),
-    )
+    keyed("Changes, latest first", table, &joined([key, more], " "))
+}
+
+/// The ratio and its verdict.
+fn judged(ratio: Option<Ratio>) -> [Cell; 2] {
+    let verdict = |verdict: Verdict| Cell::text(verdict).toned(marks::tone(verdict));
+    ratio.map(|ratio| [marks::ratio(&ratio), verdict(ratio.verdict)]).unwrap_or_default()
 }
 
 fn overall(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
     let cases = tracks.iter().map(whole_case).collect_vec();
     let lines = tracks.iter().zip(&cases).filter_map(|(track, case)| {
         let (first, last) = (track.measured().next()?.row, track.measured().next_back()?.row);
-        let ratio = track.overall(runs);
-        let cells = vec![
-            Cell { note: String::new(), ..marks::figure_in(first, unit) },
-            Cell { note: String::new(), ..marks::figure_in(last, unit) },
-            ratio.as_ref().map(marks::ratio).into(),
-            ratio.map(|ratio| verdict(ratio.verdict)).into(),
-        ];
-        Some((Row { case, ..last.clone() }, cells))
+        let ends =
+            [first, last].map(|row| Cell { note: String::new(), ..marks::figure_in(row, unit) });
+        Some((Row { case, ..last.clone() }, [ends, judged(track.overall(runs))].concat()))
     });
     let (rows, cells): (Vec<_>, Vec<_>) = lines.unzip();
-    let table = facets::table(
-        rows.iter().zip(cells).collect(),
-        &[Facet::Machine],
-        ["first", "last", "ratio", "verdict"],
-    );
-    keyed(
-        "From the first run to the last",
-        Block::Table(table),
-        "This also shows a drift that is too slow to see from run to run. ~ may include \
-         interference from other programs.",
-    )
+    let columns = ["first", "last", "ratio", "verdict"];
+    let table = facets::table(rows.iter().zip(cells).collect(), &[Facet::Machine], columns);
+    let key = "This also shows a drift that is too slow to see from run to run. ~ may include \
+        interference from other programs.";
+    keyed("From the first run to the last", Block::Table(table), key)
 }
 
 fn every_run(tracks: &[Track], unit: SpeedUnit) -> Section {
     let lines = tracks.iter().flat_map(|track| &track.steps).map(|step| {
-        let ratio = step.against.map(|(_, ratio)| ratio);
-        let cells = [ratio.as_ref().map(marks::ratio), ratio.map(|ratio| verdict(ratio.verdict))];
-        (
-            step.row,
-            [marks::figure_in(step.row, unit)].into_iter().chain(cells.map(Cell::from)).collect(),
-        )
+        let ratio = judged(step.against.map(|(_, ratio)| ratio));
+        (step.row, [&[marks::figure_in(step.row, unit)], &ratio[..]].concat())
     });
     keyed("Every run", by_run(lines.collect(), ["speed", "ratio", "verdict"]), "")
 }
@@ -191,19 +172,14 @@ fn plots(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
         let (_, shown) = speed(last, unit)?;
         let point = |step: &Step| {
             let (figure, _) = speed(step.row, unit).filter(|(_, own)| *own == shown)?;
-            Some(Point { x: step.run as f64 + 1.0, y: figure.value, interval: figure.interval })
+            Some(Point::at(step.run as f64 + 1.0, figure))
         };
         // Figures of two bases would draw changes that never were.
-        let bases = group_by(track.measured(), |step| {
-            step.row.summary.as_ref().map(|own| own.basis.to_string())
-        });
+        let basis =
+            |step: &&Step| step.row.summary.as_ref().map(|own| format!("{} figures", own.basis));
+        let bases = group_by(track.measured(), basis);
         let line = |steps: &Vec<&Step>| Line {
-            label: steps[0]
-                .row
-                .summary
-                .as_ref()
-                .filter(|_| bases.len() > 1)
-                .map_or_else(String::new, |own| format!("{} figures", own.basis)),
+            label: basis(&steps[0]).filter(|_| bases.len() > 1).unwrap_or_default(),
             points: steps.iter().filter_map(|step| point(step)).collect(),
         };
         let changes =
@@ -215,12 +191,8 @@ fn plots(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
             None => "",
         };
         let y = Axis::log(shown.speed_words(), shown);
-        let chart = Chart::History {
-            y,
-            runs: names.clone(),
-            lines: bases.iter().map(line).collect(),
-            changes,
-        };
+        let lines = bases.iter().map(line).collect();
+        let chart = Chart::History { y, runs: names.clone(), lines, changes };
         Some(Plot::new(format!("History: {}", describe(&whole_case(track))), caption, chart))
     };
     let ordered = tracks.iter().sorted_by_key(|track| track.changes().next().is_none());
@@ -230,27 +202,20 @@ fn plots(runs: &[Run], tracks: &[Track], unit: SpeedUnit) -> Section {
     if let Some(last) = plots.last_mut() {
         last.caption = joined([&last.caption, &left_out], " ");
     }
-    Section::new("Each case", plots.into_iter().map(Block::Plot)).shown(Shown::OnPages)
+    Section::new("Each case", plots.into_iter().map(Block::Plot)).on_pages()
 }
 
 /// The `cases` table, with the run before as each row's baseline.
 fn data(runs: &[Run], tracks: &[Track]) -> Table {
     let steps =
         tracks.iter().flat_map(|track| &track.steps).sorted_by_key(|step| step.run).collect_vec();
-    let row = |step: &&Step| {
-        let ratio = step.against.map(|(_, ratio)| ratio);
-        let (ratio_low, ratio_high) = ratio.and_then(|ratio| ratio.interval).unzip();
-        step.row.summary.clone().map(|own| Summary {
-            baseline: step.against.map(|(at, _)| runs[at].label.clone()),
-            ratio: ratio.map(|ratio| ratio.value),
-            ratio_low,
-            ratio_high,
-            verdict: ratio.map(|ratio| ratio.verdict),
-            ..own
-        })
-    };
-    let rows =
-        steps.iter().map(|step| Row { summary: row(step), ..step.row.clone() }).collect_vec();
+    let mut rows = steps.iter().map(|step| step.row.clone()).collect_vec();
+    for (row, step) in rows.iter_mut().zip(&steps) {
+        let against = step.against.map(|(at, ratio)| (runs[at].label.clone(), ratio));
+        if let Some(summary) = &mut row.summary {
+            summary.set_against(against);
+        }
+    }
     let mut table = cases::data(&rows.iter().collect_vec());
     table.columns.extend(["run".into(), "started".into()]);
     for (cells, step) in table.rows.iter_mut().zip(steps) {

@@ -63,7 +63,23 @@ pub struct BarSeries {
     pub bars: Vec<Option<Estimate>>,
 }
 
+impl Point {
+    pub(crate) fn at(x: f64, y: Estimate) -> Self {
+        Self { x, y: y.value, interval: y.interval }
+    }
+}
+
 impl Chart {
+    pub(crate) fn against_size(y: Axis, lines: Vec<Line>) -> Self {
+        Self::Lines { x: Axis::log("message size", Unit::Size), y, lines }
+    }
+
+    /// A stacked bar for each category, of its shares of the time.
+    pub(crate) fn shares(categories: Vec<String>, series: Vec<BarSeries>) -> Self {
+        let axis = Axis::linear("share of the time", Unit::Share);
+        Self::Bars { axis, categories, series, stacked: true }
+    }
+
     /// Those of its series.
     pub(crate) fn labels(&self) -> Vec<String> {
         match self {

@@ -3,7 +3,7 @@
 use results::Estimate;
 use strum::{Display, EnumString, VariantArray};
 
-use crate::Unit;
+use crate::{Cell, Unit};
 
 /// Named as `--unit` names them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -28,6 +28,14 @@ pub enum SpeedUnit {
 }
 
 impl SpeedUnit {
+    /// The speed of a part of a call, such as its copies, in this unit or else as a throughput.
+    pub(crate) fn of_part(self, ns: Option<f64>, bytes: u64) -> Cell {
+        match ns.and_then(|ns| self.convert(ns.into(), bytes as f64, None)) {
+            Some((speed, unit)) => Cell::number(speed.value, unit),
+            None => Cell::number(ns.map(|ns| bytes as f64 * 1e9 / ns), Unit::BytesPerSecond),
+        }
+    }
+
     /// A call's time in nanoseconds, in this unit. `None` for `Auto`, and where the call lacks
     /// the bytes or the cycles that the unit needs.
     pub(crate) fn convert(
@@ -36,11 +44,8 @@ impl SpeedUnit {
         bytes: f64,
         cycles: Option<f64>,
     ) -> Option<(Estimate, Unit)> {
-        let per_second = |amount: f64| {
-            let interval =
-                time.interval.map(|(low, high)| (amount * 1e9 / high, amount * 1e9 / low));
-            (amount > 0.0).then_some(Estimate { value: amount * 1e9 / time.value, interval })
-        };
+        let per_second =
+            |amount: f64| (amount > 0.0).then(|| time.reciprocal().times(amount * 1e9));
         Some(match self {
             Self::Auto => return None,
             Self::Megabytes => (per_second(bytes / 1e6)?, Unit::Fixed("MB/s")),
@@ -49,10 +54,8 @@ impl SpeedUnit {
             Self::Time => (time, Unit::Nanoseconds),
             Self::Calls => (per_second(1.0)?, Unit::PerSecond),
             Self::Cycles => {
-                let value = cycles.filter(|_| bytes > 0.0)? / bytes;
-                let scale = value / time.value;
-                let interval = time.interval.map(|(low, high)| (low * scale, high * scale));
-                (Estimate { value, interval }, Unit::CyclesPerByte)
+                let per_byte = cycles.filter(|_| bytes > 0.0)? / bytes;
+                (time.times(per_byte / time.value), Unit::CyclesPerByte)
             }
         })
     }

@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use crate::{
-    Basis, Case, Counted, CyclesSource, Measurement, Operation, Record, Results, Rule, Summary,
-    Verdict, Workload,
+    Basis, Case, Counted, CyclesSource, Measurement, Operation, Ratio, Record, Results, Rule,
+    Summary, Verdict, Workload,
 };
 
 /// What a case is set against, and how.
@@ -59,15 +59,24 @@ impl Summary {
         }
     }
 
-    fn set_against(&mut self, row: &Record, baseline: &Record, rule: Rule) {
-        self.baseline = Some(format!("{}/{}", baseline.case.algorithm, baseline.case.backend));
-        if row.case == baseline.case {
-            (self.ratio, self.verdict) = (Some(1.0), Some(Verdict::Baseline));
-        } else if let Some((ours, theirs)) = Workload::of(row).zip(Workload::of(baseline)) {
-            let ratio = rule.ratio_on(self.basis, &ours, &theirs);
-            (self.ratio, self.verdict) = (Some(ratio.value), Some(ratio.verdict));
-            (self.ratio_low, self.ratio_high) = ratio.interval.unzip();
-        }
+    /// Against the baseline of this name, or none.
+    pub fn set_against(&mut self, baseline: Option<(String, Ratio)>) {
+        let ratio;
+        (self.baseline, ratio) = baseline.unzip();
+        (self.ratio, self.verdict) = ratio.map(|ratio| (ratio.value, ratio.verdict)).unzip();
+        (self.ratio_low, self.ratio_high) = ratio.and_then(|ratio| ratio.interval).unzip();
+    }
+}
+
+impl Standing {
+    /// The baseline's name and the row's speed over its own, if both were measured.
+    fn of(self, row: &Record, cases: &[Record]) -> Option<(String, Ratio)> {
+        let (basis, baseline) = (self.basis, &cases[self.baseline?]);
+        let ratio = match row.case == baseline.case {
+            true => Ratio { value: 1.0, interval: None, basis, verdict: Verdict::Baseline },
+            false => self.rule.ratio_on(basis, &Workload::of(row)?, &Workload::of(baseline)?),
+        };
+        Some((format!("{}/{}", baseline.case.algorithm, baseline.case.backend), ratio))
     }
 }
 
@@ -78,10 +87,7 @@ impl Results {
         let by_case: HashMap<&Case, &Record> = measured.map(|row| (&row.case, row)).collect();
         let summarise = |(row, standing): (&Record, Standing)| {
             let mut summary = Summary::on_basis(standing.basis, &row.case, row.measurement()?);
-            let baseline = standing.baseline.map(|at| &self.cases[at]);
-            if let Some(baseline) = baseline.filter(|it| it.measurement().is_some()) {
-                summary.set_against(row, baseline, standing.rule);
-            }
+            summary.set_against(standing.of(row, &self.cases));
             summary.speed_ratio = speed_ratio(&row.case, &by_case);
             Some(summary)
         };

@@ -103,7 +103,7 @@ impl Measurement {
             return Some(self.quiet_cycles().figure());
         }
         let khz = median(self.samples.iter().filter_map(|sample| Some(sample.clock_khz? as f64)))?;
-        Some(Estimate { value: self.series(basis).value() * khz / 1e6, interval: None })
+        Some(Estimate::from(self.series(basis).value() * khz / 1e6))
     }
 
     /// CPU time over elapsed time.

@@ -33,6 +33,12 @@ impl Reach {
     }
 }
 
+impl From<f64> for Estimate {
+    fn from(value: f64) -> Self {
+        Self { value, interval: None }
+    }
+}
+
 impl Estimate {
     pub(crate) fn new(value: f64, reach: Option<Reach>) -> Self {
         let factor = |reach: f64| reach.clamp(0.0, WIDEST).exp();

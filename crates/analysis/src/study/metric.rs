@@ -82,9 +82,7 @@ fn total_ns<'a>(side: &Side<'_, 'a>, other: &Side<'_, 'a>) -> Option<f64> {
 fn speed_lead<'a>(ours: &Side<'_, 'a>, theirs: &Side<'_, 'a>, rule: Rule) -> Option<Estimate> {
     let lead = match workload(ours).zip(workload(theirs)) {
         Some((ours, theirs)) => rule.ratio_of(&ours, &theirs).estimate(),
-        None => {
-            Estimate { value: total_ns(theirs, ours)? / total_ns(ours, theirs)?, interval: None }
-        }
+        None => Estimate::from(total_ns(theirs, ours)? / total_ns(ours, theirs)?),
     };
     let bytes = |side: &Side| side.iter().map(|entry| entry.case.bytes.max(1)).sum::<u64>() as f64;
     Some(lead.times(bytes(ours) / bytes(theirs)))

@@ -127,7 +127,7 @@ impl<'a> Entry<'a> {
         Self {
             case: figure.case.clone(),
             round_trip: figure.round_trip,
-            time: Some(Estimate { value: figure.ns, interval: None }),
+            time: Some(Estimate::from(figure.ns)),
             user_ns: figure.user_ns,
             system_ns: figure.system_ns,
             row: None,
@@ -191,7 +191,7 @@ impl<'a> Entry<'a> {
     /// Its calls a second over those of the other. Published figures come without an interval.
     pub fn lead_over(&self, other: &Self, rule: Rule) -> Option<Estimate> {
         let Some((ours, theirs)) = self.workload().zip(other.workload()) else {
-            return Some(Estimate { value: other.time?.value / self.time?.value, interval: None });
+            return Some(Estimate::from(other.time?.value / self.time?.value));
         };
         Some(rule.ratio_of(&ours, &theirs).estimate())
     }

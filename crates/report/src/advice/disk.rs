@@ -123,7 +123,7 @@ fn odd_size(advice: &DiskAdvice) -> Option<String> {
 fn speeds(advice: &DiskAdvice, speeds: &DiskSpeeds, unit: SpeedUnit) -> Section {
     let bytes = speeds.mix.mean_bytes();
     let in_unit = |speed: f64| {
-        let time = Estimate { value: bytes * 1e9 / speed, interval: None };
+        let time = Estimate::from(bytes * 1e9 / speed);
         match unit.convert(time, bytes, None) {
             Some((Estimate { value, .. }, unit)) => Cell::number(value, unit),
             None => Cell::number(speed, Unit::BytesPerSecond),

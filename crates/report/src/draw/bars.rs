@@ -37,10 +37,9 @@ pub(super) fn grouped(canvas: &mut Canvas, axis: &Axis, labels: &[String], serie
 pub(super) fn stacked(canvas: &mut Canvas, axis: &Axis, labels: &[String], series: &[BarSeries]) {
     canvas.legend(series.iter().map(|series| series.label.as_str()), true);
     let part = |series: &BarSeries, row: usize| Some((*series.bars.get(row)?)?.value);
-    let total =
-        |row| Estimate { value: series.iter().filter_map(|s| part(s, row)).sum(), interval: None };
+    let total = |row| Estimate::from(series.iter().filter_map(|s| part(s, row)).sum::<f64>());
     let mut totals = (0..labels.len()).map(total).collect_vec();
-    totals.extend((axis.unit == Unit::Share).then_some(Estimate { value: 1.0, interval: None }));
+    totals.extend((axis.unit == Unit::Share).then_some(Estimate::from(1.0)));
     let frame = Frame::new(axis, labels, &totals, false);
     frame.rows(canvas, labels, 13.0, |canvas, row, top| {
         let mut sum = 0.0;
@@ -64,7 +63,7 @@ pub(super) fn forest(
     let (labels, mut bars): (Vec<_>, Vec<_>) = rows.iter().cloned().unzip();
     let rules = [wanted.at_least, wanted.at_most].into_iter().flatten();
     let room = rules.clone().flat_map(|rule| [rule * 0.97, rule * 1.03]);
-    bars.extend(room.map(|value| Estimate { value, interval: None }));
+    bars.extend(room.map(Estimate::from));
     let (least, most) = (wanted.at_least.unwrap_or(0.0), wanted.at_most.unwrap_or(f64::INFINITY));
     let axis = Axis::log(label, Unit::Ratio);
     let frame = Frame::new(&axis, &labels, &bars, true);

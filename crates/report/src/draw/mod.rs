@@ -90,14 +90,16 @@ impl Document {
         let mut taken = HashSet::new();
         let named = self.plots().map(|plot| {
             let stem = slug(&plot.title);
-            let mut name = format!("{stem}.{format}");
-            for number in 2.. {
-                if taken.insert(name.clone()) {
-                    break;
-                }
-                name = format!("{stem}-{number}.{format}");
-            }
-            (name, plot)
+            let name = |n| {
+                if n == 1 { format!("{stem}.{format}") } else { format!("{stem}-{n}.{format}") }
+            };
+            (
+                (1..)
+                    .map(name)
+                    .find(|it| taken.insert(it.clone()))
+                    .expect("numbers do not run out"),
+                plot,
+            )
         });
         named.collect()
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use results::{Leak, ModeEffects, ModePictures};
 
 use crate::text::{counted, listed};
-use crate::{Block, Picture, Section, Shown};
+use crate::{Block, Picture, Section};
 
 /// An algorithm's id, and what it was seen to do.
 pub(super) type Seen<'a> = (&'a str, &'a ModeEffects);
@@ -89,7 +89,7 @@ pub(super) fn pictures(seen: &[Seen]) -> Vec<Section> {
     let encrypted = Block::Pictures(gallery(|pictures| Some(&pictures.encrypted)));
     let damaged = Block::Pictures(gallery(|pictures| pictures.damaged.as_ref()));
     vec![
-        Section::new("The picture, encrypted", [encrypted]).shown(Shown::OnPages),
-        Section::keyed(heading, [damaged], refused).shown(Shown::OnPages),
+        Section::new("The picture, encrypted", [encrypted]).on_pages(),
+        Section::keyed(heading, [damaged], refused).on_pages(),
     ]
 }

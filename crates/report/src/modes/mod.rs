@@ -8,7 +8,7 @@ use results::{ModeExperiment, Operation, Results};
 
 use crate::run::machine;
 use crate::text::{counted, joined, listed};
-use crate::{Block, Cell, Document, Section, Shown, Table, Tone, Unit};
+use crate::{Block, Cell, Document, Section, Table, Tone, Unit};
 use drawings::Seen;
 
 /// The report on files that have experiments and no timed cases.
@@ -18,7 +18,7 @@ pub(crate) fn document(files: &[Results]) -> Document {
     let mut sections = vec![Section::new("", warning)];
     sections.extend(self::sections(files));
     let about = machine::in_full(&Run::all(files));
-    sections.extend(about.into_iter().map(|section| section.shown(Shown::OnPages)));
+    sections.extend(about.into_iter().map(|section| section.on_pages()));
     let title = "What each mode does to errors and patterns".into();
     Document { title, sections, data: vec![("modes", data(files))] }
 }

@@ -1,55 +1,23 @@
-//! Password hashes and key derivation: time and memory at each cost, and time against cost.
+//! Password hashes and key derivation: time against cost.
 
-use analysis::{Row, fastest_first, group_by};
+use analysis::{Row, group_by};
 use catalogue::Parameter;
 use itertools::Itertools;
-use results::{Case, Estimate};
+use results::Case;
 
 use super::facets;
 use super::gallery::left_out;
-use super::marks::Standings;
 use crate::text::joined;
-use crate::{Axis, Block, Cell, Chart, Line, Plot, Point, Section, SpeedUnit, Table, Unit};
+use crate::{Axis, Chart, Line, Plot, Point, Unit};
 
 /// The measured rows of each algorithm, in groups that differ only in parameters and backend.
-fn sheets<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<&'a Row<'a>>> {
+pub(super) fn sheets<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<&'a Row<'a>>> {
     let measured = rows.iter().copied().filter(|row| row.derives_keys() && row.is_measured());
     group_by(measured, |row| (&row.case.algorithm, facets::conditions(row.case)))
 }
 
-fn title(row: &Row) -> String {
+pub(super) fn title(row: &Row) -> String {
     joined([&row.case.algorithm, &facets::conditions(row.case)], ", ")
-}
-
-/// A table for each algorithm, so that each parameter has a narrow column of its own.
-pub(super) fn section(rows: &[&Row], standings: &Standings) -> Section {
-    let table = |sheet: Vec<&Row>| {
-        let declared = sheet[0].algorithm.map_or(&[][..], |algorithm| &algorithm.parameters);
-        let cells = |row: &Row| {
-            let values = declared.iter().map(|own| row.case.parameters.get(&own.name).into());
-            let summary = row.summary.as_ref();
-            let calls = summary.map(|summary| summary.calls_per_second);
-            let peak = summary.and_then(|summary| summary.peak_memory_bytes);
-            let figures = [
-                Cell::text(&row.case.backend),
-                standings.figure(row),
-                standings.ratio(row),
-                Cell::number(calls.filter(|_| standings.unit != SpeedUnit::Calls), Unit::Plain),
-                Cell::number(peak.map(|bytes| bytes as f64), Unit::Bytes),
-            ];
-            values.chain(figures).collect_vec()
-        };
-        let figure = if standings.unit == SpeedUnit::Calls { "speed" } else { "time" };
-        let names = declared.iter().map(|own| own.name.as_str());
-        let table = Table::new(names.chain(["backend", figure, "ratio", "a second", "memory"]));
-        let table = table.keyed(declared.len() + 1).titled(title(sheet[0]));
-        let by_cost = group_by(sheet, |row| &row.case.parameters);
-        let rows = by_cost.into_iter().flat_map(fastest_first).map(cells);
-        Block::Table(table.with_rows(rows).without_empty_columns())
-    };
-    let key = "Memory is the peak above an idle worker. Only rows with the same parameters are \
-        ranked against each other. `cipherbench recommend password` finds the parameters for a time.";
-    Section::keyed("Password hashes and key derivation", sheets(rows).into_iter().map(table), key)
 }
 
 /// One for each parameter that was given several values.
@@ -79,10 +47,7 @@ fn plot(sheet: &[&Row], over: &Parameter) -> Option<Plot> {
     };
     let scale = if over.size_name.is_some() { 1024.0 } else { 1.0 };
     let line = |rows: &Vec<&Row>| {
-        let point = |row: &&Row| {
-            let Estimate { value: y, interval } = row.time()?;
-            Some(Point { x: value(row) as f64 * scale, y, interval })
-        };
+        let point = |row: &&Row| Some(Point::at(value(row) as f64 * scale, row.time()?));
         Line {
             label: joined([&rows[0].case.backend, &setting(rows[0].case, true)], ", "),
             points: rows.iter().sorted_by_key(|row| value(row)).filter_map(point).collect(),

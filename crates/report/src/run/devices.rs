@@ -3,7 +3,7 @@
 use analysis::devices::{Crossing, Step, crossing, curves};
 use analysis::{Row, Run};
 use itertools::Itertools;
-use results::{Estimate, units};
+use results::units;
 
 use super::cases::by_case;
 use super::facets;
@@ -53,13 +53,7 @@ pub(super) fn data(rows: &[&Row]) -> Table {
 
 pub(super) fn section(rows: &[&Row], unit: SpeedUnit) -> Section {
     let cells = |step: &Step| {
-        let part = |ns: Option<f64>| {
-            let time = ns.map(|value| Estimate { value, interval: None });
-            match time.and_then(|time| unit.convert(time, step.row.case.bytes as f64, None)) {
-                Some((speed, unit)) => Cell::number(speed.value, unit),
-                None => Cell::number(bytes_per_second(step, ns), Unit::BytesPerSecond),
-            }
-        };
+        let part = |ns| unit.of_part(ns, step.row.case.bytes);
         [
             Cell::size(step.row.case.bytes),
             marks::figure_in(step.row, unit),
@@ -90,22 +84,13 @@ pub(super) fn findings(run: &Run) -> Vec<String> {
     let finding = |curve: &Vec<Step>| {
         let last = curve.iter().rfind(|step| step.rival.is_some())?;
         let (case, (_, ratio)) = (last.row.case, last.rival?);
+        let (size, best) = (units::size, "the best CPU backend");
         let outcome = match crossing(curve)? {
-            Crossing::From(bytes) => {
-                format!("beats the best CPU backend from {}", units::size(bytes))
-            }
-            Crossing::OnlyAt(bytes) => {
-                format!(
-                    "beats the best CPU backend at {}, but not surely above",
-                    units::size(bytes)
-                )
-            }
-            Crossing::Never => "never beats the best CPU backend at these sizes".into(),
+            Crossing::From(bytes) => format!("beats {best} from {}", size(bytes)),
+            Crossing::OnlyAt(at) => format!("beats {best} at {}, but not surely above", size(at)),
+            Crossing::Never => format!("never beats {best} at these sizes"),
             Crossing::Undecided(bytes) => {
-                format!(
-                    "is nowhere surely ahead of the best CPU backend, but may be at {}",
-                    units::size(bytes)
-                )
+                format!("is nowhere surely ahead of {best}, but may be at {}", size(bytes))
             }
         };
         let backend = run.results.backends.iter().find(|backend| backend.label == case.backend)?;
@@ -122,18 +107,18 @@ pub(super) fn findings(run: &Run) -> Vec<String> {
 }
 
 fn work(row: &Row) -> String {
-    joined(
-        [&row.case.algorithm, &row.case.operation.to_string(), &facets::conditions(row.case)],
-        ", ",
-    )
+    let case = row.case;
+    joined([&case.algorithm, &case.operation.to_string(), &facets::conditions(case)], ", ")
 }
 
 pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
     let plot = |curve: Vec<Step>| {
         let line = |label: String, ns: fn(&Step) -> Option<f64>| {
             let point = |step: &Step| {
-                let y = bytes_per_second(step, ns(step))?;
-                Some(Point { x: step.row.case.bytes as f64, y, interval: None })
+                Some(Point::at(
+                    step.row.case.bytes as f64,
+                    bytes_per_second(step, ns(step))?.into(),
+                ))
             };
             Line { label, points: curve.iter().filter_map(point).collect() }
         };
@@ -145,14 +130,9 @@ pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
             line("the copies alone".into(), copies_ns),
         ];
         lines.retain(|line| !line.points.is_empty());
-        let (x, y) =
-            (Axis::log("message size", Unit::Size), Axis::log("throughput", Unit::BytesPerSecond));
+        let chart = Chart::against_size(Axis::log("throughput", Unit::BytesPerSecond), lines);
         let caption = "The device pays where its first line is above the CPU's.";
-        Plot::new(
-            format!("{device} against the CPU: {}", work(curve[0].row)),
-            caption,
-            Chart::Lines { x, y, lines },
-        )
+        Plot::new(format!("{device} against the CPU: {}", work(curve[0].row)), caption, chart)
     };
     let has_rivals =
         |curve: &Vec<Step>| curve.iter().filter(|step| step.rival.is_some()).count() > 1;

@@ -1,7 +1,7 @@
 //! A section of plots, and the captions that say what did not fit.
 
 use crate::unit::grouped;
-use crate::{Block, Plot, Section, Shown};
+use crate::{Block, Plot, Section};
 
 const MOST_PLOTS: usize = 12;
 const LEADING_PLOTS: usize = 3;
@@ -13,7 +13,7 @@ pub(crate) fn section(heading: &str, mut plots: Vec<Plot>) -> Section {
     if let Some(last) = plots.last_mut().filter(|_| all > MOST_PLOTS) {
         last.caption += &format!(" {} more such plots are left out.", all - MOST_PLOTS);
     }
-    Section::new(heading, plots.into_iter().map(Block::Plot)).shown(Shown::OnPages)
+    Section::new(heading, plots.into_iter().map(Block::Plot)).on_pages()
 }
 
 /// Opens with the first plots of the first galleries, and folds what is left of each.

@@ -1,5 +1,6 @@
 //! The report on one or more results files: which sections it has, in what order, and where.
 
+mod by_parameters;
 pub(crate) mod cases;
 mod derivation;
 mod devices;
@@ -7,7 +8,6 @@ pub(crate) mod facets;
 pub(crate) mod findings;
 pub(crate) mod fleet;
 pub(crate) mod gallery;
-pub(crate) mod handshakes;
 mod leaders;
 pub(crate) mod machine;
 pub(crate) mod marks;

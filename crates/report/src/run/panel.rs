@@ -1,6 +1,6 @@
 //! Chooses the rows of one plot, so that it compares like with like.
 
-use analysis::{Lineup, Row, by_library, group_by};
+use analysis::{Row, by_library, group_by, representatives};
 use catalogue::Status;
 use itertools::Itertools;
 use results::Case;
@@ -44,7 +44,7 @@ impl<'a> Panel<'a> {
 
     /// The fastest of many could all be modes of AES, and leave out the ciphers it is set against.
     fn of_library(ranked: &[&'a Row<'a>], most: usize) -> Self {
-        let rows = Lineup::representatives(ranked);
+        let rows = representatives(ranked);
         match ranked.len() > most && rows.len() <= most {
             true => {
                 let note =

@@ -84,19 +84,14 @@ fn against_size(
     let ends = ends.sorted_by(|a, b| rate(b).total_cmp(&rate(a))).collect_vec();
     let points = |end: &Row| {
         let rows = lines.iter().find(|line| name(line[0]) == name(end)).into_iter().flatten();
-        let point = |row: &&Row| {
-            let Estimate { value, interval } = figure(row)?;
-            Some(Point { x: row.case.bytes as f64, y: value, interval })
-        };
-        rows.filter_map(point).collect()
+        rows.filter_map(|row| Some(Point::at(row.case.bytes as f64, figure(row)?))).collect()
     };
     let plot = |panel: Panel| {
         let title = panel.title(&format!("{}: {}", y.label, facets::subject(panel.rows.first()?)));
-        let x = Axis::log("message size", Unit::Size);
         let y = Axis { label: y.label.to_lowercase(), ..y.clone() };
         let lines =
             panel.rows.iter().map(|end| Line { label: panel.label(end), points: points(end) });
-        Some(Plot::new(title, panel.caption(), Chart::Lines { x, y, lines: lines.collect() }))
+        Some(Plot::new(title, panel.caption(), Chart::against_size(y, lines.collect())))
     };
     let library = ends.first().map(|end| leaders::library(all, end));
     Panel::led_by(library, &ends, Plot::MAX_SERIES).into_iter().filter_map(plot).collect()
@@ -119,12 +114,8 @@ pub(super) fn speed_bars(
     let values = series.iter().flat_map(|series| &series.bars).flatten().map(|bar| bar.value);
     let range = values.minmax().into_option();
     let log = range.is_some_and(|(least, most)| most > 30.0 * least);
-    Chart::Bars {
-        axis: Axis { label: unit.speed_words().into(), unit, log },
-        categories,
-        series,
-        stacked: false,
-    }
+    let axis = Axis { label: unit.speed_words().into(), unit, log };
+    Chart::Bars { axis, categories, series, stacked: false }
 }
 
 /// The algorithms, and then the libraries for the fastest if those did not show them all.

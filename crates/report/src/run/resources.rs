@@ -98,7 +98,7 @@ pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
 fn plot(all: &[&Row]) -> Plot {
     let shown = &all[..all.len().min(MOST_BARS)];
     let facets = Facets::of(shown, &[]);
-    let bar = |row: &&Row| Some(Estimate { value: peak(row)? as f64, interval: None });
+    let bar = |row: &&Row| Some(Estimate::from(peak(row)? as f64));
     let chart = Chart::Bars {
         axis: Axis::linear("peak memory above an idle worker", Unit::Bytes),
         categories: shown.iter().map(|row| facets.label(row)).collect(),

@@ -2,7 +2,7 @@
 
 use analysis::{Row, group_by};
 use itertools::Itertools;
-use results::{Basis, Case, Estimate, Measurement, Ratio, Rule, Verdict};
+use results::{Basis, Case, Measurement, Ratio, Rule, Verdict};
 
 use super::cases::by_case;
 use super::facets::{self, Facet, Facets};
@@ -44,21 +44,15 @@ fn curves<'a>(rows: &[&'a Row<'a>]) -> Vec<Vec<Step<'a>>> {
     groups.filter(|rows| rows.len() > 1 || memcpy_ns(rows[0]).is_some()).map(curve).collect()
 }
 
-/// The speed of `memcpy`, and the row's share of it.
-fn ceiling(row: &Row) -> [Cell; 2] {
-    let own = row.summary.as_ref().map(|summary| summary.ns_per_call);
-    let speed = memcpy_ns(row).map(|ns| row.case.bytes as f64 * 1e9 / ns);
-    let share = memcpy_ns(row).zip(own).map(|(copy, own)| copy / own);
-    [Cell::number(speed, Unit::BytesPerSecond), Cell::number(share, Unit::Share)]
-}
-
 pub(super) fn data(rows: &[&Row]) -> Table {
     let lines = curves(rows).into_iter().flatten().map(|Step { row, speed_up, efficiency }| {
         let (low, high) = speed_up.and_then(|ratio| ratio.interval).unzip();
         let ratios = [speed_up.map(|r| r.value), low, high].map(|r| Cell::number(r, Unit::Ratio));
         let speed = Cell::number(row.throughput().map(|speed| speed.value), Unit::BytesPerSecond);
-        let efficiency = Cell::number(efficiency, Unit::Share);
-        (row, [&[speed], &ratios[..], &[efficiency], &ceiling(row)].concat())
+        let share = |share| Cell::number(share, Unit::Share);
+        let copy = SpeedUnit::Auto.of_part(memcpy_ns(row), row.case.bytes);
+        let shares = [share(efficiency), copy, share(memcpy_ns(row).map(|ns| ns / row.ns()))];
+        (row, [&[speed], &ratios[..], &shares].concat())
     });
     let columns = "bytes_per_second speed_up speed_up_low speed_up_high efficiency \
         memcpy_bytes_per_second memcpy_share";
@@ -74,16 +68,11 @@ pub(super) fn section(rows: &[&Row], unit: SpeedUnit) -> Section {
     let lines = curves.iter().flat_map(|steps| steps.iter().map(|step| (steps[0].row, step)));
     let lines = lines.map(|(first, &Step { row, speed_up, .. })| {
         let speed_up = speed_up.map(|_| shown(first) / shown(row));
-        let copy = memcpy_ns(row).map(|value| Estimate { value, interval: None });
-        let copy = copy.and_then(|time| unit.convert(time, row.case.bytes as f64, None));
         let cells = vec![
             marks::figure_in(&row.on_basis(basis), unit),
             Cell::number(speed_up, Unit::Ratio),
             marks::share(speed_up.map(|ratio| ratio * workers(first) / workers(row))),
-            copy.map_or_else(
-                || ceiling(row)[0].clone(),
-                |(speed, unit)| Cell::number(speed.value, unit),
-            ),
+            unit.of_part(memcpy_ns(row), row.case.bytes),
             marks::share(memcpy_ns(row).map(|copy| copy / shown(row))),
         ];
         (row, cells)
@@ -136,11 +125,8 @@ fn plot(
 ) -> Plot {
     let points = |steps: &[Step]| {
         let along = steps.iter().filter(|step| other(step.row.case) == other(steps[0].row.case));
-        let point = |step: &Step| Point {
-            x: count(step.row.case).into(),
-            y: step.speed_up.map_or(1.0, |ratio| ratio.value),
-            interval: step.speed_up.and_then(|ratio| ratio.interval),
-        };
+        let speed_up = |step: &Step| step.speed_up.map_or(1.0.into(), Ratio::estimate);
+        let point = |step: &Step| Point::at(count(step.row.case).into(), speed_up(step));
         along.map(point).collect_vec()
     };
     let all = curves.iter().map(|steps| (steps[0].row, points(steps))).filter(|c| c.1.len() > 1);

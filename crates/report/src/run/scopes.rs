@@ -2,14 +2,14 @@
 
 use analysis::{Row, group_by};
 use itertools::Itertools;
-use results::{Basis, Case, Estimate, Measurement, Rule, Scope, Verdict};
+use results::{Basis, Case, Measurement, Rule, Scope, Verdict};
 use strum::VariantArray;
 
 use super::cases::by_case;
 use super::facets::{self, Facet, Facets};
 use super::gallery::left_out;
 use super::panel::like_with_like;
-use crate::{Axis, BarSeries, Block, Cell, Chart, Plot, Section, Table, Tone, Unit};
+use crate::{BarSeries, Block, Cell, Chart, Plot, Section, Table, Tone, Unit};
 
 const MOST_BARS: usize = 16;
 
@@ -127,18 +127,11 @@ pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
             format!("{}: {}", facets.label(steps[0].row), Unit::Nanoseconds.show(total(steps)))
         };
         let series = |(at, step): (usize, &Step)| {
-            let share = |steps: &Vec<Step>| {
-                let added = steps[at].added_ns?;
-                Some(Estimate { value: added / total(steps), interval: None })
-            };
+            let share = |steps: &Vec<Step>| Some((steps[at].added_ns? / total(steps)).into());
             BarSeries { label: step.part.clone(), bars: shown.iter().map(share).collect() }
         };
-        let chart = Chart::Bars {
-            axis: Axis::linear("share of the time", Unit::Share),
-            categories: shown.iter().map(label).collect(),
-            series: shown[0].iter().enumerate().map(series).collect(),
-            stacked: true,
-        };
+        let series = shown[0].iter().enumerate().map(series).collect();
+        let chart = Chart::shares(shown.iter().map(label).collect(), series);
         let left_out = left_out(shown.len(), ladders.len(), "first");
         let caption = format!("Each label ends with the whole time. {left_out}");
         Plot::new(facets.title("Where the time goes"), caption, chart)

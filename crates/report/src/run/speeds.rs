@@ -6,9 +6,9 @@ use analysis::{Row, Run, fastest_first, group_by};
 use itertools::Itertools;
 use results::{Case, Operation, Verdict};
 
+use super::by_parameters::{derivations, handshakes};
 use super::facets::{self, Facet};
 use super::marks::{self, Standings};
-use super::{derivation, handshakes};
 use crate::{Block, Cell, Section, SpeedUnit, Table, Unit};
 
 /// A run with more lines than this shows each algorithm's best backend in the terminal.
@@ -39,8 +39,7 @@ pub(super) fn sections(run: &Run, detail: Detail, unit: SpeedUnit) -> Vec<Sectio
     let public_key = rows.iter().copied().filter(|row| row.has_key_pair() && row.is_measured());
     let public_key = group_by(public_key, |row| facets::conditions(row.case));
     let public_key = public_key.into_iter().map(|rows| by_strength(rows, &standings, detail));
-    let others =
-        [derivation::section, handshakes::section].map(|section| section(&rows, &standings));
+    let others = [derivations, handshakes].map(|section| section(&rows, &standings));
     let mut sections = symmetric.chain(public_key).chain(others).collect_vec();
     let key = marks::key(&sections);
     let has_observed = matches!(&key, Block::Note(text) if text.contains('~'));

@@ -11,7 +11,7 @@ use super::gallery::left_out;
 use super::marks;
 use super::panel::like_with_like;
 use crate::text::joined;
-use crate::{Axis, BarSeries, Block, Cell, Chart, Plot, Section, Table, Unit};
+use crate::{BarSeries, Block, Cell, Chart, Plot, Section, Table, Unit};
 
 const MOST_BARS: usize = 16;
 
@@ -83,16 +83,12 @@ fn plot(mut all: Vec<Stepped>) -> Plot {
         format!("{}: {}", facets.label(own.row), Unit::Nanoseconds.show(own.row.ns()))
     };
     let series = |&step: &Step| {
-        let share = |own: &Stepped| Some(Estimate { value: own.time(step)?.share, interval: None });
+        let share = |own: &Stepped| Some(Estimate::from(own.time(step)?.share));
         BarSeries { label: noun(step).into(), bars: shown.iter().map(share).collect() }
     };
     let is_timed = |series: &BarSeries| series.bars.iter().any(Option::is_some);
-    let chart = Chart::Bars {
-        axis: Axis::linear("share of the time", Unit::Share),
-        categories: shown.iter().map(label).collect(),
-        series: Step::VARIANTS.iter().map(series).filter(is_timed).collect(),
-        stacked: true,
-    };
+    let series = Step::VARIANTS.iter().map(series).filter(is_timed).collect();
+    let chart = Chart::shares(shown.iter().map(label).collect(), series);
     let sizes = if has_room { "" } else { "Only the smallest and the largest message are shown." };
     let left_out = left_out(shown.len(), all.len(), "first");
     let caption = joined(["Each label ends with the whole time.", sizes, &left_out], " ");

@@ -185,7 +185,7 @@ pub(super) fn calls(rows: &[&Row]) -> Section {
     use Facet::*;
     let ignored = [Parameters, Size, Input, Aad, Chunk, Scope, Threads, Jobs];
     let table = facets::table(lines.collect(), &ignored, ["call", "notes", "checked by"]);
-    Section::new("What was called, and who checked it", [Block::Table(table)]).shown(Shown::OnPages)
+    Section::new("What was called, and who checked it", [Block::Table(table)]).on_pages()
 }
 
 /// Every wrong or failed case, each with its reason.

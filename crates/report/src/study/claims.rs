@@ -6,7 +6,7 @@ use results::study::Bounds;
 
 use super::{evidence, finding, labels, lead_plots};
 use crate::text::joined;
-use crate::{Block, Cell, Section, Shown, Table, Tone};
+use crate::{Block, Cell, Section, Table, Tone};
 
 pub(super) const COLUMNS: [&str; 6] =
     ["claim", "published", "here", "evidence", "machine", "finding"];
@@ -118,7 +118,7 @@ pub(super) fn evidence(replay: &Replay) -> Section {
     });
     let key = "A lead is how many times better the first side is, so below 1 it is behind. \
         The brackets hold the true lead with 99% confidence.";
-    Section::keyed("Evidence", blocks, key).view_of("claims").shown(Shown::OnPages).into_detail()
+    Section::keyed("Evidence", blocks, key).view_of("claims").on_pages().into_detail()
 }
 
 fn needs(bounds: Bounds) -> String {

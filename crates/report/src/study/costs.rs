@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::labels::{self, sheets};
 use super::{plots, shares};
 use crate::run::totals;
-use crate::{Block, Cell, Section, Shown, Table, Unit};
+use crate::{Block, Cell, Section, Table, Unit};
 
 /// The places in a row of `totals` of the backend and the scope, which no publication states.
 const NOT_PUBLISHED: [usize; 2] = [3, 4];
@@ -50,9 +50,7 @@ pub(super) fn totals<'a>(sources: &'a [Source<'a>]) -> Section {
         Block::Table(table.with_rows(sheet.iter().zip(figures).map(row)).without_empty_columns())
     };
     let tables = sized_sheets(sources).iter().map(table).collect_vec();
-    Section::keyed("Throughput and fixed cost", tables, totals::KEY)
-        .view_of("totals")
-        .shown(Shown::OnPages)
+    Section::keyed("Throughput and fixed cost", tables, totals::KEY).view_of("totals").on_pages()
 }
 
 pub(super) fn details<'a>(replay: &'a Replay<'a>) -> [Section; 2] {
@@ -64,7 +62,7 @@ pub(super) fn details<'a>(replay: &'a Replay<'a>) -> [Section; 2] {
         Section::new("The cipher's share of the time", shares),
         Section::new("Throughput and average data rate", plots::totals(&sheets).map(Block::Plot)),
     ]
-    .map(|section| section.shown(Shown::OnPages).into_detail())
+    .map(|section| section.on_pages().into_detail())
 }
 
 /// Sets the first experiment's smallest and largest cases against their bare calls.

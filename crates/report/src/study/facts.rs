@@ -6,7 +6,7 @@ use results::study::Study;
 
 use super::labels::full_name;
 use crate::text::{joined, listed};
-use crate::{Block, Cell, Section, Shown, Table};
+use crate::{Block, Cell, Section, Table};
 
 pub(super) fn sections(study: &Study) -> [Section; 2] {
     let rows = study.algorithms.iter().filter_map(|id| catalogue::find(id)).collect_vec();
@@ -19,7 +19,7 @@ pub(super) fn sections(study: &Study) -> [Section; 2] {
         ),
         Section::new("The modes", [Block::Table(modes(&rows))]),
     ]
-    .map(|section| section.shown(Shown::OnPages))
+    .map(|section| section.on_pages())
 }
 
 fn algorithms(rows: &[&Algorithm]) -> Table {

@@ -11,7 +11,7 @@ use super::labels::{self, sheets};
 use super::plots::{self, Figure};
 use crate::run::marks;
 use crate::text::joined;
-use crate::{Block, Cell, Plot, Section, Shown, SpeedUnit, Table, Unit};
+use crate::{Block, Cell, Plot, Section, SpeedUnit, Table, Unit};
 
 /// The published figures, in the columns of the `cases` table.
 pub(super) fn data(published: &Source, columns: &[String]) -> Vec<Vec<Cell>> {
@@ -99,7 +99,7 @@ pub(super) fn sections<'a>(
         };
         let blocks = [tables, vec![key, Block::Note(meaning.into())], plots].concat();
         let section = Section::new(name, blocks).view_of("cases");
-        if in_front { section } else { section.shown(Shown::OnPages).into_detail() }
+        if in_front { section } else { section.on_pages().into_detail() }
     };
     let [mut time, mut speed, ratio] = figures.map(section);
     let opening = Some(take_plots(&mut speed)).filter(|plots| !plots.is_empty());
@@ -165,6 +165,5 @@ fn clocks(sheets: &[Vec<Series>]) -> Section {
         )
     };
     let tables = sheets.iter().filter(|sheet| sheet.iter().any(is_published)).map(table);
-    Section::keyed("Real, user and system time", tables, "Times are for one call.")
-        .shown(Shown::OnPages)
+    Section::keyed("Real, user and system time", tables, "Times are for one call.").on_pages()
 }

@@ -55,8 +55,7 @@ fn tightest(leads: &[(Option<u64>, Lead)]) -> Option<Lead> {
 fn line((label, mut leads): (String, Vec<(Option<u64>, Lead)>)) -> Line {
     leads.sort_by_key(|&(bytes, _)| bytes);
     let point = |leads: Vec<(Option<u64>, Lead)>| {
-        let ratio = tightest(&leads)?.ratio;
-        Some(Point { x: leads[0].0? as f64, y: ratio.value, interval: ratio.interval })
+        Some(Point::at(leads[0].0? as f64, tightest(&leads)?.ratio))
     };
     Line { label, points: group_by(leads, |lead| lead.0).into_iter().filter_map(point).collect() }
 }

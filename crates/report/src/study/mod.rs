@@ -40,7 +40,7 @@ pub(crate) fn sections(replay: &Replay, unit: SpeedUnit) -> Vec<Section> {
     let opening_plots = opening_plots.into_iter().chain(steps::plots(&first_rows));
     let mut sections = vec![
         title.shown(Shown::InTerminal),
-        Section::new("", [Block::Note(study.credit.clone())]).shown(Shown::OnPages),
+        Section::new("", [Block::Note(study.credit.clone())]).on_pages(),
         Section::new("", study.stand_ins.iter().cloned().map(Block::Warning)),
         conclusion::section(replay),
         layout.unwrap_or_default(),

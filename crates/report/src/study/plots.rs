@@ -64,29 +64,24 @@ pub(super) fn totals(sheets: &[Vec<Series>]) -> impl Iterator<Item = Plot> {
         let shared = shared_totals(&own.iter().map(|series| series.times()).collect_vec());
         let bar = |series: &Series| {
             let at = own.iter().position(|other| std::ptr::eq(*other, series))?;
-            Some(Estimate { value: figure(shared[at].totals?), interval: None })
+            Some(Estimate::from(figure(shared[at].totals?)))
         };
         let axis = Axis::linear(name.to_lowercase(), Unit::BytesPerSecond);
         let title = format!("{name}: {}", own[0].source.name);
-        Plot::new(
-            title,
-            "Over the sizes that all of these have.",
-            bars(&own, axis, labels::subject, bar),
-        )
+        let chart = bars(&own, axis, labels::subject, bar);
+        Plot::new(title, "Over the sizes that all of these have.", chart)
     })
 }
 
 fn lines(all: &[&Series], y: Axis, label: fn(&Series) -> String, figure: Figure) -> Chart {
     let line = |series: &&Series| {
-        let point = |entry: &Entry| {
-            let Estimate { value, interval } = figure(series, entry)?;
-            Some(Point { x: entry.case.bytes as f64, y: value, interval })
-        };
+        let point =
+            |entry: &Entry| Some(Point::at(entry.case.bytes as f64, figure(series, entry)?));
         let sized = series.timed().filter(|entry| entry.case.bytes > 0);
         Line { label: label(series), points: sized.filter_map(point).collect() }
     };
     let lines = all.iter().map(line).filter(|line| !line.points.is_empty()).collect();
-    Chart::Lines { x: Axis::log("message size", Unit::Size), y, lines }
+    Chart::against_size(y, lines)
 }
 
 /// A group for each algorithm, with a bar for each `kind`.
