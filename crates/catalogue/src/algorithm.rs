@@ -117,18 +117,13 @@ impl Algorithm {
 
 /// Every algorithm, in the order that tables show them.
 pub fn algorithms() -> &'static [Algorithm] {
-    #[derive(Deserialize)]
-    struct File {
-        algorithm: Vec<Algorithm>,
-    }
     const FILES: [&str; 3] = [
         include_str!("../../../catalogue/algorithms.toml"),
         include_str!("../../../catalogue/key-derivation.toml"),
         include_str!("../../../catalogue/handshakes.toml"),
     ];
-    static ROWS: LazyLock<Vec<Algorithm>> = LazyLock::new(|| {
-        FILES.iter().flat_map(|text| crate::parse::<File>(text).algorithm).collect()
-    });
+    static ROWS: LazyLock<Vec<Algorithm>> =
+        LazyLock::new(|| FILES.iter().flat_map(|text| crate::rows("algorithm", text)).collect());
     &ROWS
 }
 

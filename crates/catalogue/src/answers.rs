@@ -52,13 +52,9 @@ pub struct Keys {
 
 impl Algorithm {
     pub fn answers(&self) -> impl Iterator<Item = &'static Answer> {
-        #[derive(Deserialize)]
-        struct File {
-            answer: Vec<Answer>,
-        }
         static ANSWERS: LazyLock<Vec<Answer>> = LazyLock::new(|| {
             let texts = ANSWER_FILES.files().filter_map(|file| file.contents_utf8());
-            texts.flat_map(|text| crate::parse::<File>(text).answer).collect()
+            texts.flat_map(|text| crate::rows("answer", text)).collect()
         });
         ANSWERS.iter().filter(|answer| answer.algorithm == self.id)
     }

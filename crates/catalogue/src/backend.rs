@@ -86,11 +86,7 @@ pub enum WorkerKind {
 }
 
 pub fn backends() -> &'static [BackendEntry] {
-    #[derive(Deserialize)]
-    struct File {
-        backend: Vec<BackendEntry>,
-    }
-    static FILE: LazyLock<File> =
-        LazyLock::new(|| crate::parse(include_str!("../../../catalogue/backends.toml")));
-    &FILE.backend
+    static ROWS: LazyLock<Vec<BackendEntry>> =
+        LazyLock::new(|| crate::rows("backend", include_str!("../../../catalogue/backends.toml")));
+    &ROWS
 }

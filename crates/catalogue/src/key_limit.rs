@@ -44,13 +44,9 @@ pub enum Bound {
 }
 
 pub fn key_limits() -> &'static [KeyLimit] {
-    #[derive(Deserialize)]
-    struct File {
-        limit: Vec<KeyLimit>,
-    }
-    static FILE: LazyLock<File> =
-        LazyLock::new(|| crate::parse(include_str!("../../../catalogue/key-limits.toml")));
-    &FILE.limit
+    static ROWS: LazyLock<Vec<KeyLimit>> =
+        LazyLock::new(|| crate::rows("limit", include_str!("../../../catalogue/key-limits.toml")));
+    &ROWS
 }
 
 impl KeyLimit {

@@ -29,7 +29,7 @@ pub use answers::{Answer, Keys};
 pub use backend::{BackendEntry, WorkerKind, backends};
 pub use code::{Code, TimedCall};
 pub use cost::{Cost, Parameter, WordParameter};
-use embedded::parse;
+use embedded::{parse, rows};
 pub use formula::Formula;
 pub use key_limit::{Bound, KeyLimit, Nonces, key_limits};
 pub use kind::{Headline, Kind, Proof};

@@ -66,7 +66,6 @@ impl NativeNames {
 
 fn hash_name(patterns: &Patterns, primitive: &str) -> Option<String> {
     let pattern = patterns.get(primitive).or_else(|| patterns.get("*"))?;
-    Some(
-        pattern.replace("{primitive}", primitive).replace("{PRIMITIVE}", &primitive.to_uppercase()),
-    )
+    let name = pattern.replace("{primitive}", primitive);
+    Some(name.replace("{PRIMITIVE}", &primitive.to_uppercase()))
 }

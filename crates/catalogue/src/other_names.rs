@@ -93,12 +93,8 @@ impl Family {
                 patterns.replace(&format!("{{{number}}}"), &choice.to_lowercase())
             });
             let algorithms = patterns.split_whitespace().flat_map(matching).collect();
-            OtherName {
-                name: parts.concat(),
-                algorithms,
-                note: note.cloned(),
-                is_broad: self.is_broad,
-            }
+            let (name, note) = (parts.concat(), note.cloned());
+            OtherName { name, algorithms, note, is_broad: self.is_broad }
         };
         options.multi_cartesian_product().map(member).collect()
     }

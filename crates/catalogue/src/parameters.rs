@@ -16,18 +16,8 @@ use crate::{Algorithm, Parameter, algorithms};
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Parameters(pub BTreeMap<String, Value>);
 
-#[derive(
-    Clone,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display
-)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, strum::Display)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema), schemars(rename = "ParameterValue"))]
 #[serde(untagged)]
 pub enum Value {

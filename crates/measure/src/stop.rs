@@ -28,9 +28,6 @@ pub(crate) fn stop_at(deadline: Option<Instant>) {
 }
 
 pub(crate) fn stopped() -> bool {
-    interrupted()
-        || STOP_AT
-            .lock()
-            .expect("nothing panics under this lock")
-            .is_some_and(|deadline| Instant::now() >= deadline)
+    let deadline = *STOP_AT.lock().expect("nothing panics under this lock");
+    interrupted() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }

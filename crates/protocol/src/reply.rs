@@ -77,6 +77,7 @@ impl TryFrom<Fields> for Greeting {
         if spoken != VERSION {
             return Err(Refusal::Error(format!("it speaks protocol {spoken}, not {VERSION}")));
         }
+        let key_exchanges = fields.text("key_exchanges");
         Ok(Self {
             library: fields.text("library"),
             version: fields.text("version"),
@@ -84,11 +85,7 @@ impl TryFrom<Fields> for Greeting {
             runtime: fields.text("runtime"),
             native_names: fields.text("native_names"),
             default_cipher: fields.text("default_cipher"),
-            key_exchanges: fields
-                .text("key_exchanges")
-                .split_whitespace()
-                .map(Into::into)
-                .collect(),
+            key_exchanges: key_exchanges.split_whitespace().map(Into::into).collect(),
             jit: fields.optional("jit")?.unwrap_or(false),
             thread_id: fields.optional("thread_id")?,
             whole_process: fields.optional("whole_process")?.unwrap_or(false),

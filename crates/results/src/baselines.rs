@@ -28,6 +28,7 @@ impl Summary {
         let probed = measurement.probed_cycles(basis).map(|c| (c.value, CyclesSource::Probe));
         let (cycles_per_call, cycles_source) = counted.or(probed).unzip();
         let cpu = resources.cpu.unwrap_or_default();
+        let user_ns = cpu.system_ns.map(|ns| cpu.total_ns.saturating_sub(ns));
         // The calls whose CPU time was read may have been more disturbed than the headline's.
         let per_call = |total: u64| match cpu.wall_ns {
             Some(wall_ns @ 1..) => Some(time.value * total as f64 / wall_ns as f64),
@@ -50,9 +51,7 @@ impl Summary {
             cycles_per_call,
             cycles_source,
             cpu_ns_per_call: per_call(cpu.total_ns),
-            user_ns_per_call: cpu
-                .system_ns
-                .and_then(|ns| per_call(cpu.total_ns.saturating_sub(ns))),
+            user_ns_per_call: user_ns.and_then(per_call),
             system_ns_per_call: cpu.system_ns.and_then(per_call),
             peak_memory_bytes: resources.peak_memory_bytes,
             joules_per_call: resources.energy.and_then(Counted::per_call).map(|micro| micro / 1e6),

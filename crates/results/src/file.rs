@@ -151,17 +151,13 @@ impl Settings {
 impl Results {
     /// A complete run that has no cases yet.
     pub fn new(machine: Machine, settings: Settings) -> Self {
-        let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
+        let profile = if cfg!(debug_assertions) { "debug" } else { "release" }.into();
         let build_flags = shareable_setting(env!("BUILD_FLAGS"));
         Self {
             format: FORMAT.into(),
             version: VERSION,
             method: METHOD,
-            tool: Tool {
-                version: env!("CARGO_PKG_VERSION").into(),
-                profile: profile.into(),
-                build_flags,
-            },
+            tool: Tool { version: env!("CARGO_PKG_VERSION").into(), profile, build_flags },
             complete: true,
             stopped_by: None,
             warnings: Vec::new(),

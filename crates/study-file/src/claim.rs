@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -80,12 +80,8 @@ impl Keys {
             self.has.map(|has| Test::Property { property: has.0, expected: true }),
             self.lacks.map(|lacks| Test::Property { property: lacks.0, expected: false }),
         ];
-        match tests.into_iter().flatten().exactly_one() {
-            Ok(test) => Ok(test),
-            Err(_) => {
-                bail!("a claim takes exactly one of `order`, `spread`, `trend`, `has`, `lacks`")
-            }
-        }
+        let test = tests.into_iter().flatten().exactly_one().ok();
+        test.context("a claim takes exactly one of `order`, `spread`, `trend`, `has`, `lacks`")
     }
 }
 

@@ -90,8 +90,7 @@ impl Keys {
         };
         let rows = ids(&self.algorithms).iter().filter_map(|id| catalogue::find(id)).collect_vec();
         all.parameters.iter().try_for_each(|choice| choice.require_in(&rows))?;
-        let parts: Vec<_> =
-            ids(&self.algorithms).into_iter().map(|id| part(id, &all)).try_collect()?;
+        let parts: Vec<_> = rows.iter().map(|row| part(row, &all)).try_collect()?;
         let is_unused = |op: &&Operation| !parts.iter().any(|part| part.operations.contains(op));
         if let Some(unused) = all.operations.iter().find(is_unused) {
             bail!("none of the experiment's algorithms has the operation `{unused}`");
@@ -104,9 +103,8 @@ fn or<T>(chosen: Vec<T>, default: T) -> Vec<T> {
     if chosen.is_empty() { vec![default] } else { chosen }
 }
 
-fn part(id: String, all: &Selection) -> Result<Selection> {
-    let algorithm = catalogue::find(&id).context("unknown algorithm")?;
-    let offered = algorithm.kind.operations();
+fn part(algorithm: &catalogue::Algorithm, all: &Selection) -> Result<Selection> {
+    let (id, offered) = (algorithm.id.clone(), algorithm.kind.operations());
     let is_wanted = |op: &Operation| all.operations.is_empty() || all.operations.contains(op);
     let operations = offered.iter().copied().filter(is_wanted).collect_vec();
     ensure!(

@@ -18,9 +18,8 @@ use toml::Spanned;
 
 use crate::words::{Algorithms, Time, Typed, ids};
 use lines::Lines;
-use results::MAX_CASES;
 use results::study::{Experiment, Layout, Study};
-use results::{Case, read_text};
+use results::{Case, MAX_CASES, read_text};
 use selection::Selection;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -90,13 +89,8 @@ impl StudyFile {
             "it is past the limit of {MAX_TABLES} experiments, tables and claims"
         );
         let Keys { title, credit, notes, .. } = keys;
-        let study = Study {
-            title,
-            credit,
-            notes,
-            layout: keys.layout.map(|layout| layout.0),
-            ..Study::default()
-        };
+        let layout = keys.layout.map(|layout| layout.0);
+        let study = Study { title, credit, notes, layout, ..Study::default() };
         let mut file = Self { study, parts: Vec::new(), time: keys.time.map(|time| time.0.0) };
         let mut cases = Vec::new();
         for table in &keys.experiment {

@@ -29,8 +29,10 @@ pub struct Backend {
     found: OnceCell<Result<Found, Fault>>,
     /// The worker that answers questions. Nothing is ever timed in it.
     answerer: RefCell<Option<Worker>>,
-    known_answers: RefCell<HashMap<&'static str, Result<(), Fault>>>,
-    identities: RefCell<HashMap<Kind, Option<&'static Algorithm>>>,
+    /// What `prove` said of each algorithm, which is asked only once.
+    pub(crate) known_answers: RefCell<HashMap<&'static str, Result<(), Fault>>>,
+    /// Which algorithm its function of each kind was found to be, likewise.
+    pub(crate) identities: RefCell<HashMap<Kind, Option<&'static Algorithm>>>,
 }
 
 pub(crate) struct Found {
@@ -60,6 +62,7 @@ impl Backend {
 
     pub fn record(&self) -> results::Backend {
         let greeting = self.found().map(|found| found.greeting.clone()).unwrap_or_default();
+        let variables = self.found().map(|found| inherited::variables(&self.spec, &found.launch));
         results::Backend {
             label: self.label.clone(),
             name: self.spec.name.clone(),
@@ -71,10 +74,7 @@ impl Backend {
             runtime: greeting.runtime,
             default_cipher: greeting.default_cipher,
             key_exchanges: greeting.key_exchanges,
-            environment: (self
-                .found()
-                .map(|found| inherited::variables(&self.spec, &found.launch)))
-            .unwrap_or_default(),
+            environment: variables.unwrap_or_default(),
         }
     }
 
@@ -93,22 +93,14 @@ impl Backend {
         self.with_worker(|worker| Ok(worker.prepare(task)?.api))
     }
 
-    /// What `prove` said of this algorithm, which is asked only once.
-    pub(crate) fn proven_once(
-        &self,
-        algorithm: &'static str,
-        prove: impl FnOnce() -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        self.known_answers.borrow_mut().entry(algorithm).or_insert_with(prove).clone()
-    }
-
-    /// Which algorithm `identify` found its function of this kind to be, which is asked only once.
-    pub(crate) fn identified_once(
-        &self,
-        kind: Kind,
-        identify: impl FnOnce() -> Option<&'static Algorithm>,
-    ) -> Option<&'static Algorithm> {
-        *self.identities.borrow_mut().entry(kind).or_insert_with(identify)
+    /// Has the task prepared and dropped again, and gives the worker's `api` and `notes` for it.
+    pub(crate) fn rehearse(&self, task: &Task) -> Result<(String, Vec<String>), Fault> {
+        self.with_worker(|worker| {
+            let prepared = worker.prepare(task)?;
+            let said = (prepared.api.clone(), prepared.notes.clone());
+            let _there_was_no_call_to_give_an_output = worker.finish(prepared);
+            Ok(said)
+        })
     }
 
     /// Two labels for one library prove nothing about each other, and nor do two wrappers of it.
@@ -147,7 +139,7 @@ impl Backend {
             worker.process.timeout = search.answer_time;
             let greeting = worker.hello()?;
             worker.process.timeout = self.timeout;
-            let native_names = worker.native_names();
+            let native_names = worker.native_names;
             let idle_bytes = host::memory(worker.process.id).map_or(0, |idle| idle.now_bytes);
             self.answerer.replace(Some(worker));
             Ok(Found { launch, greeting, idle_bytes, native_names })

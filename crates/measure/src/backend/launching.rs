@@ -12,11 +12,9 @@ use crate::worker::{Footprint, Launch};
 /// How to start this backend, or one line on why it cannot be.
 pub(super) fn launch(spec: &BackendSpec, search: &Search) -> Result<Launch, String> {
     let entry = spec.entry().expect("`all` is spelled out before a backend is looked for");
-    if spec.plain_calls {
-        return runtimes::launch_plain(&spec.name, search, spec.no_aes);
-    }
     let launch = match entry.worker {
-        WorkerKind::Runtime => return runtimes::launch(&spec.name, search, spec.no_aes),
+        _ if spec.plain_calls => return runtimes::launch(spec, search),
+        WorkerKind::Runtime => return runtimes::launch(spec, search),
         WorkerKind::Users => Launch::new(search.command.unwrap_or_default()),
         WorkerKind::BuiltIn | WorkerKind::UsersLibrary => {
             let program = std::env::current_exe().map_err(|error| error.to_string())?;

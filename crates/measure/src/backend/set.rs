@@ -15,7 +15,7 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct BackendSet {
     /// Dropped before `scratch`, so that no worker outlives its folder.
-    backends: Vec<Backend>,
+    pub(crate) backends: Vec<Backend>,
     pub(crate) scratch: Arc<Scratch>,
 }
 
@@ -52,10 +52,8 @@ impl BackendSet {
             Some(BackendSpec { label, what: Some(what), ..BackendSpec::named(&row.name) })
         }));
         let new = |(label, spec)| Backend::new(label, spec, scratch.clone(), timeout, budget);
-        Ok(Self {
-            backends: labels(&specs, asked_for).into_iter().zip(specs).map(new).collect(),
-            scratch,
-        })
+        let backends = labels(&specs, asked_for).into_iter().zip(specs).map(new).collect();
+        Ok(Self { backends, scratch })
     }
 
     /// The backends that these specs, which the set was made with, stand for. One that was named
@@ -73,10 +71,6 @@ impl BackendSet {
 
     pub fn find(&self, spec: &BackendSpec) -> Option<&Backend> {
         self.backends.iter().find(|backend| backend.spec == *spec)
-    }
-
-    pub(crate) fn all(&self) -> &[Backend] {
-        &self.backends
     }
 
     pub(crate) fn end_idle_workers(&self) {

@@ -31,16 +31,14 @@ pub(crate) fn keyed_task(algorithm: &Algorithm, operation: Operation, keys: &Key
     let private = agrees || matches!(operation, Export | Sign | Derive | Decapsulate | Decrypt);
     let public = !agrees && matches!(operation, Verify | Encapsulate | Encrypt);
     let peer = agrees || matches!(operation, Derive | Exchange);
+    // A fresh key meets the test key, so that whoever checks it has the private half.
+    let peer_key = if operation == Exchange { &keys.public_key } else { &keys.peer_key };
     let given = |needed: bool, key: &[u8]| if needed { key.to_vec() } else { Vec::new() };
     Task {
         private_key: given(private, &keys.private_key),
         seed: given(private, &keys.seed),
         public_key: given(public, &keys.public_key),
-        // A fresh key meets the test key, so that whoever checks it has the private half.
-        peer_key: given(
-            peer,
-            if operation == Exchange { &keys.public_key } else { &keys.peer_key },
-        ),
+        peer_key: given(peer, peer_key),
         ..algorithm.task(operation)
     }
 }

@@ -83,10 +83,8 @@ impl<'l> Cipher<'l> {
             ask(witness).map_err(|f| f.during(&format!("checking on {}", witness.label)))?;
         if theirs != answer {
             let (ours, theirs) = (&self.backend.label, &witness.label);
-            return Err(Fault::Wrong(format!(
-                "{ours} and {theirs} {} differently",
-                task.operation
-            )));
+            let reason = format!("{ours} and {theirs} {} differently", task.operation);
+            return Err(Fault::Wrong(reason));
         }
         Ok(answer)
     }

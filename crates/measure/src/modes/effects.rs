@@ -68,18 +68,14 @@ fn reuse(cipher: &Cipher, first: &[u8], random: &mut Rng) -> Result<Vec<Leak>, F
     let mut second = first.to_vec();
     random.fill(&mut second[quarter..3 * quarter]);
     let sealed = (cipher.encrypt(first)?, cipher.encrypt(&second)?);
-    let blocks = izip!(
-        first.chunks(block),
-        second.chunks(block),
-        sealed.0.chunks(block),
-        sealed.1.chunks(block)
-    );
+    let [a, b, sealed_a, sealed_b] =
+        [first, &second, &sealed.0, &sealed.1].map(|it| it.chunks(block));
     let leak = |(a, b, sealed_a, sealed_b)| match differing_bits(sealed_a, sealed_b) {
         seen if seen != differing_bits(a, b) => Leak::Nothing,
         seen if seen.is_empty() => Leak::Equality,
         _ => Leak::Xor,
     };
-    Ok(blocks.map(leak).collect())
+    Ok(izip!(a, b, sealed_a, sealed_b).map(leak).collect())
 }
 
 /// The mean share of one block that changes with one key bit, and with one plaintext bit.

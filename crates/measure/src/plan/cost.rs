@@ -14,6 +14,12 @@ use crate::{Backend, BackendSet};
 
 /// A longer call rarely fits into a spell of quiet.
 pub(crate) const LONGEST_QUIET_CALL: Duration = Duration::from_millis(60);
+/// One-off costs, such as seeding a random generator, are small beside a call this long.
+pub(crate) const SLOW_CALL: Duration = Duration::from_millis(300);
+/// A longer launch moves between the cores anyway.
+pub(crate) const LONGEST_REPEATED_LAUNCH: Duration = Duration::from_millis(500);
+/// A single write often waits for the kernel to find it memory.
+pub(crate) const LEAST_FILE_ROUNDS: u32 = 3;
 /// From this size on, an algorithm's speed decides a case's cost. It is tried on a short message.
 const LARGE_BYTES: u64 = 128 << 10;
 const TRIED_BYTES: usize = 16 << 10;
@@ -34,6 +40,7 @@ pub(crate) struct Cost {
     /// What a pass takes besides the calls.
     overhead: Duration,
     kind: Kind,
+    scope: Scope,
     /// Those with a higher number are cut first, whatever they cost.
     pub precedence: u8,
     /// Cases with the same number are measured together, or not at all.
@@ -60,9 +67,11 @@ impl Cost {
 
     pub(crate) fn pass(&self) -> Duration {
         let calls = match self.call {
+            call if self.scope == Scope::Process && call <= LONGEST_REPEATED_LAUNCH => 2,
             _ if self.kind == Kind::NewProcess => 1,
             call if call <= LONG_CALL => 16,
             call if call <= LONGEST_QUIET_CALL => 6,
+            call if self.scope == Scope::File && call < SLOW_CALL => LEAST_FILE_ROUNDS,
             _ => 1,
         };
         self.timed_pass.unwrap_or(self.overhead + self.call * calls)
@@ -144,14 +153,8 @@ fn cost(plan: &Planned, found: &Found, ns_per_byte: f64) -> Cost {
     };
     let long_batch = if case.scope >= Scope::Read || case.bytes >= LARGE_BYTES { 150 } else { 25 };
     let checks = start * 2 + ms(long_batch) + handling * 3;
-    Cost {
-        call,
-        checks,
-        overhead: overhead + handling,
-        kind,
-        precedence: plan.precedence,
-        ..Cost::default()
-    }
+    let (scope, precedence) = (case.scope, plan.precedence);
+    Cost { call, checks, overhead: overhead + handling, kind, scope, precedence, ..Cost::default() }
 }
 
 /// A user's worker is asked nothing before the run, since it may hang.
@@ -172,10 +175,8 @@ fn tried_ns_per_byte(
     let operation = *algorithm.kind.operations().iter().find(|op| op.takes_message())?;
     let task =
         Task { input: Input::Bytes(vec![0; TRIED_BYTES]), ..test_task(algorithm, operation, 0) };
-    let timing = Some(backend).filter(is_ready).or_else(stand_in)?.with_worker(|worker| {
-        let prepared = worker.prepare(&task)?;
-        let timing = worker.run(&prepared, Batch { untimed: 1, ..Batch::once(0) });
-        worker.finish(prepared).and(timing)
-    });
-    Some(timing.ok()?.wall.as_nanos() as f64 / TRIED_BYTES as f64)
+    let ready = Some(backend).filter(is_ready).or_else(stand_in)?;
+    let batch = Batch { untimed: 1, ..Batch::once(0) };
+    let (timing, _) = ready.with_worker(|worker| worker.perform(&task, batch)).ok()?;
+    Some(timing.wall.as_nanos() as f64 / TRIED_BYTES as f64)
 }

@@ -24,11 +24,8 @@ pub(super) fn refuse(planned: &mut [Planned], backends: &BackendSet, memory: u64
     for plan in planned.iter_mut().filter(is_in_doubt) {
         let answer = answers.entry(Case { jobs: 1, ..plan.case.clone() });
         // Any other fault may be the doing of the zeros, and is left for the real message to show.
-        let refusal = || {
-            prepare(plan, backends, memory)
-                .err()
-                .filter(|fault| matches!(fault, Fault::Unsupported(_)))
-        };
+        let is_refusal = |fault: &Fault| matches!(fault, Fault::Unsupported(_));
+        let refusal = || prepare(plan, backends, memory).err().filter(is_refusal);
         plan.refusal = answer.or_insert_with(refusal).clone();
     }
 }

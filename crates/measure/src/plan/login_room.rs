@@ -36,9 +36,7 @@ pub(super) fn refuse(
     budget: u64,
 ) {
     for plan in planned.iter_mut().filter(|plan| plan.refusal.is_none()) {
-        let Some(backend) = backends.find(&plan.backend).filter(|it| it.fault().is_none()) else {
-            continue;
-        };
+        let Some(backend) = backends.find(&plan.backend) else { continue };
         let own = plan.algorithm.memory_bytes(&plan.case.parameters);
         let needed = own.max(1) * u64::from(plan.case.jobs);
         if needed > room_for_hashes(backend, plan.case.jobs, given, budget) {

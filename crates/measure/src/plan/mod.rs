@@ -14,9 +14,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use itertools::Itertools;
 use results::{Case, Results};
-use selection::Selection;
+use selection::{BackendSpec, Selection};
 
-pub(crate) use cost::{Cost, LONGEST_QUIET_CALL};
+pub(crate) use cost::{
+    Cost, LEAST_FILE_ROUNDS, LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH, SLOW_CALL,
+};
 pub(crate) use expand::Planned;
 pub(crate) use login_room::room_for_hashes;
 pub(crate) use waves::processes_for;
@@ -26,8 +28,7 @@ use crate::worker::Footprint;
 use crate::{Backend, BackendSet, DEFAULT_TIMEOUT};
 use expand::Outline;
 use limits::{check_count, check_fits, memory_budget};
-use rehearsal::Rehearsal;
-use waves::{Wave, arrange};
+use waves::arrange;
 
 /// The slowest cipher on a slow machine, for the default time-out.
 const SLOWEST_BYTES_PER_SECOND: u64 = 1_000_000;
@@ -66,7 +67,8 @@ pub struct Plan {
     pub(crate) planned: Vec<Planned>,
     /// One for each of `planned`.
     pub(crate) costs: Vec<Cost>,
-    pub(crate) waves: Vec<Wave>,
+    /// Each has places in `planned`, by precedence and then the cheapest first.
+    pub(crate) waves: Vec<Vec<usize>>,
     pub(crate) options: Options,
     pub(crate) memory_bytes: u64,
     pub(crate) made: Instant,
@@ -142,13 +144,16 @@ impl Plan {
     /// Each case, with the reason if it will get no number. This tries the known answers, and has
     /// the workers prepare each case.
     pub fn cases(&self) -> impl Iterator<Item = (&Case, Option<String>)> {
-        let mut rehearsal = Rehearsal::new(&self.all_backends);
-        (self.planned.iter())
-            .map(move |plan| (&plan.case, rehearsal.fault(plan).map(|fault| fault.reason())))
+        let faults = rehearsal::faults(&self.planned, &self.all_backends);
+        self.planned.iter().map(|plan| &plan.case).zip(faults.map(|fault| Some(fault?.reason())))
+    }
+
+    pub(crate) fn backend(&self, spec: &BackendSpec) -> &Backend {
+        self.all_backends.find(spec).expect("the plan has its backend")
     }
 
     pub fn cases_to_try(&self) -> usize {
-        self.waves.iter().map(|wave| wave.cases.len()).sum()
+        self.waves.iter().map(Vec::len).sum()
     }
 
     pub fn waves(&self) -> usize {

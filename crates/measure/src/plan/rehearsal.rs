@@ -13,20 +13,14 @@ use crate::{Backend, BackendSet, Fault};
 /// A longer message is tried at this length, which is past every limit but the 2 GiB of `huge`.
 const LONGEST_TRIED_BYTES: u64 = 16 << 10;
 
-pub(super) struct Rehearsal<'l> {
+/// For each case in turn, why it will get no number, if it will not.
+pub(super) fn faults<'l>(
+    planned: &'l [Planned],
     backends: &'l BackendSet,
-    verifier: Verifier<'l>,
-    answers: HashMap<Case, Option<Fault>>,
-}
-
-impl<'l> Rehearsal<'l> {
-    pub(super) fn new(backends: &'l BackendSet) -> Self {
-        Self { backends, verifier: Verifier::new(backends), answers: HashMap::new() }
-    }
-
-    /// Why the case will get no number, if it will not.
-    pub(super) fn fault(&mut self, plan: &Planned) -> Option<Fault> {
-        let backend = self.backends.find(&plan.backend)?;
+) -> impl Iterator<Item = Option<Fault>> {
+    let (mut verifier, mut answers) = (Verifier::new(backends), HashMap::new());
+    planned.iter().map(move |plan| {
+        let backend = backends.find(&plan.backend)?;
         if let Some(fault) = plan.refusal.clone().or_else(|| backend.prove(plan.algorithm).err()) {
             return Some(fault);
         }
@@ -37,9 +31,9 @@ impl<'l> Rehearsal<'l> {
             jobs: 1,
             ..plan.case.clone()
         };
-        let answer = self.answers.entry(small.clone());
-        answer.or_insert_with(|| prepare(&mut self.verifier, backend, plan, &small).err()).clone()
-    }
+        let answer = answers.entry(small.clone());
+        answer.or_insert_with(|| prepare(&mut verifier, backend, plan, &small).err()).clone()
+    })
 }
 
 fn prepare<'l>(
@@ -55,13 +49,6 @@ fn prepare<'l>(
     };
     let cheap = Case { parameters, ..case.clone() };
     let checked = verifier.task_for(backend, plan.algorithm, &cheap, &message)?;
-    let task = match plan.algorithm.kind.derives_keys() {
-        true => Task { parameters: case.parameters.numbers(), ..checked.task.clone() },
-        false => checked.task.clone(),
-    };
-    backend.with_worker(|worker| {
-        let prepared = worker.prepare(&task)?;
-        let _there_was_no_call_to_give_an_output = worker.finish(prepared);
-        Ok(())
-    })
+    let task = Task { parameters: case.parameters.numbers(), ..checked.task.clone() };
+    backend.rehearse(&task).map(drop)
 }

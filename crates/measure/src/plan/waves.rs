@@ -21,11 +21,6 @@ const CHEAP_CALL: Duration = Duration::from_millis(2);
 /// A backend's label, an algorithm's id or nothing, and a job's number.
 type ProcessName<'c> = (&'c str, &'c str, u32);
 
-pub(crate) struct Wave {
-    /// Indexes of planned cases, by precedence and then the cheapest first.
-    pub cases: Vec<usize>,
-}
-
 #[derive(Default)]
 struct Filling<'p> {
     cases: Vec<usize>,
@@ -51,7 +46,7 @@ pub(super) fn arrange(
     planned: &[Planned],
     costs: &[Cost],
     memory: u64,
-) -> Result<Vec<Wave>> {
+) -> Result<Vec<Vec<usize>>> {
     let place = |(_, plan): &(usize, &Planned)| {
         let Case { bytes, input, parameters, .. } = plan.case.clone();
         (plan.precedence, bytes, input, plan.algorithm.kind, &plan.algorithm.id, parameters)
@@ -84,9 +79,10 @@ pub(super) fn arrange(
         let together = (rivals_count[&rivals] > 1).then_some((case.bytes, rivals));
         (planned[index].precedence, class as u32, together, &case.algorithm, &case.backend)
     };
-    let wave =
-        |full: Filling| Wave { cases: full.cases.into_iter().sorted_by_key(class).collect() };
-    Ok(waves.into_iter().map(wave).collect())
+    Ok(waves
+        .into_iter()
+        .map(|wave| wave.cases.into_iter().sorted_by_key(class).collect())
+        .collect())
 }
 
 impl<'p> Filling<'p> {
@@ -99,8 +95,7 @@ impl<'p> Filling<'p> {
     }
 
     fn new_processes(&self, plan: &Planned, found: &Found) -> u64 {
-        processes_for(&plan.case, found).filter(|name| !self.processes.contains(name)).count()
-            as u64
+        processes_for(&plan.case, found).filter(|it| !self.processes.contains(it)).count() as u64
     }
 
     /// What the case would add.

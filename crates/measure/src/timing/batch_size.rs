@@ -6,17 +6,13 @@ use itertools::Itertools;
 use results::{Case, Operation, Scope};
 
 use crate::Fault;
-use crate::plan::LONGEST_QUIET_CALL;
+use crate::plan::{LEAST_FILE_ROUNDS, LONGEST_QUIET_CALL, LONGEST_REPEATED_LAUNCH, SLOW_CALL};
 use crate::worker::Timing;
 
 /// Longer batches straddle changes in the machine's state, and shorter ones measure the clock.
 const QUIET_BATCH: Duration = Duration::from_micros(100);
 /// Longer calls need no untimed call before them to warm the caches.
 pub(super) const LONGEST_CACHED_CALL: Duration = Duration::from_millis(2);
-/// One-off costs, such as seeding a random generator, are small beside a call this long.
-pub(super) const SLOW_CALL: Duration = Duration::from_millis(300);
-/// A longer launch moves between the cores anyway.
-const LONGEST_REPEATED_LAUNCH: Duration = Duration::from_millis(500);
 /// A message this large needs several calls to settle in the caches after another case's turn.
 const SETTLING_BYTES: u64 = 256 << 10;
 const SETTLING_CALLS: u32 = 4;
@@ -26,8 +22,6 @@ const ROUNDS: u32 = 8;
 /// For a runtime, whose collector might otherwise never fall into one, and for single calls that
 /// write a file.
 const MANY_ROUNDS: u32 = 40;
-/// A single write often waits for the kernel to find it memory.
-const LEAST_FILE_ROUNDS: u32 = 3;
 /// No delay in waking a worker explains time that is missing from a batch this long.
 const CONVINCING: Duration = Duration::from_millis(800);
 /// Of a long batch's time by our stopwatch, the worker's clock must account for this much.

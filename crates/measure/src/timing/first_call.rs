@@ -4,19 +4,22 @@
 use std::time::Instant;
 
 use protocol::{Batch, Scope, Task};
-use results::{Case, Measurement};
+use results::Case;
 
-use super::batch_size::{LEAST_SHARE, SLOW_CALL};
+use super::batch_size::LEAST_SHARE;
 use super::case_state::CaseState;
 use super::plausible;
 use super::resources::Meters;
 use super::samples::CaseSamples;
 use super::warmup::SHORT_BYTES;
 use crate::inputs::Message;
-use crate::plan::Planned;
+use crate::plan::{Planned, SLOW_CALL};
 use crate::verify::{Verifier, sent_bytes};
-use crate::worker::{LAST_CALL, Prepared, Worker};
+use crate::worker::LAST_CALL;
 use crate::{Backend, Fault};
+
+/// A runtime keeps the memory that a message took, so a worker that has met a larger one is ended.
+const KEPT_BYTES: u64 = 16 << 20;
 
 pub(super) fn admit<'l>(
     plan: &'l Planned,
@@ -49,14 +52,18 @@ pub(super) fn admit<'l>(
         samples,
         fault,
     };
-    match case.scope {
+    if case.scope == Scope::Cold {
         // Each of its timed calls is a first one, so none need be spent on this.
-        Scope::Cold => backend.with_worker(|worker| {
-            let prepared = prepare(worker, &task, &mut state.samples.facts)?;
-            let _there_was_no_call_to_give_an_output = worker.finish(prepared);
-            state.checked.try_forgery(worker, &task)
-        })?,
-        _ => call(&mut state, &task, verifier, meters)?,
+        let tried = backend.rehearse(&task).and_then(|said| {
+            (state.samples.facts.api, state.samples.facts.notes) = said;
+            backend.with_worker(|worker| state.checked.try_forgery(worker, &task))
+        });
+        if case.bytes > KEPT_BYTES {
+            backend.end_idle_worker();
+        }
+        tried?;
+    } else {
+        call(&mut state, &task, verifier, meters)?;
     }
     if found.greeting.jit && case.scope < Scope::Cold && case.bytes > SHORT_BYTES {
         let case = Case { scope: case.scope.min(Scope::Setup), threads: 1, ..case.clone() };
@@ -64,12 +71,6 @@ pub(super) fn admit<'l>(
         state.short = Some(verifier.task_for(backend, algorithm, &case, &message)?);
     }
     Ok(state)
-}
-
-fn prepare(worker: &mut Worker, task: &Task, facts: &mut Measurement) -> Result<Prepared, Fault> {
-    let prepared = worker.prepare(task)?;
-    (facts.api, facts.notes) = (prepared.api.clone(), prepared.notes.clone());
-    Ok(prepared)
 }
 
 fn call<'l>(
@@ -83,7 +84,8 @@ fn call<'l>(
     let mut worker = state.backend.spawn()?;
     let (process, thread) = (worker.process.id, worker.hello()?.thread_id);
     let idle = host::memory(process).filter(|_| case.scope != Scope::Process);
-    let prepared = prepare(&mut worker, task, &mut state.samples.facts)?;
+    let (facts, prepared) = (&mut state.samples.facts, worker.prepare(task)?);
+    (facts.api, facts.notes) = (prepared.api.clone(), prepared.notes.clone());
     let watched = state.is_pinned().then_some((process, thread.unwrap_or(process)));
     let run = || worker.run(&prepared, Batch::once(LAST_CALL));
     let (timing, costs, lost) = meters.around(&[process], watched, 1, run)?;

@@ -7,10 +7,9 @@ use itertools::Itertools;
 use protocol::{Batch, Scope};
 
 use super::case_state::CaseState;
-use super::pool::together;
 use super::resources::{self, CpuWatch};
 use crate::Fault;
-use crate::worker::{LAST_CALL, Timing, Worker};
+use crate::worker::{LAST_CALL, Timing, run_together};
 
 /// Also checks the outputs, and adds to what is known of the case's other costs.
 pub(super) fn run(state: &mut CaseState) -> Result<Timing, Fault> {
@@ -19,11 +18,8 @@ pub(super) fn run(state: &mut CaseState) -> Result<Timing, Fault> {
     let cases: Vec<_> = workers.iter_mut().map(|w| w.prepare(&state.checked.task)).try_collect()?;
     let processes = workers.iter().map(|worker| worker.process.id).collect_vec();
     let cpu = CpuWatch::start(processes.clone());
-    let run_started = Instant::now();
-    let begin = |(worker, case): (&mut Worker, _)| worker.begin_run(case, Batch::once(LAST_CALL));
-    let begun: Vec<_> = workers.iter_mut().zip(&cases).map(begin).try_collect()?;
-    let timings = workers.iter_mut().zip(begun).map(|(w, at)| w.end_run(at)).try_collect()?;
-    let mut timing = together(timings, run_started.elapsed());
+    let mut timing =
+        run_together(workers.iter_mut().zip(&cases).collect(), Batch::once(LAST_CALL))?;
     let (mut cpu, facts) = (cpu.stop(jobs.into()), &mut state.samples.facts);
     if facts.resources.peak_memory_bytes.is_none() {
         let peak = |id| Some(host::memory(id)?.peak_bytes.saturating_sub(state.found.idle_bytes));

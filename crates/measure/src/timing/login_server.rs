@@ -10,7 +10,7 @@ use results::{Case, Measurement, Parameters, Sample};
 use crate::inputs::Message;
 use crate::plan::Planned;
 use crate::verify::{CheckedTask, Verifier};
-use crate::worker::{LAST_CALL, Prepared, Timing, Worker};
+use crate::worker::{LAST_CALL, Prepared, Worker, run_together};
 use crate::{Backend, Fault};
 
 /// A JIT gets cheap hashes in spells of this length, until a spell leaves it nothing to compile.
@@ -66,9 +66,7 @@ impl<'l> LoginServer<'l> {
         case: &Case,
         checked: &CheckedTask,
     ) -> Result<Measurement, Fault> {
-        let is_new =
-            self.parameters.replace(case.parameters.clone()).as_ref() != Some(&case.parameters);
-        if !is_new {
+        if self.parameters.replace(case.parameters.clone()).as_ref() == Some(&case.parameters) {
             return self.hash(checked);
         }
         let (held, peak_before) = (self.memory(|it| it.now_bytes), self.memory(|it| it.peak_bytes));
@@ -88,16 +86,9 @@ impl<'l> LoginServer<'l> {
     fn hash(&mut self, checked: &CheckedTask) -> Result<Measurement, Fault> {
         let prepared = self.prepare(&checked.task)?;
         let observed_ns = vec![self.run(&prepared)?.as_nanos() as u64];
-        let mut measurement = Measurement {
-            api: prepared[0].api.clone(),
-            notes: prepared[0].notes.clone(),
-            samples: vec![Sample {
-                calls: prepared.len() as u64,
-                observed_ns,
-                ..Sample::default()
-            }],
-            ..Measurement::default()
-        };
+        let sample = Sample { calls: prepared.len() as u64, observed_ns, ..Sample::default() };
+        let (api, notes) = (prepared[0].api.clone(), prepared[0].notes.clone());
+        let mut measurement = Measurement { api, notes, samples: vec![sample], ..<_>::default() };
         for (worker, prepared) in self.workers.iter_mut().zip(prepared) {
             measurement.checked_by = checked.verify(&worker.finish(prepared)?)?;
         }
@@ -152,11 +143,7 @@ impl<'l> LoginServer<'l> {
     /// the cost of asking, so that no worker can flatter itself.
     fn run(&mut self, prepared: &[Prepared]) -> Result<Duration, Fault> {
         let started = Instant::now();
-        let begin =
-            |(worker, case): (&mut Worker, _)| worker.begin_run(case, Batch::once(LAST_CALL));
-        let begun: Vec<_> = self.workers.iter_mut().zip(prepared).map(begin).try_collect()?;
-        let _: Vec<Timing> =
-            self.workers.iter_mut().zip(begun).map(|(it, at)| it.end_run(at)).try_collect()?;
+        run_together(self.workers.iter_mut().zip(prepared).collect(), Batch::once(LAST_CALL))?;
         Ok(started.elapsed())
     }
 }

@@ -12,7 +12,7 @@ use super::record;
 use crate::inputs::Message;
 use crate::plan::{Planned, crowding, room_for_hashes};
 use crate::verify::Verifier;
-use crate::{Backend, Fault, Plan, stop};
+use crate::{Fault, Plan, stop};
 
 /// Of the servers that wait for their next turn.
 const MOST_IDLE_PROCESSES: usize = 64;
@@ -49,10 +49,6 @@ impl Plan {
         let found = self.planned.iter().find(|plan| is_alike(&plan.case, case));
         found.expect("only the parameters differ")
     }
-
-    fn backend_of(&self, plan: &Planned) -> &Backend {
-        self.all_backends.find(&plan.backend).expect("the plan has its backend")
-    }
 }
 
 fn is_alike(one: &Case, other: &Case) -> bool {
@@ -72,11 +68,11 @@ struct Logins<'l> {
 impl<'l> Logins<'l> {
     fn new(plan: &'l Plan) -> Self {
         let mut results = record::header(plan);
-        let one_for_each_backend = plan.planned.iter().unique_by(|own| &own.backend);
-        results.backends = one_for_each_backend.map(|own| plan.backend_of(own).record()).collect();
+        let specs = plan.planned.iter().map(|own| &own.backend).unique();
+        results.backends = specs.map(|spec| plan.backend(spec).record()).collect();
         let room = |own: &'l Planned| {
             let (given, budget) = (plan.options.memory_bytes, plan.memory_bytes);
-            (&own.case, room_for_hashes(plan.backend_of(own), own.case.jobs, given, budget))
+            (&own.case, room_for_hashes(plan.backend(&own.backend), own.case.jobs, given, budget))
         };
         let room_bytes = plan.planned.iter().map(room).collect();
         let verifier = Verifier::new(&plan.all_backends);
@@ -103,7 +99,7 @@ impl<'l> Logins<'l> {
         is_first: bool,
     ) -> Result<Measurement, Fault> {
         planned.refusal.clone().map_or(Ok(()), Err)?;
-        let backend = self.plan.backend_of(planned);
+        let backend = self.plan.backend(&planned.backend);
         backend.prove(planned.algorithm)?;
         let place = self.servers.iter().position(|it| is_alike(&it.plan.case, case));
         let mut server = place.map(|place| self.servers.remove(place));

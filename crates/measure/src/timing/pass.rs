@@ -65,7 +65,7 @@ pub(super) fn run(
     mut states: Vec<&mut CaseState>,
     step: &mut dyn FnMut(&CaseState),
 ) -> Duration {
-    let (started, waited) = (Instant::now(), instruments.core_watch.waited());
+    let (started, waited) = (Instant::now(), instruments.core_watch.waited);
     // The order of preparing decides where buffers fall in memory, so it varies too.
     instruments.shuffle.shuffle(&mut states);
     let (pool, jobs) = WorkerPool::start(&states.iter().map(|state| &**state).collect_vec(), step);
@@ -99,7 +99,7 @@ pub(super) fn run(
     cases.iter_mut().for_each(|case| case.samples.clocks = clocks);
     pass.round(&mut cases, Pass::conclude);
     drop(pass);
-    started.elapsed().saturating_sub(sizing + (instruments.core_watch.waited() - waited))
+    started.elapsed().saturating_sub(sizing + (instruments.core_watch.waited - waited))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -239,7 +239,7 @@ impl<'l> Pass<'_> {
         }
         let (Timing { wall, kernel_ns, steps, .. }, probes, lost) = match jobs {
             Some(jobs) => {
-                samples.pinned &= self.pool.place(jobs, core, core_watch.allowed_cores());
+                samples.pinned &= self.pool.place(jobs, core, &core_watch.allowed);
                 samples.seeks_quiet &= samples.pinned;
                 // Of many short batches, the fastest has lost nothing.
                 let is_watched = state.is_pinned() && size.length() > LONG_CALL;
@@ -304,7 +304,7 @@ impl<'l> Pass<'_> {
         let Some(jobs) = active.jobs.as_mut().filter(|_| applies) else { return Ok(()) };
         let core_watch = &mut self.instruments.core_watch;
         core_watch.release();
-        self.pool.place(jobs, None, core_watch.allowed_cores());
+        self.pool.place(jobs, None, &core_watch.allowed);
         let batch = Batch { timed: active.size.timed, copy: true, ..Batch::default() };
         match self.pool.run(jobs, batch, false) {
             Ok(timing) => active.samples.memcpy_ns.push((timing.wall.as_nanos() as u64).max(1)),

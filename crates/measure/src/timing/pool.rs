@@ -2,7 +2,6 @@
 
 use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use protocol::Batch;
@@ -11,7 +10,7 @@ use super::case_state::CaseState;
 use super::warmup::{WarmupHistory, WarmupPlan};
 use crate::Fault;
 use crate::plan::processes_for;
-use crate::worker::{LAST_CALL, Output, Prepared, Timing, Worker};
+use crate::worker::{LAST_CALL, Output, Prepared, Timing, Worker, run_together};
 
 /// Above the numbers of any warm-up, so that a nonce is not used twice in a process.
 const FIRST_MEASURED_CALL: u32 = 1 << 30;
@@ -159,16 +158,11 @@ impl WorkerPool {
         }
         let first_call = if last { LAST_CALL - (calls - 1) } else { jobs.next_call };
         jobs.next_call += calls;
-        let batch = Batch { first_call, ..batch };
-        let started = Instant::now();
-        let begun = (jobs.places.iter())
-            .map(|(index, case)| self.members[*index].worker.begin_run(case, batch))
-            .collect_vec();
-        // Every reply is read, even after a failure, or it would answer the next request.
-        let timings = (jobs.places.iter().zip(begun))
-            .map(|((index, _), begun)| self.members[*index].worker.end_run(begun?))
-            .collect_vec();
-        Ok(together(timings.into_iter().try_collect()?, started.elapsed()))
+        let holders = self.members.iter_mut().enumerate().filter_map(|(index, member)| {
+            let (_, case) = jobs.places.iter().find(|(place, _)| *place == index)?;
+            Some((&mut member.worker, case))
+        });
+        run_together(holders.collect(), Batch { first_call, ..batch })
     }
 
     pub(crate) fn finish(
@@ -176,14 +170,5 @@ impl WorkerPool {
         jobs: PreparedJobs,
     ) -> impl Iterator<Item = Result<Output, Fault>> {
         jobs.places.into_iter().map(|(index, case)| self.members[index].worker.finish(case))
-    }
-}
-
-/// Jobs share one wall time: from the first one's start to the last one's end.
-pub(super) fn together(timings: Vec<Timing>, shared: Duration) -> Timing {
-    let usage = timings.iter().map(|timing| timing.usage).sum();
-    match timings[..] {
-        [alone] => alone,
-        _ => Timing { wall: shared, round_trip: shared, usage, ..Timing::default() },
     }
 }

@@ -15,7 +15,7 @@ use crate::inputs::{Message, test_task};
 use crate::scratch::Blob;
 use crate::verify::same;
 use crate::worker::Worker;
-use crate::{Backend, Fault, Options, Plan, stop};
+use crate::{Fault, Options, Plan, stop};
 
 const TRANSFER_PASSES: u32 = 7;
 /// How long a run goes on for a precision.
@@ -37,7 +37,7 @@ impl ProgramRun {
     }
 
     pub fn is_installed(&self) -> bool {
-        self.backend().fault().is_none()
+        self.plan.backend(&self.spec).fault().is_none()
     }
 
     /// Makes the usual passes over the cases, and more while `is_rough` says so.
@@ -48,7 +48,7 @@ impl ProgramRun {
         progress: &mut dyn FnMut(&Case),
     ) -> Results {
         let mut results = record::header(&self.plan);
-        results.backends = vec![self.backend().record()];
+        results.backends = vec![self.plan.backend(&self.spec).record()];
         let unreached = |case: &Case| Record::new(case.clone(), Outcome::cut(""));
         results.cases = cases.iter().map(unreached).collect();
         // cryptsetup repeats its own calls for a second.
@@ -83,12 +83,8 @@ impl ProgramRun {
         results
     }
 
-    fn backend(&self) -> &Backend {
-        self.plan.all_backends.find(&self.spec).expect("the plan has its backend")
-    }
-
     fn message(&self) -> Result<Blob, Fault> {
-        self.backend().found()?;
+        self.plan.backend(&self.spec).found()?;
         let scratch = &self.plan.all_backends.scratch;
         if self.job == ProgramJob::Transfer {
             // The worker's own folder is in ours, and root's worker starts the programs as another.
@@ -103,7 +99,7 @@ impl ProgramRun {
         let mode = [cipher].into_iter().chain(mac).map(|row| self.purpose.name_of(row)).join(" ");
         let task =
             Task { mode, operation: case.operation, input: message.as_input(), ..Task::default() };
-        self.backend().with_worker(|worker| match self.job {
+        self.plan.backend(&self.spec).with_worker(|worker| match self.job {
             ProgramJob::Transfer => {
                 transfer(worker, &Task { primitive: "ssh".into(), ..task }, message, pass)
             }

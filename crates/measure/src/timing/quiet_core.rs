@@ -62,7 +62,7 @@ impl ProbePair {
 pub(crate) struct CoreWatch<I = ThisMachine> {
     machine: I,
     pub quiet_level: QuietLevel,
-    allowed: Vec<usize>,
+    pub allowed: Vec<usize>,
     /// The cores that batches may be pinned to; none if there is no pinning.
     usable: Vec<usize>,
     turn: usize,
@@ -72,7 +72,7 @@ pub(crate) struct CoreWatch<I = ThisMachine> {
     patience: Duration,
     patience_left: Duration,
     /// In the whole run.
-    waited: Duration,
+    pub waited: Duration,
 }
 
 impl CoreWatch {
@@ -142,10 +142,6 @@ impl<I: Machine> CoreWatch<I> {
         }
     }
 
-    pub(crate) fn allowed_cores(&self) -> &[usize] {
-        &self.allowed
-    }
-
     pub(crate) fn probe_around<T>(&mut self, batch: impl FnOnce() -> T) -> (T, Option<ProbePair>) {
         let before = self.read();
         let result = batch();
@@ -172,10 +168,6 @@ impl<I: Machine> CoreWatch<I> {
     pub(crate) fn spend_patience(&mut self, time: Duration) {
         self.waited += time;
         self.patience_left = self.patience_left.saturating_sub(time);
-    }
-
-    pub(crate) fn waited(&self) -> Duration {
-        self.waited
     }
 
     /// The quiet batches to gather for a case in each pass.
@@ -210,11 +202,8 @@ impl<I: Machine> CoreWatch<I> {
             let is_quiet = self.quiet_level.is_quiet(reading);
             if is_quiet || self.is_blind() || waited >= self.patience_left || crate::stop::stopped()
             {
-                self.spend_patience(if is_quiet && rejections == 1 {
-                    Duration::ZERO
-                } else {
-                    waited
-                });
+                let had_to_wait = !is_quiet || rejections > 1;
+                self.spend_patience(if had_to_wait { waited } else { Duration::ZERO });
                 return is_quiet;
             }
             if rejections % REJECTIONS_BEFORE_MOVING == 0 {

@@ -7,7 +7,7 @@ use results::{MIN_PASSES, Measurement, Outcome, Record, Results, Settings};
 
 use super::quiet_core::CoreWatch;
 use super::samples::CaseSamples;
-use crate::plan::{Planned, crowding};
+use crate::plan::{Planned, crowding, quota_warning};
 use crate::{Fault, Plan, stop};
 
 /// Less than this is lost on any machine.
@@ -54,8 +54,7 @@ pub(super) fn with_cases(
     let record = |(plan, own): (&Planned, _)| Record::new(plan.case.clone(), outcome(plan, own));
     results.cases = plan.planned.iter().zip(gathered).map(record).collect();
     let specs = plan.planned.iter().map(|plan| &plan.backend).unique();
-    results.backends =
-        specs.filter_map(|spec| Some(plan.all_backends.find(spec)?.record())).collect();
+    results.backends = specs.map(|spec| plan.backend(spec).record()).collect();
     results
 }
 
@@ -91,12 +90,8 @@ pub(super) fn finish(
             100.0 * share
         )
     });
-    let warnings = [
-        crowding(&plan.planned),
-        crate::plan::quota_warning(machine.cpu_quota_cores),
-        lost,
-        too_few_passes,
-    ];
+    let warnings =
+        [crowding(&plan.planned), quota_warning(machine.cpu_quota_cores), lost, too_few_passes];
     results.warnings.extend(warnings.into_iter().flatten().chain(plan.caveats.clone()));
     let has_cut = results.cases.iter().any(|row| row.outcome.is_cut());
     results.end((has_cut || stop::interrupted()).then(stop::cause));

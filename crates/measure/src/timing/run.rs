@@ -66,11 +66,8 @@ impl Plan {
             work_done: Duration::ZERO,
         };
         // A little late, so that a pass that is nearly done is not thrown away.
-        stop::stop_at(
-            self.options
-                .time
-                .map(|time| run.started + time + LONGEST_OVERRUN.min(time / 10) + GRACE),
-        );
+        let deadline = |time: Duration| run.started + time + LONGEST_OVERRUN.min(time / 10) + GRACE;
+        stop::stop_at(self.options.time.map(deadline));
         for wave in 0..self.waves.len() {
             run.wave(wave);
         }
@@ -79,7 +76,7 @@ impl Plan {
         let results = record::finish(self, run.header, &run.gathered, core_watch);
         let mut measured = results.cases.iter().filter_map(|row| row.measurement());
         let found_quiet = measured.any(|own| own.basis() == Basis::Quiet);
-        Patience::of_this_machine().remember(core_watch.waited(), found_quiet);
+        Patience::of_this_machine().remember(core_watch.waited, found_quiet);
         results
     }
 }
@@ -87,7 +84,7 @@ impl Plan {
 impl Run<'_> {
     fn wave(&mut self, number: usize) {
         let Plan { waves, planned, options, costs, .. } = self.plan;
-        let mut waiting = waves[number].cases.clone();
+        let mut waiting = waves[number].clone();
         let needed = waiting.iter().map(|&case| &planned[case]);
         self.verifier.keep_only(needed.map(|plan| (plan.algorithm.id.as_str(), &plan.message)));
         let share_of = |time| self.now() + self.allowance(number, time);
@@ -96,10 +93,8 @@ impl Run<'_> {
         while !waiting.is_empty() && !stop::stopped() {
             let usual: Duration = waiting.iter().map(|&case| costs[case].whole()).sum();
             let patience = options.patience.unwrap_or(Patience::of_this_machine().for_wave(usual));
-            let left = end.map(|end| end.saturating_sub(self.now()));
-            self.instruments
-                .core_watch
-                .allow_waiting(patience.min(left.map_or(patience, |l| l / 5)));
+            let most = end.map_or(patience, |end| end.saturating_sub(self.now()) / 5);
+            self.instruments.core_watch.allow_waiting(patience.min(most));
             let for_open = options.time_for_open.unwrap_or(FOR_OPEN.max(usual));
             let limits = Limits {
                 end,
@@ -122,7 +117,7 @@ impl Run<'_> {
     fn allowance(&self, wave: usize, budget: Duration) -> Duration {
         let (left, later) = (budget.saturating_sub(self.now()), &self.plan.waves[wave..]);
         let costs = later.iter().enumerate().flat_map(|(place, wave)| {
-            wave.cases.iter().map(move |&case| (self.plan.costs[case].least(), place == 0))
+            wave.iter().map(move |&case| (self.plan.costs[case].least(), place == 0))
         });
         let room = left.mul_f64(schedule::PROMISED_SHARE);
         let (mut all, mut own) = (Duration::ZERO, Duration::ZERO);
@@ -178,7 +173,7 @@ impl Executor for Run<'_> {
         let (plan, share) = (&self.plan.planned[case], self.share_done());
         (self.progress)(share, &plan.case);
         self.work_done += self.plan.costs[case].once();
-        let backend = self.plan.all_backends.find(&plan.backend).expect("the plan has its backend");
+        let backend = self.plan.backend(&plan.backend);
         match first_call::admit(plan, backend, &mut self.verifier, &mut self.instruments.meters) {
             Ok(state) => _ = self.states.insert(case, state),
             Err(fault) => self.gathered[case] = Err(fault),

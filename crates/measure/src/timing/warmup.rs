@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use protocol::{Batch, Operation, Scope, Task};
 
-use super::batch_size::{BatchSize, SLOW_CALL};
+use super::batch_size::BatchSize;
 use super::case_state::CaseState;
 use crate::Fault;
+use crate::plan::SLOW_CALL;
 use crate::worker::{Prepared, Timing, Worker};
 
 /// A JIT counts calls, not bytes, so a few large messages never reach it. Short ones do.

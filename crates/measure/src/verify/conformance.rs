@@ -112,21 +112,15 @@ impl<'l> Suite<'l> {
 
     /// Each end with each word of each parameter.
     fn handshakes(&mut self, algorithm: &'static Algorithm) {
-        if self.backend.prove(algorithm).is_err_and(|fault| matches!(fault, Fault::Unsupported(_)))
-        {
+        if matches!(self.backend.prove(algorithm), Err(Fault::Unsupported(_))) {
             return;
         }
         let usual = &algorithm.default_parameters();
-        let all = algorithm
-            .word_parameters
-            .iter()
-            .flat_map(|own| own.words.iter().map(move |word| usual.with(&own.name, word.as_str())));
+        let words = algorithm.word_parameters.iter().flat_map(|own| iproduct!([own], &own.words));
+        let all = words.map(|(own, word)| usual.with(&own.name, word.as_str()));
         for (parameters, &side) in iproduct!(all.unique(), algorithm.kind.operations()) {
-            self.check_case(
-                "handshakes",
-                algorithm,
-                &Case { parameters, ..self.case(algorithm, side, 0) },
-            );
+            let case = Case { parameters, ..self.case(algorithm, side, 0) };
+            self.check_case("handshakes", algorithm, &case);
         }
     }
 
@@ -172,13 +166,9 @@ impl<'l> Suite<'l> {
         }
         let backend = self.backend;
         let result = self.checked(algorithm, case).and_then(|checked| {
-            let output = backend.with_worker(|worker| {
-                let prepared = worker.prepare(&checked.task)?;
-                let untimed = u32::from(case.scope != Scope::Cold);
-                let ran =
-                    worker.run(&prepared, Batch { untimed, ..Batch::once(LAST_CALL - untimed) });
-                ran.and(worker.finish(prepared))
-            })?;
+            let untimed = u32::from(case.scope != Scope::Cold);
+            let batch = Batch { untimed, ..Batch::once(LAST_CALL - untimed) };
+            let (_, output) = backend.with_worker(|worker| worker.perform(&checked.task, batch))?;
             checked.verify(&output)?;
             backend.with_worker(|worker| checked.try_forgery(worker, &checked.task))
         });

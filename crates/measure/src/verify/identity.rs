@@ -59,7 +59,7 @@ fn fits(algorithm: &Algorithm, task: &Task) -> bool {
 
 /// One right answer is enough, so that a function with a fault is blamed as what it is.
 fn identity(backend: &Backend, kind: Kind) -> Option<&'static Algorithm> {
-    backend.identified_once(kind, || {
+    *backend.identities.borrow_mut().entry(kind).or_insert_with(|| {
         // The greeting gives the prefix as the provider. Under one, a hash and a MAC have one name.
         let has_prefix = !backend.found().ok()?.greeting.provider.is_empty();
         let kinds = match kind {

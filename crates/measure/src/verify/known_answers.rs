@@ -97,8 +97,7 @@ pub(crate) fn known_answers(algorithm: &Algorithm) -> Vec<(Question, Vec<Questio
             expected: Expected::Output(keys.public_key),
         });
     }
-    let with_forgeries = |question| (forgeries(algorithm, &question), question);
-    questions.into_iter().map(with_forgeries).map(|(forged, question)| (question, forged)).collect()
+    questions.iter().map(|question| (question.clone(), forgeries(algorithm, question))).collect()
 }
 
 fn questions_from(algorithm: &Algorithm, answer: &Answer) -> Vec<Question> {

@@ -11,7 +11,8 @@ use crate::{Backend, Fault};
 impl Backend {
     /// Whether it passes the algorithm's known answers and rejects forgeries of them.
     pub fn prove(&self, algorithm: &'static Algorithm) -> Result<(), Fault> {
-        self.proven_once(&algorithm.id, || prove(self, algorithm))
+        let mut known = self.known_answers.borrow_mut();
+        known.entry(&algorithm.id).or_insert_with(|| prove(self, algorithm)).clone()
     }
 
     pub(crate) fn ask(&self, question: &Question) -> Result<(), Fault> {

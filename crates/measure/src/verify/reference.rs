@@ -67,11 +67,8 @@ pub(crate) fn reference<'l>(
         };
         for (earlier, answer) in &answers {
             if answer.first_difference(&output)?.is_none() {
-                return Ok(Reference {
-                    output: output.into(),
-                    witnesses: vec![earlier, witness],
-                    failure: None,
-                });
+                let witnesses = vec![*earlier, witness];
+                return Ok(Reference { output: output.into(), witnesses, failure: None });
             }
         }
         answers.push((witness, output));
@@ -114,12 +111,8 @@ fn interleaved<'l>(
     lanes.iter_mut().try_for_each(Write::flush)?;
 
     let encrypt = |(iv, path): (&&[u8], _)| {
-        let task = Task {
-            key: task.key.clone(),
-            iv: iv.to_vec(),
-            no_padding: true,
-            ..plain.task(Operation::Encrypt)
-        };
+        let (key, iv) = (task.key.clone(), iv.to_vec());
+        let task = Task { key, iv, no_padding: true, ..plain.task(Operation::Encrypt) };
         reference(all_backends, plain, &task, &Blob::File(path), true)
     };
     let encrypted: Vec<_> = ivs.iter().zip(paths).map(encrypt).try_collect()?;

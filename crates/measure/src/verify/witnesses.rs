@@ -16,6 +16,6 @@ impl BackendSet {
     }
 
     pub(super) fn in_order_of_trust(&self) -> impl Iterator<Item = &Backend> {
-        self.all().iter().sorted_by_key(|backend| backend.rank_as_witness().unwrap_or(usize::MAX))
+        self.backends.iter().sorted_by_key(|it| it.rank_as_witness().unwrap_or(usize::MAX))
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use catalogue::NativeNames;
 use host::ProcessUsage;
+use itertools::Itertools;
 use protocol::{Batch, Fields, Greeting, Input, Refusal, Request, Scope, Steps, Task};
 use tempfile::TempPath;
 
@@ -21,7 +22,8 @@ pub(crate) struct Worker {
     scratch: Arc<Scratch>,
     cases_prepared: u32,
     /// `None` unless the backend's greeting asked: a worker refuses fields that it does not know.
-    native_names: Option<&'static NativeNames>,
+    /// Later workers of the backend get it without a greeting.
+    pub native_names: Option<&'static NativeNames>,
 }
 
 /// A case that a worker holds.
@@ -78,11 +80,6 @@ impl Worker {
         Ok(greeting)
     }
 
-    /// What the greeting asked for, which later workers of the backend get without one.
-    pub(crate) fn native_names(&self) -> Option<&'static NativeNames> {
-        self.native_names
-    }
-
     /// The task with the fields that only some workers are sent.
     pub(crate) fn as_sent(&self, task: &Task) -> Box<Task> {
         let native_name = self.native_names.map(|names| names.of(task)).unwrap_or_default();
@@ -109,12 +106,8 @@ impl Worker {
         let mut reply = self.ask(Request::Prepare { case: number, task })?;
         let notes = reply.text("notes");
         let notes = notes.split(',').map(str::trim).filter(|note| !note.is_empty());
-        Ok(Prepared {
-            number,
-            output,
-            api: reply.text("api"),
-            notes: notes.map(Into::into).collect(),
-        })
+        let notes = notes.map(Into::into).collect();
+        Ok(Prepared { number, output, api: reply.text("api"), notes })
     }
 
     pub(crate) fn run(&mut self, case: &Prepared, batch: Batch) -> Result<Timing, Fault> {
@@ -123,13 +116,13 @@ impl Worker {
     }
 
     /// The first half of `run`, so that several workers can run at once.
-    pub(crate) fn begin_run(&mut self, case: &Prepared, batch: Batch) -> Result<Instant, Fault> {
+    fn begin_run(&mut self, case: &Prepared, batch: Batch) -> Result<Instant, Fault> {
         let started = Instant::now();
         self.process.send(Request::Run { case: case.number, batch })?;
         Ok(started)
     }
 
-    pub(crate) fn end_run(&mut self, started: Instant) -> Result<Timing, Fault> {
+    fn end_run(&mut self, started: Instant) -> Result<Timing, Fault> {
         let reply = self.process.receive()?;
         let timing = read_timing(reply, started.elapsed()).map_err(bad_reply)?;
         let Timing { wall, round_trip, .. } = timing;
@@ -169,19 +162,41 @@ impl Worker {
         Ok(Output { bytes, fields })
     }
 
-    /// Prepares, runs once and finishes: the path that timed calls take.
     pub(crate) fn call(&mut self, task: &Task, number: u32) -> Result<Output, Fault> {
+        Ok(self.perform(task, Batch::once(number))?.1)
+    }
+
+    /// Prepares, runs one batch and finishes: the path that timed calls take.
+    pub(crate) fn perform(&mut self, task: &Task, batch: Batch) -> Result<(Timing, Output), Fault> {
         let case = self.prepare(task)?;
-        let ran = self.run(&case, Batch::once(number));
+        let timing = self.run(&case, batch);
         // Also after a refusal, to free its buffers.
         let output = self.finish(case);
-        ran.and(output)
+        Ok((timing?, output?))
     }
 
     fn ask(&mut self, request: Request) -> Result<Fields, Fault> {
         self.process.send(request)?;
         self.process.receive()
     }
+}
+
+/// Runs a batch in each worker at once. They share one wall time: from the first one's start to the
+/// last one's end.
+pub(crate) fn run_together(
+    jobs: Vec<(&mut Worker, &Prepared)>,
+    batch: Batch,
+) -> Result<Timing, Fault> {
+    let started = Instant::now();
+    let begun = jobs.into_iter().map(|(it, case)| (it.begin_run(case, batch), it)).collect_vec();
+    // Every reply is read, even after a failure, or it would answer the next request.
+    let timings = begun.into_iter().map(|(at, worker)| worker.end_run(at?)).collect_vec();
+    let timings: Vec<_> = timings.into_iter().try_collect()?;
+    let (wall, usage) = (started.elapsed(), timings.iter().map(|timing| timing.usage).sum());
+    Ok(match timings[..] {
+        [alone] => alone,
+        _ => Timing { wall, round_trip: wall, usage, ..Timing::default() },
+    })
 }
 
 fn read_timing(mut reply: Fields, round_trip: Duration) -> Result<Timing, Refusal> {

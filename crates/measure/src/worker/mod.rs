@@ -6,6 +6,6 @@ mod process;
 mod watchdog;
 
 pub use client::Output;
-pub(crate) use client::{LAST_CALL, Prepared, Timing, Worker};
+pub(crate) use client::{LAST_CALL, Prepared, Timing, Worker, run_together};
 pub(crate) use launch::{Footprint, Launch};
 pub(crate) use process::Process;

@@ -164,10 +164,8 @@ fn drain(mut log: PipeReader) -> io::Result<Receiver<String>> {
             tail.drain(..tail.len().saturating_sub(QUOTED_LOG_BYTES));
         }
         // A word that is cut could be the end of a path, and no longer known for one.
-        let cut = tail
-            .iter()
-            .position(u8::is_ascii_whitespace)
-            .filter(|_| tail.len() == QUOTED_LOG_BYTES);
+        let is_full = tail.len() == QUOTED_LOG_BYTES;
+        let cut = tail.iter().position(u8::is_ascii_whitespace).filter(|_| is_full);
         sender.send(String::from_utf8_lossy(&tail[cut.unwrap_or(0)..]).into_owned())
     })?;
     Ok(receiver)

@@ -45,13 +45,8 @@ impl Work {
     fn new(root: &Path, worker: &Dir, is_cached: bool) -> io::Result<Self> {
         let source = root.join(worker.path());
         let sources = all_files(worker).iter().map(|file| root.join(file.path())).collect();
-        let work = Self {
-            source,
-            sources,
-            output: root.join("output"),
-            spare: root.join("spare"),
-            is_cached,
-        };
+        let (output, spare) = (root.join("output"), root.join("spare"));
+        let work = Self { source, sources, output, spare, is_cached };
         [&work.source, &work.output, &work.spare].into_iter().try_for_each(fs::create_dir)?;
         worker.extract(root)?;
         Ok(work)

@@ -27,19 +27,13 @@ pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     let built = cache::built(search, "dotnet", version, "Worker.dll", |work| {
         let mut build = dotnet.command([]);
         // Plain `dotnet build` would take the SDK that a `global.json` in the current folder pins.
-        build.args(sdk_program(version)).args([
-            "build",
-            "-c",
-            "Release",
-            "--disable-build-servers",
-        ]);
+        build.args(sdk_program(version));
+        build.args(["build", "-c", "Release", "--disable-build-servers"]);
         // Settings in the folders above the cache are not meant for the worker. Its own empty
         // `global.json` hides theirs.
         build.args(["-noAutoResponse", "-p:ImportDirectoryBuildProps=false"]);
-        build.args([
-            "-p:ImportDirectoryBuildTargets=false",
-            "-p:ImportDirectoryPackagesProps=false",
-        ]);
+        build.arg("-p:ImportDirectoryBuildTargets=false");
+        build.arg("-p:ImportDirectoryPackagesProps=false");
         build.arg(work.source.join("Worker.csproj")).arg("-o").arg(&work.output);
         // A first run of the SDK would report home, make a certificate and write to the home folder.
         build.envs(["DOTNET_CLI_HOME", "XDG_DATA_HOME", "TMPDIR"].map(|name| (name, &work.spare)));

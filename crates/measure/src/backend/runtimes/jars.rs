@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use results::last_part;
+
 use super::version::numbers;
 
 const SYSTEM_BOUNCY_CASTLE: &str = "/usr/share/java/bcprov.jar";
@@ -44,21 +46,17 @@ pub(super) fn bouncy_castle() -> Option<PathBuf> {
         _ => vec![entry],
     });
     let mut releases = entries(&env::home_dir().unwrap_or_default().join(MAVEN_BOUNCY_CASTLE));
-    releases.sort_by_key(|folder| numbers(&name(folder)));
+    releases.sort_by_key(|folder| numbers(&last_part(folder)));
     let fetched = (releases.into_iter().rev())
-        .map(|folder| folder.join(format!("bcprov-jdk18on-{}.jar", name(&folder))));
+        .map(|folder| folder.join(format!("bcprov-jdk18on-{}.jar", last_part(&folder))));
     let is_provider = |file: &PathBuf| {
-        name(file).starts_with("bcprov") && name(file).ends_with(".jar") && file.is_file()
+        last_part(file).starts_with("bcprov") && last_part(file).ends_with(".jar") && file.is_file()
     };
     listed.chain(fetched).chain([SYSTEM_BOUNCY_CASTLE.into()]).find(is_provider)
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
-}
-
-pub(super) fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().display().to_string()
 }
 
 #[cfg(test)]

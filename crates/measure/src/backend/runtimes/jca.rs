@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use itertools::Itertools;
+use results::last_part;
 
 use super::jars::{self, Jars};
 use super::java::{Java, class_path};
@@ -42,7 +43,7 @@ pub(super) fn launch_bouncy_castle(search: &Search, no_aes: bool) -> Result<Laun
     let search = with_command(search, &jars);
     let java = Java::find(&search)?;
     let worker = java.build(Some(&jars.files[0])).map_err(|reason| {
-        let jar = jars::name(&jars.files[0]);
+        let jar = last_part(&jars.files[0]);
         format!("{reason}; {jar} must be Bouncy Castle 1.80 or later, and `jca:FILE.jar` takes any")
     })?;
     let provider = flags(&search, jars.class.as_deref().unwrap_or(BOUNCY_CASTLE_PROVIDER));
@@ -54,7 +55,7 @@ pub(super) fn launch_bouncy_castle(search: &Search, no_aes: bool) -> Result<Laun
 
 fn check(backend: &str, jars: &Jars, no_aes: bool) -> Result<(), String> {
     match jars.files.iter().find(|file| !file.is_file()) {
-        Some(missing) => Err(format!("the jar {} was not found", jars::name(missing))),
+        Some(missing) => Err(format!("the jar {} was not found", last_part(missing))),
         None if no_aes => Err(format!("{backend} has no switch for the AES instructions")),
         None => Ok(()),
     }
@@ -78,7 +79,7 @@ fn provider_in(java: &Java, jars: &Jars, class_path: &OsString) -> Result<String
     let report =
         java.program.ask(command.arg(class_path).arg(PROVIDER_SEARCH).arg(&jars.files[0]))?;
     let said = |label| report.lines().filter_map(move |line| line.strip_prefix(label));
-    let jar = jars::name(&jars.files[0]);
+    let jar = last_part(&jars.files[0]);
     match (said("unreadable ").next(), &said("provider ").collect_vec()[..]) {
         (Some(cause), _) => Err(format!("{jar} is not a jar: {cause}")),
         (_, [class]) => Ok((*class).into()),

@@ -16,11 +16,16 @@ mod version;
 
 pub(super) use search::Search;
 
+use selection::BackendSpec;
+
 use crate::worker::Launch;
 
 /// How to start a runtime's worker, or one line on why it cannot be.
-pub(super) fn launch(name: &str, search: &Search, no_aes: bool) -> Result<Launch, String> {
+pub(super) fn launch(spec: &BackendSpec, search: &Search) -> Result<Launch, String> {
+    let name = spec.name.as_str();
     let launch = match name {
+        "python" if spec.plain_calls => python::launch_plain,
+        _ if spec.plain_calls => return Err(format!("{name} has no `+plain`; only python has")),
         "java" => java::launch,
         "bouncycastle" => jca::launch_bouncy_castle,
         "jca" => jca::launch_named,
@@ -31,13 +36,5 @@ pub(super) fn launch(name: &str, search: &Search, no_aes: bool) -> Result<Launch
         "node" => node::launch,
         _ => return Err(format!("the runtime {name} has no worker")),
     };
-    launch(search, no_aes)
-}
-
-/// As `launch`, for a worker that makes the calls that most programs make.
-pub(super) fn launch_plain(name: &str, search: &Search, no_aes: bool) -> Result<Launch, String> {
-    match name {
-        "python" => python::launch_plain(search, no_aes),
-        _ => Err(format!("{name} has no `+plain`; only python has")),
-    }
+    launch(search, spec.no_aes)
 }

@@ -65,12 +65,10 @@ fn refuses_bad_chains(
         algorithm.handshake_task(task.operation, &values.with("group", group))
     };
     let strange_root = handshake_of(&with_chain(FLAWED_CHAINS[0].0)).root.clone();
+    let untrusted = changed(task, |own| own.root = strange_root);
     let mut bad = vec![
         (changed(task, |own| forge_signature(&mut own.intermediate)), "a forged intermediate"),
-        (
-            changed(task, |own| own.root = strange_root),
-            "a chain from a root that it does not trust",
-        ),
+        (untrusted, "a chain from a root that it does not trust"),
     ];
     bad.extend(FLAWED_CHAINS.map(|(name, what)| (with_chain(name), what)));
     for (task, what) in bad {
