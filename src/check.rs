@@ -42,7 +42,7 @@ struct Row {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    args.output.check_for(&["check"], &args.files)?;
+    args.output.check(&["check"], &args.files)?;
     let files: Vec<_> = args.files.iter().map(|path| ResponseFile::read(path)).try_collect()?;
     stop_gently_on_signals()?;
     let specs = args.backends.specs();
@@ -104,13 +104,8 @@ impl Row {
     fn counts(&self) -> [Cell; 5] {
         let tone = if self.failures.is_empty() { Tone::Plain } else { Tone::Bad };
         let failed = Cell::from(self.failures.len()).toned(tone);
-        [
-            Cell::text(&self.backend),
-            Cell::text(&self.source),
-            self.passed.into(),
-            failed,
-            self.skips.len().into(),
-        ]
+        let [backend, source] = [&self.backend, &self.source].map(Cell::text);
+        [backend, source, self.passed.into(), failed, self.skips.len().into()]
     }
 }
 
@@ -129,20 +124,14 @@ fn document(rows: &[Row]) -> Document {
         row.counts().into_iter().chain([reason.into()])
     };
     let lines = |of: fn(&Row) -> Vec<String>| {
-        let located = |row: &Row| {
-            of(row)
-                .iter()
-                .map(|line| format!("{}, {}: {line}", row.backend, row.source))
-                .collect_vec()
-        };
-        Block::List(rows.iter().flat_map(located).collect())
+        let all = rows.iter().flat_map(|row| of(row).into_iter().map(move |line| (row, line)));
+        let located = all.map(|(row, line)| format!("{}, {}: {line}", row.backend, row.source));
+        Block::List(located.collect())
     };
     let total = |count: fn(&Row) -> usize| rows.iter().map(count).sum::<usize>();
     let (passed, failed) = (total(|row| row.passed), total(|row| row.failures.len()));
-    let summary = format!(
-        "In all: {passed} passed, {failed} failed, {} skipped.",
-        total(|row| row.skips.len())
-    );
+    let skipped = total(|row| row.skips.len());
+    let summary = format!("In all: {passed} passed, {failed} failed, {skipped} skipped.");
     let counts = Table::new(columns[..5].to_vec()).keyed(2).with_rows(rows.iter().map(Row::counts));
     Document {
         title: "cipherbench check".into(),

@@ -30,7 +30,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    args.output.check_for(&COMPARE_TABLES, &[args.before.clone(), args.after.clone()])?;
+    args.output.check(&COMPARE_TABLES, &[args.before.clone(), args.after.clone()])?;
     let (before, after) = (Results::read(&args.before)?, Results::read(&args.after)?);
     let comparison = Comparison::new(&before, &after, args.gate.fail_if_slower)
         .with_context(|| format!("cannot compare {:?} with {:?}", args.before, args.after))?;

@@ -29,15 +29,12 @@ pub(crate) struct Backends {
     #[arg(help = backend_help(), long_help = format!("{}\n\n{MORE_ON_BACKENDS}", backend_help()))]
     #[arg(long = "backend", value_name = "[LABEL=]NAME[+noaes][:WHAT]")]
     #[arg(value_parser = |text: &str| BackendSpec::parse_list(text).map(List))]
-    lists: Vec<List>,
+    lists: Vec<List<BackendSpec>>,
 }
-
-#[derive(Clone)]
-struct List(Vec<BackendSpec>);
 
 impl Backends {
     pub(crate) fn specs(&self) -> Vec<BackendSpec> {
-        self.lists.iter().flat_map(|list| list.0.clone()).collect()
+        List::joined(&self.lists)
     }
 }
 
@@ -64,25 +61,25 @@ pub(crate) fn parse_percent(text: &str) -> Result<f64> {
     Ok(percent.context("write a percentage of 0 or more with its sign, like 5%")? / 100.0)
 }
 
-/// One value of a flag that takes numbers with commas between them.
+/// One value of a flag that takes items with commas between them.
 #[derive(Clone)]
-pub(crate) struct Numbers<T>(Vec<T>);
+pub(crate) struct List<T>(Vec<T>);
 
-impl Numbers<u64> {
+impl List<u64> {
     pub(crate) fn sizes(text: &str) -> Result<Self> {
         split_list(text)?.into_iter().map(parse_size).try_collect().map(Self)
     }
 }
 
-impl Numbers<u32> {
+impl List<u32> {
     pub(crate) fn counts(text: &str) -> Result<Self> {
         Ok(Self(split_list(text)?.into_iter().map(|item| item.trim().parse()).try_collect()?))
     }
 }
 
-impl<T: Copy> Numbers<T> {
-    /// All the numbers of a flag that may be repeated.
+impl<T: Clone> List<T> {
+    /// All the items of a flag that may be repeated.
     pub(crate) fn joined(values: &[Self]) -> Vec<T> {
-        values.iter().flat_map(|value| value.0.iter().copied()).collect()
+        values.iter().flat_map(|value| value.0.clone()).collect()
     }
 }

@@ -39,7 +39,7 @@ enum What {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    args.output.check_for(&["list"], &[])?;
+    args.output.check(&["list"], &[])?;
     ensure!(
         matches!(args.what, What::Backends) || args.backends.specs().is_empty(),
         "--backend is only for `list backends`\n  \
@@ -88,21 +88,11 @@ fn backends(mut specs: Vec<BackendSpec>) -> Result<Document> {
         let details = [library.trim(), &found.provider, &found.runtime];
         let details: Vec<_> = details.into_iter().filter(|part| !part.is_empty()).collect();
         let (id, available) = (Cell::text(&found.label), Cell::from(reason.is_none()));
-        view.push([
-            id.clone(),
-            available.clone(),
-            reason.clone().unwrap_or(details.join(", ")).into(),
-        ]);
+        let what = reason.clone().unwrap_or(details.join(", "));
+        view.push([id.clone(), available.clone(), what.into()]);
         let results::Backend { version, library, provider, runtime, .. } = found;
-        data.push([
-            id,
-            available,
-            version.into(),
-            reason.into(),
-            library.into(),
-            provider.into(),
-            runtime.into(),
-        ]);
+        let texts = [version, reason.unwrap_or_default(), library, provider, runtime];
+        data.push([id, available].into_iter().chain(texts.map(Cell::text)));
     }
     let own =
         "`--backend library:FILE` adds a library of your own, and `exec:COMMAND` a worker.".into();

@@ -32,7 +32,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    args.output.check_for(&["modes"], args.image.as_slice())?;
+    args.output.check(&["modes"], args.image.as_slice())?;
     let picture = args.image.as_deref().map_or_else(|| Ok(Picture::generated()), Picture::read)?;
     if args.image.is_some() && !args.output.has_page() {
         exit::warn("only HTML shows the picture; add `-o modes.html`");

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use ::report::{Document, Format, PlotFormat, RESULT_TABLES, SpeedUnit, Terminal};
+use ::report::{Document, Format, PlotFormat, SpeedUnit, Terminal};
 use anyhow::{Context, Result, bail, ensure};
 use results::Results;
 use same_file::Handle;
@@ -53,12 +53,7 @@ pub(crate) struct Speeds {
 
 impl Output {
     /// Refuses, before any work is done, what would fail or do harm afterwards.
-    pub(crate) fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        self.check_for(&RESULT_TABLES, inputs)
-    }
-
-    /// As `check`, for a command whose document has other tables than a run's.
-    pub(crate) fn check_for(&self, tables: &[&str], inputs: &[PathBuf]) -> Result<()> {
+    pub(crate) fn check(&self, tables: &[&str], inputs: &[PathBuf]) -> Result<()> {
         if let Some(name) = self.table.as_deref().filter(|name| !tables.contains(name)) {
             let hint = catalogue::closest(name, tables.iter().copied())
                 .map_or_else(String::new, |name| format!("did you mean `{name}`? "));

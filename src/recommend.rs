@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use analysis::advice::{DiskAdvice, ProgramTrial, SshAdvice};
+use ::report::Document;
 use analysis::advice::{
-    Goal, KeyUsage, Mix, Need, PasswordAdvice, Rate, Recommendation, TlsAdvice, TlsNeed,
-    next_logins, open_cases,
+    DiskAdvice, Goal, KeyUsage, Mix, Need, PasswordAdvice, ProgramTrial, Rate, Recommendation,
+    SshAdvice, TlsAdvice, TlsNeed, next_logins, open_cases,
 };
 use anyhow::{Result, ensure};
 use catalogue::{Nonces, Policy, ProgramJob, Purpose, advice};
@@ -120,7 +120,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         "--target, --concurrency, --cores and --max-memory are only for `recommend password`"
     );
     let tls = args.tls.need(&need)?;
-    args.output.check_for(&["recommend"], args.from.as_slice())?;
+    args.output.check(&["recommend"], args.from.as_slice())?;
     match tls {
         Some(tls) => set_up_tls(args, &tls),
         None if need.is_for_passwords() => size_a_password_hash(args, &need),
@@ -140,46 +140,45 @@ fn find_the_fastest(args: &Args, need: &Need) -> Result<Exit> {
     let open =
         |results: &Results| parts.iter().flat_map(|part| open_cases(part, results)).collect();
     let measure = |all: Vec<_>| measuring.measure(&all, Question::of(&open), &args.output);
-    let Some(results) = args.figures(need.selections(), measure)? else { return Ok(Exit::Done) };
-    args.output.emit_run(&results, |results| {
-        ::report::of_advice(&advise(&parts, results), args.speeds.unit)
-    })?;
-    let parts = advise(&parts, &results);
-    // One kind of candidate may be all that the rules leave, but none may be lost to a lack of time.
+    args.answer(
+        args.figures(need.selections(), measure)?,
+        |results| ::report::of_advice(&advise(&parts, results), args.speeds.unit),
+        |results| refusal(&advise(&parts, results)),
+    )
+}
+
+/// One kind of candidate may be all that the rules leave, but none may be lost to a lack of time.
+fn refusal(parts: &[Recommendation]) -> Option<String> {
     let has_choice = parts.iter().any(|part| !part.ranked.is_empty());
     let cut_short = parts.iter().find(|part| !part.cut_rivals.is_empty());
-    let refused = cut_short.or(parts.first().filter(|_| !has_choice));
-    Ok(ending(refused.and_then(::report::advice_refusal), &results))
+    ::report::advice_refusal(cut_short.or(parts.first().filter(|_| !has_choice))?)
 }
 
 fn set_up_ssh(args: &Args, need: &Need) -> Result<Exit> {
-    let Some(results) = args.figures_of(need, &SshAdvice::trial(need))? else {
-        return Ok(Exit::Done);
-    };
-    args.output.emit_run(&results, |results| {
-        ::report::of_ssh_advice(&SshAdvice::new(need, results), args.speeds.unit)
-    })?;
-    Ok(ending(::report::ssh_refusal(&SshAdvice::new(need, &results)), &results))
+    args.answer(
+        args.figures_of(need, &SshAdvice::trial(need))?,
+        |results| ::report::of_ssh_advice(&SshAdvice::new(need, results), args.speeds.unit),
+        |results| ::report::ssh_refusal(&SshAdvice::new(need, results)),
+    )
 }
 
 fn set_up_a_disk(args: &Args, need: &Need) -> Result<Exit> {
-    let Some(results) = args.figures_of(need, &DiskAdvice::trial(need))? else {
-        return Ok(Exit::Done);
-    };
-    args.output.emit_run(&results, |results| {
-        ::report::of_disk_advice(&DiskAdvice::new(need, results), args.speeds.unit)
-    })?;
-    Ok(ending(::report::disk_refusal(&DiskAdvice::new(need, &results)), &results))
+    args.answer(
+        args.figures_of(need, &DiskAdvice::trial(need))?,
+        |results| ::report::of_disk_advice(&DiskAdvice::new(need, results), args.speeds.unit),
+        |results| ::report::disk_refusal(&DiskAdvice::new(need, results)),
+    )
 }
 
 fn set_up_tls(args: &Args, tls: &TlsNeed) -> Result<Exit> {
     // It has many cases, whose fastest batches serve where a quiet core is scarce.
     let measuring = args.measuring.waiting_at_most(PATIENCE / 3);
     let measure = |all: Vec<_>| measuring.measure(&all, Question::default(), &args.output);
-    let Some(results) = args.figures(tls.selections(), measure)? else { return Ok(Exit::Done) };
-    args.output
-        .emit_run(&results, |results| ::report::of_tls_advice(&TlsAdvice::new(tls, results)))?;
-    Ok(ending(::report::tls_refusal(&TlsAdvice::new(tls, &results)), &results))
+    args.answer(
+        args.figures(tls.selections(), measure)?,
+        |results| ::report::of_tls_advice(&TlsAdvice::new(tls, results)),
+        |results| ::report::tls_refusal(&TlsAdvice::new(tls, results)),
+    )
 }
 
 fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
@@ -196,11 +195,11 @@ fn size_a_password_hash(args: &Args, need: &Need) -> Result<Exit> {
         all.iter_mut().for_each(|selection| selection.jobs = vec![jobs]);
         args.measuring.time_logins(&all, &next, &args.output)
     };
-    let Some(results) = args.figures(need.selections(), measure)? else { return Ok(Exit::Done) };
-    args.output.emit_run(&results, |results| {
-        ::report::of_password_advice(&PasswordAdvice::new(need, goal, results))
-    })?;
-    Ok(ending(::report::password_refusal(&PasswordAdvice::new(need, goal, &results)), &results))
+    args.answer(
+        args.figures(need.selections(), measure)?,
+        |results| ::report::of_password_advice(&PasswordAdvice::new(need, goal, results)),
+        |results| ::report::password_refusal(&PasswordAdvice::new(need, goal, results)),
+    )
 }
 
 /// Workers inherit it, so a runtime picks the collector and compilers that it would on the server.
@@ -247,20 +246,28 @@ impl Args {
         selections: Vec<Selection>,
         measure: impl FnOnce(Vec<Selection>) -> Result<Option<Results>>,
     ) -> Result<Option<Results>> {
-        match (&self.from, selections) {
-            (Some(path), _) => Results::read(path).map(Some),
-            (None, none) if none.is_empty() => {
+        match &self.from {
+            Some(path) => Results::read(path).map(Some),
+            None if selections.is_empty() => {
                 Ok(Some(Results::new(host::describe(), Default::default())))
             }
-            (None, selections) => measure(selections),
+            None => measure(selections),
         }
     }
-}
 
-fn ending(refusal: Option<String>, results: &Results) -> Exit {
-    let Some(why) = refusal else { return measuring::ending(results) };
-    exit::tell(&format!("error: {why}"));
-    if measure::interrupted() { Exit::Interrupted } else { Exit::Fault }
+    /// Gives the advice, and fails if `refusal` says why there is no choice.
+    fn answer(
+        &self,
+        figures: Option<Results>,
+        describe: impl Fn(&Results) -> Document,
+        refusal: impl Fn(&Results) -> Option<String>,
+    ) -> Result<Exit> {
+        let Some(results) = figures else { return Ok(Exit::Done) };
+        self.output.emit_run(&results, describe)?;
+        let Some(why) = refusal(&results) else { return Ok(measuring::ending(&results)) };
+        exit::tell(&format!("error: {why}"));
+        Ok(if measure::interrupted() { Exit::Interrupted } else { Exit::Fault })
+    }
 }
 
 /// A parser for the rows of a catalogue table, which lists them in help and completions.

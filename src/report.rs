@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ::report::{HISTORY_TABLES, of_history, of_results};
+use ::report::{HISTORY_TABLES, RESULT_TABLES, of_history, of_results};
 use analysis::history::Order;
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -38,10 +38,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    match args.history {
-        Some(_) => args.output.check_for(&HISTORY_TABLES, &args.files)?,
-        None => args.output.check(&args.files)?,
-    }
+    let tables: &[&str] = if args.history.is_some() { &HISTORY_TABLES } else { &RESULT_TABLES };
+    args.output.check(tables, &args.files)?;
     let read = |path: &PathBuf| {
         let mut results = Results::read(path)?;
         if let Some(typed) = &args.baseline {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ::report::Shown;
+use ::report::{RESULT_TABLES, Shown};
 use analysis::compare::Comparison;
 use analysis::open;
 use anyhow::Result;
@@ -11,7 +11,7 @@ use results::{Data, Operation, Results, Scope};
 use selection::{ParameterChoice, Selection, parse_size};
 
 use crate::exit::Exit;
-use crate::flags::{Backends, Numbers, one_of};
+use crate::flags::{Backends, List, one_of};
 use crate::gate::Gate;
 use crate::measuring::{self, Measuring, Question};
 use crate::output::{Output, Speeds};
@@ -40,8 +40,8 @@ pub(crate) struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = one_of::<Operation>())]
     op: Vec<Operation>,
     /// Message sizes; KB is 1000 bytes, and KiB or K is 1024 [default: 64,1KiB,16KiB]
-    #[arg(long, allow_negative_numbers = true, value_parser = Numbers::sizes)]
-    size: Vec<Numbers<u64>>,
+    #[arg(long, allow_negative_numbers = true, value_parser = List::sizes)]
+    size: Vec<List<u64>>,
     /// What generated messages hold
     #[arg(long, default_value_t, ignore_case = true, value_parser = one_of::<Data>())]
     data: Data,
@@ -62,11 +62,11 @@ pub(crate) struct Args {
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = one_of::<Scope>())]
     scope: Vec<Scope>,
     /// Split one message over this many threads, where its mode allows
-    #[arg(long, value_name = "N", value_parser = Numbers::counts)]
-    threads: Vec<Numbers<u32>>,
+    #[arg(long, value_name = "N", value_parser = List::counts)]
+    threads: Vec<List<u32>>,
     /// Run this many processes at once, each on its own messages
-    #[arg(long, value_name = "N", value_parser = Numbers::counts)]
-    jobs: Vec<Numbers<u32>>,
+    #[arg(long, value_name = "N", value_parser = List::counts)]
+    jobs: Vec<List<u32>>,
     /// Costs of the password hashes that have this parameter [repeatable] [default: OWASP's minimums]
     ///
     /// argon2id has memory (a size) or memory_kib, iterations and lanes; scrypt has n, r and p; bcrypt
@@ -89,7 +89,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    args.output.check(&args.file)?;
+    args.output.check(&RESULT_TABLES, &args.file)?;
     let margin = args.gate.fail_if_slower;
     let open_cases = |results: &Results| match margin {
         Some(margin) => open::at_the_gate(results, margin),
@@ -138,14 +138,14 @@ impl Args {
         Selection {
             algorithms: crate::names::announced(&self.algorithms),
             operations: self.op.clone(),
-            sizes: Numbers::joined(&self.size),
+            sizes: List::joined(&self.size),
             data: self.data,
             files: self.file.clone(),
             aad_bytes: self.aad,
             chunk_bytes: self.chunk,
             scopes: self.scope.clone(),
-            threads: Numbers::joined(&self.threads),
-            jobs: Numbers::joined(&self.jobs),
+            threads: List::joined(&self.threads),
+            jobs: List::joined(&self.jobs),
             parameters: self.param.clone(),
             backends: self.backends.specs(),
             precedence: 0,

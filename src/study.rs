@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use ::report::{Block, Cell, Document, Section, Table};
+use ::report::{Block, Cell, Document, RESULT_TABLES, Section, Table};
 use anyhow::{Result, bail};
 use catalogue::{Algorithm, Headline};
 use include_dir::{Dir, include_dir};
@@ -15,7 +15,7 @@ use selection::{BackendSpec, Selection};
 use study_file::{StudyFile, cases_of};
 
 use crate::exit::{self, Exit};
-use crate::flags::{Backends, Numbers};
+use crate::flags::{Backends, List};
 use crate::measuring::{self, Measuring, Question};
 use crate::output::{Output, Speeds};
 
@@ -36,8 +36,8 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["size", "file", "lists", "Measuring"])]
     published: bool,
     /// Message sizes in place of the study's; public-key algorithms keep theirs
-    #[arg(long, allow_negative_numbers = true, value_parser = Numbers::sizes)]
-    size: Vec<Numbers<u64>>,
+    #[arg(long, allow_negative_numbers = true, value_parser = List::sizes)]
+    size: Vec<List<u64>>,
     /// A file of your own in place of the study's messages [repeatable]
     #[arg(long, conflicts_with = "size")]
     file: Vec<PathBuf>,
@@ -54,7 +54,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let StudyFile { study, parts, time } = find(&args.study)?;
     let files = parts.iter().flat_map(|(_, part)| &part.files).chain(&args.file);
-    args.output.check(&files.chain([&args.study]).unique().cloned().collect_vec())?;
+    let inputs = files.chain([&args.study]).unique().cloned().collect_vec();
+    args.output.check(&RESULT_TABLES, &inputs)?;
     let report_on =
         |results: &Results| ::report::of_results(std::slice::from_ref(results), args.speeds.unit);
     if args.published {
@@ -154,7 +155,7 @@ impl Args {
     fn overrule(&self, part: &mut Selection) {
         let has_messages = !self.size.is_empty() || !self.file.is_empty();
         if has_messages && algorithm(part).kind.headline() == Headline::Throughput {
-            (part.sizes, part.files) = (Numbers::joined(&self.size), self.file.clone());
+            (part.sizes, part.files) = (List::joined(&self.size), self.file.clone());
         }
         let backends = self.backends.specs();
         if !backends.is_empty() && !is_on_device(part) {

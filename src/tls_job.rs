@@ -31,13 +31,8 @@ pub(crate) struct TlsFlags {
 impl TlsFlags {
     /// `None` for any other purpose.
     pub(crate) fn need(&self, need: &Need) -> Result<Option<TlsNeed>> {
-        let Self { traffic, certificate, group, resumed } = *self;
-        let job = TlsJob {
-            traffic_bytes_per_second: traffic,
-            group,
-            certificate,
-            resumed_share: resumed,
-        };
+        let Self { traffic, certificate, group, resumed: resumed_share } = *self;
+        let job = TlsJob { traffic_bytes_per_second: traffic, group, certificate, resumed_share };
         let Some(tls) = TlsNeed::new(need, job) else {
             ensure!(traffic.is_none(), "--traffic is only for `recommend tls`; use --rate");
             ensure!(

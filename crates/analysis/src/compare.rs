@@ -211,12 +211,8 @@ fn match_rows(before: &Run, after: &Run) -> Vec<Match> {
         false => row.case.clone(),
     };
     let old: HashMap<Case, usize> = before.rows.iter().map(key).zip(0..).collect();
-    let new = after
-        .rows
-        .iter()
-        .zip(0..)
-        .map(|(row, at)| Match { before: old.get(&key(row)).copied(), after: Some(at) });
-    let mut matches = new.collect_vec();
+    let new = after.rows.iter().map(|row| old.get(&key(row)).copied()).zip(0..);
+    let mut matches = new.map(|(before, at)| Match { before, after: Some(at) }).collect_vec();
     let matched: HashSet<usize> = matches.iter().filter_map(|sides| sides.before).collect();
     let lost = (0..before.rows.len()).filter(|at| !matched.contains(at));
     matches.extend(lost.map(|at| Match { before: Some(at), after: None }));

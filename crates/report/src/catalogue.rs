@@ -8,12 +8,8 @@ use crate::text::listed;
 use crate::{Block, Cell, Document, Section, Shown, Table, Tone};
 
 pub fn of_catalogue(all: &[&Algorithm]) -> Document {
-    let families = all
-        .iter()
-        .copied()
-        .into_group_map_by(|row| family(row.kind))
-        .into_iter()
-        .sorted_by_key(|f| f.0);
+    let families = all.iter().copied().into_group_map_by(|row| family(row.kind));
+    let families = families.into_iter().sorted_by_key(|f| f.0);
     let mut sections = families.map(|((_, name), rows)| table(name, &rows)).collect_vec();
     let key = "Key, block and strength are in bits. Strength is against classical attacks, and for \
         a hash against collisions; it is empty where none is left or known. Quantum: whether it is \
@@ -58,19 +54,8 @@ fn table(heading: &str, rows: &[&Algorithm]) -> Section {
             Cell::size_if_any(row.output_bytes),
         ]
     };
-    let columns = [
-        "id",
-        "kind",
-        "key",
-        "block",
-        "rounds",
-        "strength",
-        "quantum",
-        "status",
-        "public key",
-        "output",
-    ];
-    let mut table = Table::new(columns).with_rows(rows.iter().map(row));
+    let columns = "id,kind,key,block,rounds,strength,quantum,status,public key,output";
+    let mut table = Table::new(columns.split(',')).with_rows(rows.iter().map(row));
     if rows.iter().all(|row| row.kind.has_key_pair()) {
         table = table.without("block");
     }
@@ -84,14 +69,8 @@ fn parameters(all: &[&Algorithm]) -> Section {
         for own in &row.parameters {
             let name =
                 Cell::text(&own.name).noted(if own.power_of_two { "(a power of 2)" } else { "" });
-            table.push([
-                Cell::text(&row.id),
-                name,
-                own.default.into(),
-                own.min.into(),
-                own.max.into(),
-                Cell::default(),
-            ]);
+            let [default, least, most] = [own.default, own.min, own.max].map(Cell::from);
+            table.push([Cell::text(&row.id), name, default, least, most, Cell::default()]);
         }
         for own in &row.word_parameters {
             let cells = [&row.id, &own.name, &own.words[0], "", "", &own.words[1..].join(", ")];
@@ -127,10 +106,8 @@ fn names(all: &[&Algorithm]) -> Section {
     table.rows.retain(|cells| !cells[2].text.is_empty());
     let more = "`cipherbench list algorithms PATTERN` gives every name, and where it is used.";
     let more = is_whole.then(|| Block::Note(more.into()));
-    Section::new(
-        "Other names",
-        [Block::Table(table.without_empty_columns())].into_iter().chain(more),
-    )
+    let table = Block::Table(table.without_empty_columns());
+    Section::new("Other names", [table].into_iter().chain(more))
 }
 
 fn origins(all: &[&Algorithm]) -> Section {
@@ -148,10 +125,9 @@ fn reasons(all: &[&Algorithm]) -> Section {
         let cited = source(rows[0]).map(|source| format!("[{source}]")).unwrap_or_default();
         [ids.into(), Cell::text(&rows[0].reason).noted(cited)]
     };
-    let rows = group_by(all.iter().copied(), |row| (row.reason.clone(), row.source.clone()))
-        .into_iter()
-        .map(row);
-    let table = Table::new(["algorithms", "reason and source"]).with_rows(rows);
+    let alike = group_by(all.iter().copied(), |row| (&row.reason, &row.source));
+    let table =
+        Table::new(["algorithms", "reason and source"]).with_rows(alike.into_iter().map(row));
     Section::new("Why each has its status", [Block::Table(table)])
 }
 

@@ -139,13 +139,11 @@ fn conclusion(comparison: &Comparison) -> Block {
 fn comparison_warnings(comparison: &Comparison) -> Vec<String> {
     let measured = |row: Option<&Row>| row.is_some_and(Row::is_measured);
     let unmatched = || comparison.unmatched().map(|it| (measured(it.before), measured(it.after)));
+    let on_neither_side = unmatched().filter(|&sides| sides == (false, false)).count();
     let counts = [
         (unmatched().filter(|sides| sides.0).count(), "Measured only before"),
         (unmatched().filter(|sides| sides.1).count(), "Measured only after"),
-        (
-            unmatched().filter(|&sides| sides == (false, false)).count(),
-            "Wrong or failed after, and not measured before",
-        ),
+        (on_neither_side, "Wrong or failed after, and not measured before"),
     ];
     let counts = counts.into_iter().filter(|(count, _)| *count > 0);
     let mut warnings =

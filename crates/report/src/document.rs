@@ -133,10 +133,6 @@ impl Block {
 }
 
 impl Document {
-    pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..Self::default() }
-    }
-
     /// The data table of this name, or else the first.
     pub fn table(&self, name: Option<&str>) -> Result<&Table> {
         let found = self.data.iter().find(|(own, _)| name.is_none_or(|name| name == *own));
@@ -196,7 +192,7 @@ impl Document {
             };
             sections = vec![Section::new(name, [block])];
         }
-        Ok(Self { sections, ..Self::new(&self.title) })
+        Ok(Self { title: self.title.clone(), sections, data: Vec::new() })
     }
 
     /// What the terminal shows unless details are asked for. No warning is ever left out.

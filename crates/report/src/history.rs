@@ -81,11 +81,8 @@ fn warnings(runs: &[Run]) -> Vec<String> {
     let more = more.map(|more| format!("Single runs have {}.", counted(more, "more warning")));
     let processors = (!runs.iter().map(|run| &run.results.machine.processor).all_equal())
         .then(|| "The processors differ, so a change may be one of machine.".into());
-    processors
-        .into_iter()
-        .chain(alike.into_iter().take(SCREENFUL / 2).map(warning))
-        .chain(more)
-        .collect()
+    let shown = alike.into_iter().take(SCREENFUL / 2).map(warning);
+    processors.into_iter().chain(shown).chain(more).collect()
 }
 
 fn summary(runs: &[Run], tracks: &[Track], changes: &[(&Step, Ratio)]) -> Vec<String> {

@@ -12,9 +12,6 @@ pub fn of_plan<'a>(
 ) -> Document {
     let table = of_cases("reason", cases.map(|(case, reason)| (case, [reason.into()])));
     let blocks = [Block::Table(table.clone().without_empty_columns()), Block::Paragraph(outlook)];
-    Document {
-        title: "cipherbench plan".into(),
-        sections: vec![Section::new("", blocks)],
-        data: vec![("cases", table)],
-    }
+    let sections = vec![Section::new("", blocks)];
+    Document { title: "cipherbench plan".into(), sections, data: vec![("cases", table)] }
 }

@@ -40,6 +40,11 @@ pub(crate) fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>, between: 
     parts.map(|part| part.as_ref().to_owned()).join(between)
 }
 
+/// The words around `text`, or nothing if that is empty.
+pub(crate) fn if_any(text: String, words: impl FnOnce(String) -> String) -> String {
+    if text.is_empty() { text } else { words(text) }
+}
+
 pub(crate) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -47,14 +52,8 @@ pub(crate) fn capitalised(text: &str) -> String {
 
 /// The text's letters and digits, fit for a file's name or a LaTeX label.
 pub(crate) fn slug(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words
-        .flat_map(|word| ["-", word])
-        .skip(1)
-        .flat_map(str::chars)
-        .take(100)
-        .collect::<String>()
-        .to_lowercase()
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+    joined(words, "-").to_lowercase().chars().take(100).collect()
 }
 
 /// Prose with each part between two backticks given to `code`, and the rest to `plain`.

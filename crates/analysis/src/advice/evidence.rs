@@ -52,20 +52,12 @@ pub enum Caveat {
 /// Also takes what has no figure off the shortlist.
 pub(super) fn gather<'a>(need: &Need, list: &mut Shortlist, results: &'a Results) -> Evidence<'a> {
     let mut caveats = Vec::new();
-    let rows = results.cases.iter().filter(|row| {
+    let rows = sound_rows(results).filter(|row| {
         let algorithm = list.kept.iter().find(|algorithm| algorithm.id == row.case.algorithm);
-        algorithm
-            .is_some_and(|algorithm| need.work(algorithm).iter().any(|w| w.0 == row.case.operation))
+        algorithm.is_some_and(|own| need.work(own).iter().any(|w| w.0 == row.case.operation))
             && is_wanted(&need.backends, results, &row.case.backend)
     });
-    let pair = |row: &Record| (row.case.algorithm.clone(), row.case.backend.clone());
-    // In any operation: a library that accepts forged tags is not one to encrypt with either.
-    let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
-    let faulty: HashSet<_> = faulty.map(pair).collect();
-    let is_sound = |row: &&Record| {
-        (row.measurement().is_some() || row.outcome.is_cut()) && !faulty.contains(&pair(row))
-    };
-    let mut rows = plainest(need, rows.filter(is_sound).collect(), &mut caveats);
+    let mut rows = plainest(need, rows.collect(), &mut caveats);
     let mix = nearest_mix(need, &rows, &mut caveats);
     let cut = take_out_cut(&mut rows, &mix);
 
@@ -95,6 +87,17 @@ pub(super) fn gather<'a>(need: &Need, list: &mut Shortlist, results: &'a Results
     }
     let operations = operations.into_iter().unique().collect();
     Evidence { entrants, cut, mix, operations, caveats }
+}
+
+/// The measured and the cut ones, of each algorithm on the backends that were never wrong in it. Any
+/// operation counts: a library that accepts forged tags is not one to encrypt with either.
+pub(super) fn sound_rows<'a>(results: &'a Results) -> impl Iterator<Item = &'a Record> + Clone {
+    let pair = |row: &'a Record| (&row.case.algorithm, &row.case.backend);
+    let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
+    let faulty: HashSet<_> = faulty.map(pair).collect();
+    let rows =
+        results.cases.iter().filter(|row| row.measurement().is_some() || row.outcome.is_cut());
+    rows.filter(move |row| !faulty.contains(&pair(row)))
 }
 
 /// Returns the cut cases of the mix's sizes. The rest of their candidates' rows go too, or a cut in

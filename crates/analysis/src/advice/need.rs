@@ -179,6 +179,12 @@ impl Need {
 }
 
 impl Shortlist {
+    /// Those that qualified, but have no figure.
+    pub fn unmeasured(&self) -> impl Iterator<Item = &'static Algorithm> {
+        let own = self.removed.iter().filter(|(why, _)| matches!(why, Condition::Measured { .. }));
+        own.flat_map(|(_, rows)| rows).copied()
+    }
+
     pub(super) fn require(&mut self, condition: Condition, holds: impl Fn(&Algorithm) -> bool) {
         let removed = self.kept.extract_if(.., |row| !holds(row)).collect_vec();
         if !removed.is_empty() {

@@ -9,7 +9,7 @@ use results::{Basis, Case, Results, Verdict};
 use super::drawback::{Drawback, Tier};
 use super::evidence::{self, Evidence};
 use super::load::Rate;
-use super::need::{Condition, Need, Shortlist};
+use super::need::{Need, Shortlist};
 use super::ranking::{self, Candidate};
 use super::software_aes::runs_in_software;
 
@@ -88,12 +88,7 @@ impl<'a> Recommendation<'a> {
                 || (rival.status == choice.algorithm.status && was_tried(rival))
                 || (instead.contains(&rival.id) && self.is_software_aes())
         };
-        let unmeasured = self
-            .shortlist
-            .removed
-            .iter()
-            .filter(|(why, _)| matches!(why, Condition::Measured { .. }));
-        let rivals = unmeasured.flat_map(|(_, rows)| rows).copied().filter(may_be_better);
+        let rivals = self.shortlist.unmeasured().filter(may_be_better);
         rivals.filter(|rival| self.need.stated_drawback(rival).is_none()).collect()
     }
 
@@ -111,10 +106,8 @@ impl<'a> Recommendation<'a> {
 /// nor surely its equal, and of the choice if there are any.
 pub fn open_cases(need: &Need, results: &Results) -> Vec<usize> {
     let Recommendation { ranked, .. } = Recommendation::new(need, results);
-    let open = ranked
-        .iter()
-        .filter(|row| row.ratio.verdict == Verdict::Inconclusive && row.competes_with(&ranked[0]))
-        .collect_vec();
+    let undecided = ranked.iter().filter(|row| row.ratio.verdict == Verdict::Inconclusive);
+    let open = undecided.filter(|row| row.competes_with(&ranked[0])).collect_vec();
     let choice = ranked.first().filter(|_| !open.is_empty());
     let open: HashSet<_> =
         open.into_iter().chain(choice).flat_map(|row| row.workload.cases()).collect();

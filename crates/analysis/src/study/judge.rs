@@ -164,11 +164,8 @@ impl Judge<'_> {
             let has_all = self.leads(requirement, 1).count() == requirement.pairs.len();
             (has_all || (stands && !self.is_published)).then_some((at, verdict, Some(lead)))
         };
-        let (at, verdict, lead) = decided().filter(|_| requirement.is_testable).unwrap_or((
-            0,
-            Verdict::NotTestable,
-            None,
-        ));
+        let decided = decided().filter(|_| requirement.is_testable);
+        let (at, verdict, lead) = decided.unwrap_or((0, Verdict::NotTestable, None));
         let [ours, theirs] = <[_; 2]>::from(requirement.pairs[at])
             .map(|side| side.iter().copied().cloned().collect());
         Comparison { verdict, ours, theirs, lead }
@@ -194,12 +191,7 @@ impl Judge<'_> {
         let interval = leads.iter().try_fold((0.0_f64, 0.0_f64), |(low, high), lead| {
             lead.interval.map(|own| (low.max(own.0), high.max(own.1)))
         });
-        Some((
-            places[best],
-            Estimate {
-                value: leads[best].value,
-                interval: interval.filter(|_| !self.is_published),
-            },
-        ))
+        let interval = interval.filter(|_| !self.is_published);
+        Some((places[best], Estimate { value: leads[best].value, interval }))
     }
 }

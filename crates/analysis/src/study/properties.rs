@@ -54,10 +54,8 @@ pub(super) fn of_cores<'a>(entries: &[&Entry], expected: bool, run: &Run) -> Fin
     let verdicts = all.iter().map(one).collect_vec();
     let read = all.iter().filter_map(|cores| Some((one(cores), (*cores)?.value)));
     let is_published = entries.iter().all(|entry| entry.row.is_none());
-    Finding {
-        verdict: Verdict::of_all(&verdicts, is_published),
-        evidence: Evidence::Cores(read.collect()),
-    }
+    let verdict = Verdict::of_all(&verdicts, is_published);
+    Finding { verdict, evidence: Evidence::Cores(read.collect()) }
 }
 
 /// CPU time over elapsed time.

@@ -61,10 +61,8 @@ impl<'a> Source<'a> {
         let has_steps =
             first.iter().filter_map(|row| row.record.measurement()).any(Measurement::has_steps);
         if has_steps && tried.iter().all(|own| own.name != CIPHER_ALONE) {
-            sources.insert(
-                2,
-                measured(CIPHER_ALONE, first.into_iter().map(Entry::cipher_alone).collect()),
-            );
+            let entries = first.into_iter().map(Entry::cipher_alone).collect();
+            sources.insert(2, measured(CIPHER_ALONE, entries));
         }
         sources
     }

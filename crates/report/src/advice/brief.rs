@@ -2,7 +2,7 @@
 
 use analysis::advice::Need;
 
-use crate::text::{joined, listed};
+use crate::text::{if_any, joined, listed};
 use crate::{Block, DEBUG_BUILD, Document, Format, Section, Shown, Terminal};
 
 const SCREEN_LINES: usize = 30;
@@ -55,10 +55,8 @@ impl Brief {
 
     fn sections_with(&self, shown: CodeShown) -> Vec<Section> {
         let most = if matches!(shown, CodeShown::WithoutImports) { 1 } else { MOST_RUNNERS_UP };
-        let next = match listed(self.runners_up.iter().take(most), most) {
-            none if none.is_empty() => none,
-            next => format!("{}: {next}.", self.runners_up_are),
-        };
+        let next = listed(self.runners_up.iter().take(most), most);
+        let next = if_any(next, |names| format!("{}: {names}.", self.runners_up_are));
         let (code, pointer) = self.code_and_pointer(shown);
         let ending = Block::Note(joined([&next, pointer], " "));
         let choice = Section::new(&self.heading, [list(&self.reasons)].into_iter().chain(code));
@@ -80,6 +78,12 @@ impl Brief {
             _ => (tight(text), MORE),
         }
     }
+}
+
+/// The choice as pages give it. Empty reasons are left out.
+pub(super) fn in_full(heading: &str, reasons: Vec<String>, warnings: Vec<String>) -> Section {
+    let warnings = warnings.into_iter().map(Block::Warning);
+    Section::new(heading, [list(&reasons)].into_iter().chain(warnings)).on_pages()
 }
 
 /// That a standard's policy vouches for no library.

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use results::units::size;
 use results::{Operation, Verdict};
 
-use super::exclusions;
 use super::sources::cited;
-use crate::run::{machine, marks};
+use super::{exclusions, grounds};
+use crate::run::marks;
 use crate::text::{counted, joined, listed};
 use crate::{Cell, Unit};
 
@@ -43,31 +43,22 @@ fn named(advice: &Recommendation, candidate: &Candidate) -> String {
 }
 
 pub(super) fn reasons(advice: &Recommendation, choice: &Candidate) -> Vec<String> {
-    let backend = advice.results.backends.iter().find(|backend| backend.label == choice.backend);
-    let library = backend.map(machine::version).filter(|version| !version.is_empty());
-    let algorithm = choice.algorithm;
+    let (algorithm, speeds) = (choice.algorithm, joined(speeds(advice, choice), ", or "));
+    let figure = format!("{}: {speeds} on one core.", work(advice));
     let mut reasons = vec![
         why_first(advice),
-        format!(
-            "{}: {} on one core. {}",
-            work(advice),
-            joined(speeds(advice, choice), ", or "),
-            marks::interference(choice.ratio.basis)
-        )
-        .trim_end()
-        .into(),
+        joined([&figure, marks::interference(choice.ratio.basis)], " "),
         load(advice, choice).unwrap_or_default(),
         cited(&algorithm.reason, algorithm.source.as_deref()),
         own_drawback(choice).unwrap_or_default(),
         faster_aside(advice, choice).unwrap_or_default(),
         exclusions::software_aes(advice).filter(|_| !advice.is_software_aes()).unwrap_or_default(),
         exclusions::unmeasured_equals(advice).unwrap_or_default(),
-        library.map(|version| format!("Library: {version}.")).unwrap_or_default(),
+        grounds::library(advice.results, &choice.backend),
     ];
     reasons.extend(advice.need.purpose.notes.clone());
     reasons
         .extend(advice.need.policies.iter().flat_map(|policy| policy.notes_on(algorithm)).cloned());
-    reasons.retain(|reason| !reason.is_empty());
     reasons
 }
 
@@ -94,11 +85,8 @@ pub(super) fn reasons_in_brief(advice: &Recommendation, choice: &Candidate) -> V
 pub(super) fn runners_up(advice: &Recommendation) -> Vec<String> {
     let (choice, others) = advice.ranked.split_first().expect("there is a choice");
     let entry = |other: &Candidate| {
-        let library = if other.backend == choice.backend {
-            String::new()
-        } else {
-            format!(" on {}", other.backend)
-        };
+        let is_same = other.backend == choice.backend;
+        let library = if is_same { String::new() } else { format!(" on {}", other.backend) };
         let speed =
             if other.is_tied() { "a tie".into() } else { Unit::Ratio.show(other.ratio.value) };
         format!("{}{library} ({speed})", short_name(advice, other))
@@ -146,10 +134,8 @@ fn in_words(drawback: Drawback) -> &'static str {
 }
 
 fn own_drawback(choice: &Candidate) -> Option<String> {
-    Some(format!(
-        "Nothing better qualifies and was measured, though {}.",
-        in_words(choice.drawback?)
-    ))
+    let drawback = in_words(choice.drawback?);
+    Some(format!("Nothing better qualifies and was measured, though {drawback}."))
 }
 
 /// The fastest of those that were passed over for safety.
@@ -172,17 +158,12 @@ fn faster_aside(advice: &Recommendation, choice: &Candidate) -> Option<String> {
 /// What the figures are of.
 fn work(advice: &Recommendation) -> String {
     let (purpose, operations) = (advice.need.purpose, &advice.evidence.operations);
-    match (purpose.bytes, operations.len()) {
-        (None, _) => match advice.need.operation {
-            Some(operation) => format!("For `{operation}` alone"),
-            None => format!("For {}", purpose.about),
-        },
-        (_, 1) => format!("To {} {}", verb(operations[0]), mix(&advice.evidence.mix)),
-        _ => format!(
-            "To {} {}, in equal parts",
-            listed(operations.iter().copied().map(verb), 4),
-            mix(&advice.evidence.mix)
-        ),
+    let (verbs, mix) = (listed(operations.iter().copied().map(verb), 4), mix(&advice.evidence.mix));
+    match (purpose.bytes, advice.need.operation) {
+        (None, Some(operation)) => format!("For `{operation}` alone"),
+        (None, None) => format!("For {}", purpose.about),
+        _ if operations.len() == 1 => format!("To {verbs} {mix}"),
+        _ => format!("To {verbs} {mix}, in equal parts"),
     }
 }
 

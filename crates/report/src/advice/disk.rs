@@ -7,7 +7,7 @@ use itertools::Itertools;
 use results::units::size;
 use results::{Estimate, Verdict};
 
-use super::brief::Brief;
+use super::brief::{self, Brief};
 use super::choice::rate;
 use super::{exclusions, grounds, tables, usage};
 use crate::run::marks;
@@ -22,17 +22,14 @@ pub fn of_disk_advice(advice: &DiskAdvice, unit: SpeedUnit) -> Document {
     let choice = advice.ciphers.first().copied();
     if let Some(choice) = choice {
         let name = advice.need.purpose.name_of(choice);
-        let heading = format!("Use {name} with a {}-bit key", key_bits(choice));
         let brief = Brief {
-            heading: heading.clone(),
+            heading: format!("Use {name} with a {}-bit key", key_bits(choice)),
             reasons: reasons(advice, choice),
             rules: usage::in_brief(advice.need, choice),
             ..Brief::default()
         };
-        let reasons = [Block::List(brief.reasons.clone())];
-        let warnings = warnings(advice, choice).into_iter().map(Block::Warning);
         sections.extend(brief.sections());
-        sections.push(Section::new(heading, reasons.into_iter().chain(warnings)).on_pages());
+        sections.push(brief::in_full(&brief.heading, brief.reasons, warnings(advice, choice)));
         sections.extend(advice.speeds.as_ref().map(|own| speeds(advice, own, unit)));
         sections.push(usage::rules(advice.need, choice).on_pages());
         sections.push(usage::sources_of([(advice.need, choice)]));
@@ -134,28 +131,24 @@ fn speeds(advice: &DiskAdvice, speeds: &DiskSpeeds, unit: SpeedUnit) -> Section 
         [advice.need.purpose.name_of(cipher).into(), key_bits(cipher).into(), speed]
     };
     let table = Table::new(["cipher", "key bits", "speed"]).keyed(2);
-    let table = [Block::Table(table.with_rows(advice.ciphers.iter().map(row)))];
+    let table = table.with_rows(advice.ciphers.iter().map(row));
     let sizes = listed(speeds.mix.sizes().map(size), 6);
-    let section = match speeds.is_kernel {
-        true => Section::keyed(
-            "The kernel's speeds",
-            table,
-            format!(
-                "From `cryptsetup benchmark`: one core, in memory, on {sizes} at a time. A disk's \
-                 sectors are smaller, and so slower."
-            ),
+    let heading = match speeds.is_kernel {
+        true => "The kernel's speeds".into(),
+        false => format!("Speeds of a stand-in: {}", speeds.backend.label),
+    };
+    let key = match speeds.is_kernel {
+        true => format!(
+            "From `cryptsetup benchmark`: one core, in memory, on {sizes} at a time. A disk's \
+             sectors are smaller, and so slower."
         ),
-        false => Section::keyed(
-            format!("Speeds of a stand-in: {}", speeds.backend.label),
-            table,
-            format!(
-                "dm-crypt runs the kernel's code and never this library, so your disk's speeds \
-                 will differ. They are for one core and {sizes}. {}",
-                marks::interference(speeds.basis())
-            ),
+        false => format!(
+            "dm-crypt runs the kernel's code and never this library, so your disk's speeds will \
+             differ. They are for one core and {sizes}. {}",
+            marks::interference(speeds.basis())
         ),
     };
-    section.view_of("recommend")
+    Section::keyed(heading, [Block::Table(table)], key).view_of("recommend")
 }
 
 fn command(advice: &DiskAdvice, choice: &'static Algorithm) -> Section {

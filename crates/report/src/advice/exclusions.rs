@@ -10,7 +10,7 @@ use selection::BackendSpec;
 use super::sources::cited;
 use super::usage::bound;
 use crate::run::facets;
-use crate::text::{capitalised, joined, listed};
+use crate::text::{capitalised, if_any, joined, listed};
 use crate::{Block, Cell, Section, Table};
 
 /// Why there is no choice, if there is none.
@@ -74,19 +74,14 @@ pub(super) fn left_out(advice: &Recommendation) -> Section {
 /// A warning for each algorithm that is in only by `--allow`.
 pub(super) fn admitted(shortlist: &Shortlist) -> impl Iterator<Item = String> {
     shortlist.admitted.iter().map(|(unmet, row)| {
-        format!(
-            "{} is admitted by --allow. Otherwise it is left out: {}. {}",
-            row.id,
-            reason(unmet, ""),
-            row.reason
-        )
+        let (id, why) = (&row.id, reason(unmet, ""));
+        format!("{id} is admitted by --allow. Otherwise it is left out: {why}. {}", row.reason)
     })
 }
 
 pub(super) fn software_aes(advice: &Recommendation) -> Option<String> {
-    advice
-        .turns_on_software_aes()
-        .then(|| catalogue::advice().without_aes_instructions.text.clone())
+    let caution = &catalogue::advice().without_aes_instructions;
+    advice.turns_on_software_aes().then(|| caution.text.clone())
 }
 
 /// The choice is only the best of what could be measured. This warns of better ones.
@@ -97,19 +92,12 @@ pub(super) fn unmeasured_rivals(advice: &Recommendation) -> Option<String> {
     let is_preferred = |row: &Algorithm| is_software_aes && caution.instead.contains(&row.id);
     let mut rivals = advice.unmeasured_rivals();
     rivals.retain(|row| row.status < status || is_preferred(row));
-    let (preferred, others): (Vec<&Algorithm>, Vec<_>) =
-        rivals.iter().copied().partition(|row| is_preferred(row));
+    let preferred = rivals.iter().find(|row| is_preferred(row)).map(|row| &row.id);
+    let others = listed(rivals.iter().filter(|row| !is_preferred(row)).map(|row| &row.id), 4);
     let sentences = [
         is_software_aes.then(|| caution.text.clone()),
-        preferred
-            .first()
-            .map(|row| format!("Prefer {}, which could not be measured here.", row.id)),
-        (!others.is_empty()).then(|| {
-            format!(
-                "Rated higher, but not measured: {}.",
-                listed(others.iter().map(|row| &row.id), 4)
-            )
-        }),
+        preferred.map(|id| format!("Prefer {id}, which could not be measured here.")),
+        (!others.is_empty()).then(|| format!("Rated higher, but not measured: {others}.")),
         (!rivals.is_empty())
             .then(|| "`cipherbench list backends` shows other libraries to try.".into()),
     ];
@@ -200,8 +188,6 @@ fn wanted_where(advice: &Recommendation, unmet: &Condition) -> String {
 }
 
 pub(super) fn on_backends(need: &Need) -> String {
-    match need.backends.iter().map(BackendSpec::short_label).join(" or ") {
-        none if none.is_empty() => none,
-        labels => format!(" on {labels}"),
-    }
+    let labels = need.backends.iter().map(BackendSpec::short_label).join(" or ");
+    if_any(labels, |labels| format!(" on {labels}"))
 }

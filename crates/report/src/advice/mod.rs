@@ -35,10 +35,9 @@ pub fn of_advice(parts: &[Recommendation], unit: SpeedUnit) -> Document {
     let mut sections = Vec::new();
     for advice in parts {
         if let Some(choice) = advice.ranked.first() {
-            let reasons = [Block::List(choice::reasons(advice, choice))];
-            let warnings = warnings(advice).into_iter().map(Block::Warning);
+            let reasons = choice::reasons(advice, choice);
             let whole = [
-                Section::new(choice::heading(advice, choice), reasons.into_iter().chain(warnings)),
+                brief::in_full(&choice::heading(advice, choice), reasons, warnings(advice)),
                 usage::in_code(advice, choice),
                 usage::rules(advice.need, choice.algorithm),
                 tables::every_candidate(advice, unit).view_of("recommend"),

@@ -4,13 +4,11 @@ use analysis::Run;
 use analysis::advice::{Condition, Goal, Limits, PasswordAdvice, Remedy, Setting};
 use catalogue::Algorithm;
 use itertools::Itertools;
-use results::Backend;
 use results::units::size;
 
 use super::brief::{self, Brief};
 use super::sources::cited;
 use super::{code, exclusions, grounds, tables, usage};
-use crate::run::machine;
 use crate::text::{counted, joined, listed};
 use crate::{Block, Cell, Document, Section, Table, Unit};
 
@@ -25,7 +23,8 @@ pub fn of_password_advice(advice: &PasswordAdvice) -> Document {
     let warnings = vec![refusal, grounds::warnings(&runs)];
     let mut sections = Vec::new();
     if let Some((choice, others)) = advice.ranked.split_first() {
-        let runners_up = others.iter().map(|other| runner_up(advice, other)).collect();
+        let runner_up = |other| format!("{}: {}", name(other), standing(advice, other));
+        let runners_up = others.iter().map(runner_up).collect();
         let limits = others.iter().filter_map(|other| length_limit(other.algorithm)).unique();
         let whole = [
             the_choice(advice, choice),
@@ -88,27 +87,21 @@ fn cure(remedy: &Remedy) -> String {
 
 fn the_choice(advice: &PasswordAdvice, choice: &Setting) -> Section {
     let algorithm = choice.algorithm;
-    let library = backend(advice, choice).map(machine::version).filter(|text| !text.is_empty());
-    let facts = [
-        Some(login_time(advice, choice)),
-        Some(load(advice, choice)),
-        (choice.fits() && choice.share_of_time() < WELL_UNDER)
-            .then(|| "No stronger settings were found to fit.".into()),
-        Some(cited(&algorithm.reason, algorithm.source.as_deref())),
-        length_limit(algorithm),
-        library.map(|version| format!("Library: {version}.")),
-        Some(
-            "These settings belong to this machine. Ask again on the one that serves the logins, \
-             and when its hardware or library changes."
-                .into(),
-        ),
+    let is_well_under = choice.fits() && choice.share_of_time() < WELL_UNDER;
+    let mut facts = vec![
+        login_time(advice, choice),
+        load(advice, choice),
+        if is_well_under { "No stronger settings were found to fit." } else { "" }.into(),
+        cited(&algorithm.reason, algorithm.source.as_deref()),
+        length_limit(algorithm).unwrap_or_default(),
+        grounds::library(advice.results, &choice.case.backend),
+        "These settings belong to this machine. Ask again on the one that serves the logins, and \
+         when its hardware or library changes."
+            .into(),
     ];
-    let notes = advice.need.policies.iter().map(|policy| policy.note.clone());
-    let facts = Block::List(facts.into_iter().flatten().chain(notes).collect());
-    let warnings = exclusions::admitted(&advice.shortlist)
-        .chain(unmeasured_rivals(advice, choice))
-        .map(Block::Warning);
-    Section::new(heading(choice), [facts].into_iter().chain(warnings))
+    facts.extend(advice.need.policies.iter().map(|policy| policy.note.clone()));
+    let warnings = exclusions::admitted(&advice.shortlist).chain(unmeasured_rivals(advice, choice));
+    brief::in_full(&heading(choice), facts, warnings.collect())
 }
 
 fn heading(choice: &Setting) -> String {
@@ -161,10 +154,6 @@ fn in_brief(advice: &PasswordAdvice, choice: &Setting, others: &[Setting]) -> Br
 
 fn name(setting: &Setting) -> String {
     format!("{} on {}", setting.algorithm.id, setting.case.backend)
-}
-
-fn backend<'a>(advice: &PasswordAdvice<'a>, setting: &Setting) -> Option<&'a Backend> {
-    advice.results.backends.iter().find(|backend| backend.label == setting.case.backend)
 }
 
 fn time(ns: f64) -> String {
@@ -247,11 +236,8 @@ fn length_limit(algorithm: &Algorithm) -> Option<String> {
 
 /// Those that are preferred to the choice, but that have no figure.
 fn unmeasured_rivals(advice: &PasswordAdvice, choice: &Setting) -> Option<String> {
-    let preferred = advice.preferred_to(choice);
-    let removed = advice.shortlist.removed.iter();
-    let unmeasured = removed.filter(|(why, _)| matches!(why, Condition::Measured { .. }));
-    let unmeasured = unmeasured.flat_map(|(_, rows)| rows).map(|row| &row.id).collect_vec();
-    let rivals = listed(preferred.map(|row| &row.id).filter(|id| unmeasured.contains(id)), 4);
+    let is_unmeasured = |id: &&String| advice.shortlist.unmeasured().any(|row| row.id == **id);
+    let rivals = listed(advice.preferred_to(choice).map(|row| &row.id).filter(is_unmeasured), 4);
     (!rivals.is_empty()).then(|| format!("Better, but not measured here: {rivals}."))
 }
 
@@ -275,20 +261,10 @@ fn excess(advice: &PasswordAdvice, setting: &Setting) -> String {
     slow.into_iter().chain(large).join(", and ")
 }
 
-fn runner_up(advice: &PasswordAdvice, setting: &Setting) -> String {
-    format!("{}: {}", name(setting), standing(advice, setting))
-}
-
 fn standing(advice: &PasswordAdvice, setting: &Setting) -> String {
-    let parameters = &setting.case.parameters;
+    let (parameters, time) = (&setting.case.parameters, time(setting.time().value));
     match (setting.fits(), setting.is_minimum()) {
-        (true, _) => {
-            format!(
-                "{parameters} takes {}, and holds {}.",
-                time(setting.time().value),
-                memory(setting)
-            )
-        }
+        (true, _) => format!("{parameters} takes {time}, and holds {}.", memory(setting)),
         (_, true) => format!("even the minimum, {parameters}, would {}.", excess(advice, setting)),
         _ => format!("{parameters} would {}.", excess(advice, setting)),
     }

@@ -4,14 +4,14 @@ use analysis::Run;
 use analysis::advice::{Candidate, PostQuantum, SshAdvice};
 use catalogue::Algorithm;
 use itertools::Itertools;
-use results::{Ratio, Verdict};
+use results::Verdict;
 
-use super::brief::Brief;
+use super::brief::{self, Brief};
 use super::choice::{protocol_name, rate, rates};
 use super::sources::{self, cited};
 use super::{exclusions, grounds, tables, usage};
 use crate::run::marks;
-use crate::text::{capitalised, joined, listed};
+use crate::text::{capitalised, if_any, joined, listed};
 use crate::{Block, Cell, Document, Section, SpeedUnit, Table, Unit};
 
 pub fn of_ssh_advice(advice: &SshAdvice, unit: SpeedUnit) -> Document {
@@ -19,22 +19,22 @@ pub fn of_ssh_advice(advice: &SshAdvice, unit: SpeedUnit) -> Document {
     let runs = Run::all(std::slice::from_ref(ranking.results));
     let mut sections = vec![grounds::warnings(&runs), exclusions::no_choice(ssh_refusal(advice))];
     if let Some(choice) = ranking.ranked.first() {
-        let reasons = [Block::List(reasons(advice, choice))];
-        let warnings = warnings(advice).into_iter().map(Block::Warning);
         let name = match advice.chosen_for_safety() {
             Some(cipher) => ranking.need.purpose.name_of(cipher).into(),
             None => protocol_name(ranking, choice),
         };
+        // An unranked choice leaves every ranked cipher a runner-up.
+        let others = advice.in_order().skip(usize::from(advice.chosen_for_safety().is_none()));
         let brief = Brief {
             heading: format!("Use {name}"),
-            reasons: self::reasons(advice, choice),
+            reasons: reasons(advice, choice),
             rules: usage::in_brief(ranking.need, choice.algorithm),
-            runners_up: advice.in_order().skip(1).map(|row| short_name(advice, row)).collect(),
+            runners_up: others.map(|row| short_name(advice, row)).collect(),
             runners_up_are: "Next in order",
             ..Brief::default()
         };
         let whole = [
-            Section::new(&brief.heading, reasons.into_iter().chain(warnings)),
+            brief::in_full(&brief.heading, brief.reasons.clone(), warnings(advice)),
             candidates(advice, unit).view_of("recommend"),
             usage::rules(ranking.need, choice.algorithm),
             exclusions::left_out(ranking),
@@ -76,7 +76,6 @@ fn reasons(advice: &SshAdvice, choice: &Candidate) -> Vec<String> {
     reasons.extend(exclusions::software_aes(ranking).filter(|_| is_avoided));
     reasons.extend(advice.post_quantum().and_then(key_exchange));
     reasons.extend(ranking.need.policies.iter().map(|policy| policy.note.clone()));
-    reasons.retain(|reason| !reason.is_empty());
     reasons
 }
 
@@ -88,7 +87,8 @@ fn gain(advice: &SshAdvice, choice: &Candidate) -> String {
     let Some(gain) = advice.gain(choice) else {
         return format!("The client's default, {default}, has no figure, so no gain can be told.");
     };
-    let speed = format!("{} the speed of the client's default, {default}", in_words(&gain));
+    let ratio = marks::ratio(&gain).wording();
+    let speed = format!("{ratio} the speed of the client's default, {default}");
     match gain.verdict {
         Verdict::Faster => format!(
             "A transfer gains: it has {speed}. Where the network or a disk is the limit, it only \
@@ -104,30 +104,19 @@ fn is_default(advice: &SshAdvice, candidate: &Candidate) -> bool {
     advice.program.as_ref().is_some_and(|program| program.backend.default_cipher == name)
 }
 
-/// `1.90× (1.71 to 2.11)`
-fn in_words(ratio: &Ratio) -> String {
-    let cell = marks::ratio(ratio);
-    joined([cell.text, cell.note], " ")
-}
-
 /// Names those that are not surely slower.
 fn ties(advice: &SshAdvice) -> String {
     let ranked = &advice.ranking.ranked;
     let is_close =
         |row: &&Candidate| row.competes_with(&ranked[0]) && row.ratio.verdict != Verdict::Slower;
     let close = ranked[1..].iter().filter(is_close).map(|row| short_name(advice, row));
-    match listed(close, 3) {
-        none if none.is_empty() => none,
-        names => format!("It is not surely faster than {names}."),
-    }
+    if_any(listed(close, 3), |names| format!("It is not surely faster than {names}."))
 }
 
 fn load(advice: &SshAdvice, choice: &Candidate) -> Option<String> {
-    let (rate, cores) = (rate(advice.ranking.need.rate?), advice.ranking.cores(choice)?);
-    Some(format!(
-        "{rate} keeps {} cores busy in `ssh`. One connection can use only one.",
-        Unit::Plain.show(cores)
-    ))
+    let rate = rate(advice.ranking.need.rate?);
+    let cores = Unit::Plain.show(advice.ranking.cores(choice)?);
+    Some(format!("{rate} keeps {cores} cores busy in `ssh`. One connection can use only one."))
 }
 
 fn speed(advice: &SshAdvice, choice: &Candidate) -> String {
@@ -136,17 +125,14 @@ fn speed(advice: &SshAdvice, choice: &Candidate) -> String {
 }
 
 fn by_libcrypto(advice: &SshAdvice, choice: &Candidate) -> Vec<String> {
-    let purpose = advice.ranking.need.purpose;
+    let (purpose, library) = (advice.ranking.need.purpose, &choice.backend);
     let cure = match advice.program.as_ref().and_then(|program| program.why_unusable()) {
         Some(why) => capitalised(why),
         None => "`--backend openssh` measures one, with the package openssh-server".into(),
     };
     let mut reasons = vec![
         format!("No transfer was measured, so there is no speed for one. {cure}."),
-        format!(
-            "Only what OpenSSH takes from libcrypto is ranked, by its calls on {}.",
-            choice.backend
-        ),
+        format!("Only what OpenSSH takes from libcrypto is ranked, by its calls on {library}."),
     ];
     let unranked = advice.unranked.iter().map(|row| purpose.name_of(row));
     reasons
@@ -156,12 +142,10 @@ fn by_libcrypto(advice: &SshAdvice, choice: &Candidate) -> Vec<String> {
 
 fn key_exchange(found: PostQuantum) -> Option<String> {
     let which = match found {
-        PostQuantum::Installed(all) => {
-            let since = all.last()?.since.as_str();
-            format!(
-                "The `KexAlgorithms` line turns away peers without one, as before OpenSSH {since}"
-            )
-        }
+        PostQuantum::Installed(all) => format!(
+            "The `KexAlgorithms` line turns away peers without one, as before OpenSSH {}",
+            all.last()?.since
+        ),
         PostQuantum::Unknown(one) => format!(
             "The `KexAlgorithms` line needs OpenSSH {} at both ends; `ssh -Q kex` shows yours",
             one.since
@@ -200,11 +184,8 @@ fn candidates(advice: &SshAdvice, unit: SpeedUnit) -> Section {
     }
     let row = |row: &Candidate| {
         let [.., speed] = tables::named_speed(&advice.ranking, row, row.ratio.basis, unit);
-        let gain = match is_default(advice, row) {
-            true => Cell::default(),
-            false => advice.gain(row).map(|gain| marks::ratio(&gain)).into(),
-        };
-        [short_name(advice, row).into(), speed, gain]
+        let gain = advice.gain(row).filter(|_| !is_default(advice, row));
+        [short_name(advice, row).into(), speed, gain.as_ref().map(marks::ratio).into()]
     };
     let table = Table::new(["cipher", "speed", "against the default"]).keyed(1);
     let key = "Speeds are for each second of `ssh`'s CPU time, without a network. Brackets hold \

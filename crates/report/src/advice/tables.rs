@@ -32,11 +32,8 @@ pub(super) fn every_candidate(advice: &Recommendation, unit: SpeedUnit) -> Secti
     let ranking = (!others.is_empty()).then(|| table.with_rows(shown.iter().map(row)));
     let tables = [ranking, cores(advice, shown, unit)].into_iter();
     let is_any_aside = others.iter().any(|row| !row.competes_with(choice));
-    let aside = if is_any_aside {
-        "° is not advised, since a safer or more widely used one qualifies."
-    } else {
-        ""
-    };
+    let aside = "° is not advised, since a safer or more widely used one qualifies.";
+    let aside = if is_any_aside { aside } else { "" };
     let brackets = "Brackets hold the true ratio with 99% confidence. Bits are the strength.";
     let key = joined([brackets, marks::interference(basis), aside], " ");
     Section::keyed("Every candidate", tables.flatten().map(Block::Table), key)
@@ -48,16 +45,11 @@ fn cores(advice: &Recommendation, shown: &[Candidate], unit: SpeedUnit) -> Optio
         format!("Cores for {}. {}", rate(advice.need.rate?), marks::interference(Basis::Observed));
     let rows = shown.iter().filter_map(|row| Some((row, advice.cores(row)?)));
     let rows = rows.sorted_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, cores)| {
-        named_speed(advice, row, Basis::Observed, unit)
-            .into_iter()
-            .chain([Cell::number(cores, Unit::Plain)])
+        let [algorithm, backend, speed] = named_speed(advice, row, Basis::Observed, unit);
+        [algorithm, backend, speed, Cell::number(cores, Unit::Plain)]
     });
-    Some(
-        Table::new(["algorithm", "backend", "speed", "cores"])
-            .keyed(2)
-            .titled(title)
-            .with_rows(rows),
-    )
+    let table = Table::new(["algorithm", "backend", "speed", "cores"]);
+    Some(table.keyed(2).titled(title).with_rows(rows))
 }
 
 pub(super) fn named_speed(

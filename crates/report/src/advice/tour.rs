@@ -10,7 +10,7 @@ use results::units::size;
 use super::choice::counts_calls;
 use super::{exclusions, tables};
 use crate::run::{machine, marks, trust};
-use crate::text::{joined, listed};
+use crate::text::{if_any, joined, listed};
 use crate::{Block, Cell, Document, Section, Shown, SpeedUnit, Table, Tone, of_results};
 
 /// The report on the run stands behind it, on pages.
@@ -64,10 +64,8 @@ fn others(stops: &[&(&Stop, Recommendation)], unit: SpeedUnit) -> Section {
         post_quantum
             .extend(algorithms.filter(|own| own.kind.has_key_pair() && own.quantum_resistant));
     }
-    let post_quantum = match listed(post_quantum.iter().map(|own| usual_name(&own.id)), 4) {
-        none if none.is_empty() => none,
-        names => format!("Against quantum computers, take {names}."),
-    };
+    let names = listed(post_quantum.iter().map(|own| usual_name(&own.id)), 4);
+    let post_quantum = if_any(names, |names| format!("Against quantum computers, take {names}."));
     let bases = stops.iter().map(|(_, advice)| marks::interference(advice.ranked[0].ratio.basis));
     let key = joined([post_quantum.as_str(), bases.max().unwrap_or_default()], " ");
     Section::keyed("Also fit for use, each on its fastest library", [Block::Table(table)], key)

@@ -97,13 +97,9 @@ impl Canvas {
         for line in labels.chunks(across) {
             let top = self.top;
             for (place, &(series, label)) in line.iter().enumerate() {
-                let left = MARGIN + place as f64 * widest;
+                let (left, colour) = (MARGIN + place as f64 * widest, self.colour(series));
                 match is_bar {
-                    true => self.block(
-                        (left, top + 2.5),
-                        (left + 10.0, top + 12.5),
-                        self.colour(series),
-                    ),
+                    true => self.block((left, top + 2.5), (left + 10.0, top + 12.5), colour),
                     false => self.marker((left + 5.0, top + LINE / 2.0), series),
                 }
                 self.top = top;
@@ -150,13 +146,11 @@ impl Canvas {
             let angle = std::f64::consts::TAU * (f64::from(number) + turn) / f64::from(corners);
             (x + radius * angle.sin(), y - radius * angle.cos())
         };
+        let colour = self.colour(series);
         let (fill, edge) =
-            if self.style(series) < 4 { (self.colour(series), 0.5) } else { (Colour::WHITE, 1.4) };
-        self.shapes.push(Shape::Path(Path {
-            corners: (0..corners).map(corner).collect(),
-            fill: Some(fill),
-            stroke: Some((self.colour(series), edge)),
-        }));
+            if self.style(series) < 4 { (colour, 0.5) } else { (Colour::WHITE, 1.4) };
+        let (corners, stroke) = ((0..corners).map(corner).collect(), Some((colour, edge)));
+        self.shapes.push(Shape::Path(Path { corners, fill: Some(fill), stroke }));
     }
 
     pub(super) fn finish(self) -> Drawing {

@@ -90,16 +90,10 @@ impl Document {
         let mut taken = HashSet::new();
         let named = self.plots().map(|plot| {
             let stem = slug(&plot.title);
-            let name = |n| {
-                if n == 1 { format!("{stem}.{format}") } else { format!("{stem}-{n}.{format}") }
-            };
-            (
-                (1..)
-                    .map(name)
-                    .find(|it| taken.insert(it.clone()))
-                    .expect("numbers do not run out"),
-                plot,
-            )
+            let numbered = (2..).map(|number| format!("{stem}-{number}"));
+            let free =
+                [stem.clone()].into_iter().chain(numbered).find(|it| taken.insert(it.clone()));
+            (format!("{}.{format}", free.expect("numbers do not run out")), plot)
         });
         named.collect()
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use results::{Leak, ModeEffects, ModePictures};
 
-use crate::text::{counted, listed};
+use crate::text::{counted, if_any, listed};
 use crate::{Block, Picture, Section};
 
 /// An algorithm's id, and what it was seen to do.
@@ -80,10 +80,9 @@ pub(super) fn pictures(seen: &[Seen]) -> Vec<Section> {
         each.map(|(id, png)| Picture { caption: id.into(), png: png.clone() }).collect_vec()
     };
     let refused = all.iter().filter(|(_, pictures)| pictures.damaged.is_none());
-    let refused = match listed(refused.map(|(id, _)| id), 8) {
-        ids if ids.is_empty() => ids,
-        ids => format!("There is no picture for {ids}: the damaged message was rejected."),
-    };
+    let refused = if_any(listed(refused.map(|(id, _)| id), 8), |ids| {
+        format!("There is no picture for {ids}: the damaged message was rejected.")
+    });
     let heading =
         format!("Decrypted after {} were flipped", counted(first.flips, "ciphertext bit"));
     let encrypted = Block::Pictures(gallery(|pictures| Some(&pictures.encrypted)));

@@ -109,12 +109,8 @@ fn missing(all: &[&ModeExperiment]) -> Section {
     let row = |row: &&ModeExperiment| {
         let tone = if row.outcome.is_fault() { Tone::Bad } else { Tone::Faint };
         let status = Cell::text(row.outcome.status()).toned(tone);
-        Some([
-            Cell::text(&row.algorithm),
-            Cell::text(&row.backend),
-            status,
-            row.outcome.reason()?.into(),
-        ])
+        let [algorithm, backend] = [&row.algorithm, &row.backend].map(Cell::text);
+        Some([algorithm, backend, status, row.outcome.reason()?.into()])
     };
     let table = Table::new(["algorithm", "backend", "status", "reason"]);
     let table = table.with_rows(all.iter().filter_map(row));
@@ -131,14 +127,8 @@ fn facts(seen: &[Seen]) -> Section {
             [Operation::Encrypt, Operation::Decrypt] => "both".into(),
             _ => mode.parallel.iter().join(", "),
         };
-        let care = Cell::text(&mode.care);
-        Some([
-            Cell::text(&algorithm.id),
-            parallel.into(),
-            mode.random_access.into(),
-            mode.integrity.into(),
-            care,
-        ])
+        let [id, care] = [&algorithm.id, &mode.care].map(Cell::text);
+        Some([id, parallel.into(), mode.random_access.into(), mode.integrity.into(), care])
     };
     let table = Table::new(["algorithm", "parallel", "random access", "integrity", "to get right"]);
     let table = table.with_rows(known.clone().filter_map(row));

@@ -115,10 +115,8 @@ pub(super) fn plots(rows: &[&Row]) -> Vec<Plot> {
     let plot = |curve: Vec<Step>| {
         let line = |label: String, ns: fn(&Step) -> Option<f64>| {
             let point = |step: &Step| {
-                Some(Point::at(
-                    step.row.case.bytes as f64,
-                    bytes_per_second(step, ns(step))?.into(),
-                ))
+                let speed = bytes_per_second(step, ns(step))?;
+                Some(Point::at(step.row.case.bytes as f64, speed.into()))
             };
             Line { label, points: curve.iter().filter_map(point).collect() }
         };

@@ -27,12 +27,8 @@ impl<'a> Fleet<'a> {
     pub(super) fn of(runs: &'a [Run<'a>], unit: SpeedUnit) -> Self {
         let rows = runs.iter().map(|run| run.rows.iter().map(|row| (row.case, row)).collect());
         let measured = runs.iter().flat_map(|run| &run.rows).filter(|row| row.is_measured());
-        Self {
-            runs,
-            rows: rows.collect(),
-            cases: measured.unique_by(|row| row.case).collect(),
-            unit,
-        }
+        let cases = measured.unique_by(|row| row.case).collect();
+        Self { runs, rows: rows.collect(), cases, unit }
     }
 
     fn against_first(&self, machine: usize, case: &Case) -> Option<Ratio> {
@@ -90,12 +86,9 @@ impl<'a> Fleet<'a> {
         let machines = self.runs.len().min(Plot::MAX_SERIES);
         let plot = |panel: Panel| {
             let shown = &panel.rows;
-            let series = |(run, rows): (&Run, &HashMap<&Case, &Row>)| BarSeries {
-                label: run.label.clone(),
-                bars: shown
-                    .iter()
-                    .map(|row| plots::bar(rows.get(row.case)?, shown[0], self.unit))
-                    .collect(),
+            let series = |(run, rows): (&Run, &HashMap<&Case, &Row>)| {
+                let bar = |row: &&Row| plots::bar(rows.get(row.case)?, shown[0], self.unit);
+                BarSeries { label: run.label.clone(), bars: shown.iter().map(bar).collect() }
             };
             let series = self.runs.iter().zip(&self.rows).take(machines).map(series).collect();
             let left_out = gallery::left_out(machines, self.runs.len(), "first");

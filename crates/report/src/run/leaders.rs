@@ -62,29 +62,21 @@ fn finding<'a>(contest: &[&'a Row<'a>], unit: SpeedUnit) -> String {
     let (activity, algorithm) = (facets::activity(leader.case), usual_name(&leader.case.algorithm));
     let library = |row: &Row| row.case.backend.clone();
     let of_libraries = standing(&libraries, &library, unit);
-    let sentences = match algorithms.others.is_empty() {
-        true => [format!("{activity} with {algorithm}: {of_libraries}"), String::new()],
-        false => [
-            format!(
-                "{activity} on {}: {}",
-                leader.case.backend,
-                standing(&algorithms, &|row| contestant(row, contest), unit)
-            ),
-            match libraries.others.is_empty() {
-                true => String::new(),
-                // Its speed has just been given.
-                false if libraries.leader.case == leader.case => {
-                    format!(
-                        "For {algorithm}, {} is {}.",
-                        library(leader),
-                        leads(&libraries, &library)
-                    )
-                }
-                false => format!("For {algorithm}, {of_libraries}"),
-            },
-        ],
+    let elsewhere = elsewhere(contest, leader).unwrap_or_default();
+    if algorithms.others.is_empty() {
+        return joined([format!("{activity} with {algorithm}: {of_libraries}"), elsewhere], " ");
+    }
+    let backend = &leader.case.backend;
+    let of_algorithms = standing(&algorithms, &|row| contestant(row, contest), unit);
+    let of_libraries = match libraries.others.is_empty() {
+        true => String::new(),
+        // Its speed has just been given.
+        false if libraries.leader.case == leader.case => {
+            format!("For {algorithm}, {backend} is {}.", leads(&libraries, &library))
+        }
+        false => format!("For {algorithm}, {of_libraries}"),
     };
-    joined(sentences.into_iter().chain(elsewhere(contest, leader)), " ")
+    joined([format!("{activity} on {backend}: {of_algorithms}"), of_libraries, elsewhere], " ")
 }
 
 /// `AES-128-CBC does 1.20 GB/s, 8.00× as fast as Blowfish-CBC and 40.0× as fast as 3DES-CBC.`

@@ -98,23 +98,18 @@ pub(crate) fn in_full(runs: &[Run]) -> Vec<Section> {
     });
     let columns = columns.collect_vec();
     let fact = |(at, (name, _)): (usize, &(&str, String))| {
-        [Cell::text(name)]
-            .into_iter()
-            .chain(columns.iter().map(|c| Cell::text(&c[at].1)))
-            .collect_vec()
+        let values = columns.iter().map(move |column| Cell::text(&column[at].1));
+        [Cell::text(name)].into_iter().chain(values).collect_vec()
     };
     let is_known = |(at, _): &(usize, _)| columns.iter().any(|column| !column[*at].1.is_empty());
     let machines = Table::new([""].into_iter().chain(runs.iter().map(|run| run.label.as_str())))
         .with_rows(columns.first().into_iter().flatten().enumerate().filter(is_known).map(fact));
     let backends = runs.iter().flat_map(|run| run.results.backends.iter().map(move |b| (run, b)));
-    let versions =
-        Table::new(["machine", "backend", "version"]).with_rows(backends.map(|(run, b)| {
-            [
-                (runs.len() > 1).then_some(run.label.as_str()).into(),
-                Cell::text(&b.label),
-                version(b).into(),
-            ]
-        }));
+    let versions = backends.map(|(run, backend)| {
+        let machine = (runs.len() > 1).then_some(run.label.as_str());
+        [machine.into(), Cell::text(&backend.label), version(backend).into()]
+    });
+    let versions = Table::new(["machine", "backend", "version"]).with_rows(versions);
     let commands = runs.iter().filter_map(|run| command(run.results)).unique();
     vec![
         Section::new(if runs.len() > 1 { "Machines" } else { "Machine" }, [Block::Table(machines)]),

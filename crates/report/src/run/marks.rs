@@ -30,13 +30,12 @@ pub(super) fn algorithm(row: &Row) -> Cell {
 /// Its speed with its uncertainty, or a word for why there is none.
 pub(crate) fn figure_in(row: &Row, unit: SpeedUnit) -> Cell {
     let Some((summary, (figure, unit))) = row.summary.as_ref().zip(speed(row, unit)) else {
-        return match row.record.outcome.is_fault() {
-            true => Cell::default().worded(row.record.outcome.status()).toned(Tone::Bad),
-            false if row.record.outcome.is_cut() => {
-                Cell::default().worded("cut").toned(Tone::Faint)
-            }
-            false => Cell::default().worded("n/a").toned(Tone::Faint),
+        let (word, tone) = match &row.record.outcome {
+            outcome if outcome.is_fault() => (outcome.status(), Tone::Bad),
+            outcome if outcome.is_cut() => ("cut", Tone::Faint),
+            _ => ("n/a", Tone::Faint),
         };
+        return Cell::default().worded(word).toned(tone);
     };
     uncertain(figure, unit, summary.basis)
 }

@@ -61,12 +61,8 @@ pub fn of_results(files: &[Results], unit: SpeedUnit) -> Document {
     if let Some(replay) = replay.filter(|_| rows.is_empty()) {
         // The published figures are all that there is, so they stand as the cases.
         data[0].1 = study::published(&replays, &data[0].1);
-        return Document {
-            title: replay.study.title.clone(),
-            sections: study::sections(replay, unit),
-            data,
-        }
-        .styled();
+        let sections = study::sections(replay, unit);
+        return Document { title: replay.study.title.clone(), sections, data }.styled();
     }
     let mut sections = vec![Section::new("", warnings(&runs)).view_of("cases")];
     sections.extend(match (&runs[..], replay) {
@@ -118,14 +114,10 @@ pub fn of_results(files: &[Results], unit: SpeedUnit) -> Document {
 fn tables(files: &[Results], rows: &[&Row], replays: &[Replay]) -> Vec<(&'static str, Table)> {
     let (cases, mut totals) = (cases::data(rows), totals::data(rows));
     totals.rows.extend(study::published_totals(replays));
-    let of_studies = [study::claims(replays), study::published(replays, &cases)];
+    let (claims, published) = (study::claims(replays), study::published(replays, &cases));
     let tables = [cases, totals, resources::data(rows), scopes::data(rows), scaling::data(rows)];
-    let tables = tables
-        .into_iter()
-        .chain([modes::data(files)])
-        .chain(of_studies)
-        .chain([devices::data(rows), steps::data(rows)]);
-    RESULT_TABLES.into_iter().zip(tables).collect()
+    let rest = [modes::data(files), claims, published, devices::data(rows), steps::data(rows)];
+    RESULT_TABLES.into_iter().zip(tables.into_iter().chain(rest)).collect()
 }
 
 fn warnings(runs: &[Run]) -> Vec<Block> {

@@ -44,11 +44,8 @@ pub(super) fn sections(run: &Run, detail: Detail, unit: SpeedUnit) -> Vec<Sectio
     let key = marks::key(&sections);
     let has_observed = matches!(&key, Block::Note(text) if text.contains('~'));
     let baseline = run.results.settings.baseline.as_ref().map(|name| {
-        let basis = if has_observed {
-            " If either figure is marked ~, both are taken that way."
-        } else {
-            ""
-        };
+        let basis = " If either figure is marked ~, both are taken that way.";
+        let basis = if has_observed { basis } else { "" };
         Block::Note(format!("Ratios are speeds over that of {name}, so above 1 is faster.{basis}"))
     });
     sections.push(Section::new("", [key].into_iter().chain(baseline)));

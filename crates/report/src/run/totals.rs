@@ -1,7 +1,6 @@
 //! The `totals` table: figures over all the sizes of cases that are otherwise alike.
 
-use analysis::Totals;
-use analysis::{Row, SharedTotals, group_by, shared_totals};
+use analysis::{Row, SharedTotals, Totals, group_by, shared_totals};
 use itertools::Itertools;
 use results::Case;
 
@@ -34,6 +33,7 @@ pub(crate) fn row(
 ) -> Vec<Cell> {
     let which =
         [source, &case.algorithm, &case.operation.to_string(), &case.backend].map(Cell::text);
+    let shared_speed = shared.totals.map(|own| own.throughput_bytes_per_second);
     let rest = [
         machine.into(),
         Cell::size(case.aad_bytes),
@@ -42,10 +42,7 @@ pub(crate) fn row(
         case.threads.into(),
         case.jobs.into(),
         shared.sizes.into(),
-        Cell::number(
-            shared.totals.map(|own| own.throughput_bytes_per_second),
-            Unit::BytesPerSecond,
-        ),
+        Cell::number(shared_speed, Unit::BytesPerSecond),
     ];
     [&which[..], &[Cell::text(case.scope)], &rates(totals), &costs(totals), &rest].concat()
 }

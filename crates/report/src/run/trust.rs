@@ -9,7 +9,7 @@ use results::{Case, Outcome, Stop};
 
 use super::facets::{self, Facet};
 use super::row::name;
-use crate::text::{counted, joined, listed};
+use crate::text::{counted, if_any, joined, listed};
 use crate::{Block, Cell, Section, Shown, Table, Tone};
 
 /// The terminal gives no more reasons for `unsupported` than this, unless nothing was measured.
@@ -106,13 +106,12 @@ pub(crate) fn single_libraries(runs: &[Run]) -> Block {
         format!("{} for {}", pairs[0].1, listed(pairs.iter().map(|pair| usual_name(pair.0)), 6))
     };
     let libraries = group_by(alone, |&(_, library)| library).into_iter().map(named).join("; ");
-    Block::Note(match libraries.is_empty() {
-        true => libraries,
-        false => format!(
+    Block::Note(if_any(libraries, |libraries| {
+        format!(
             "Only one library was measured, so the figure is that library's and not the \
              algorithm's: {libraries}."
-        ),
-    })
+        )
+    }))
 }
 
 /// Python's speed on a large message depends tenfold on which of its calls is made.
@@ -158,16 +157,18 @@ pub(super) fn api_notes(rows: &[&Row]) -> Vec<Section> {
             "bcrypt" => "This is the `bcrypt` package, not `cryptography`",
             other => other,
         };
-        let backend = |rows: Vec<&Row>| {
-            let algorithms = listed(rows.iter().map(|row| usual_name(&row.case.algorithm)), 2);
-            format!("{} ({algorithms})", rows[0].case.backend)
-        };
+        let backend = |rows: Vec<&Row>| with_algorithms(&rows[0].case.backend, &rows);
         let backends = group_by(noted.iter().map(|(_, row)| *row), |row| &row.case.backend);
         let text = format!("{note}: {}.", listed(backends.into_iter().map(backend), 6));
         let shown = if noted[0].0 == "software" { Shown::Everywhere } else { Shown::OnPages };
         Section::new("", [Block::Note(text)]).shown(shown)
     };
     group_by(noted, |(note, _)| *note).into_iter().map(sentence).collect()
+}
+
+/// `ring (AES-128-GCM and SHA-256)`
+fn with_algorithms(backend: &str, rows: &[&Row]) -> String {
+    format!("{backend} ({})", listed(rows.iter().map(|row| usual_name(&row.case.algorithm)), 2))
 }
 
 /// The library call behind each figure, and who checked it.
@@ -244,10 +245,7 @@ pub(super) fn unsupported(runs: &[Run], rows: &[&Row]) -> Vec<Section> {
     if table(&lacking).rows.len() > MOST_REASONS {
         gaps.append(&mut lacking);
     }
-    let gap = |rows: Vec<&Row>| {
-        let algorithms = listed(rows.iter().map(|row| usual_name(&row.case.algorithm)), 2);
-        format!("{} ({algorithms})", place(rows[0]))
-    };
+    let gap = |rows: Vec<&Row>| with_algorithms(&place(rows[0]), &rows);
     let gaps = group_by(gaps, |row| place(row)).into_iter().map(gap).join(", ");
     let gaps = (!gaps.is_empty()).then(|| Block::Note(format!("Unsupported on {gaps}.")));
     vec![

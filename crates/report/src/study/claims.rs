@@ -5,7 +5,7 @@ use itertools::Itertools;
 use results::study::Bounds;
 
 use super::{evidence, finding, labels, lead_plots};
-use crate::text::joined;
+use crate::text::{if_any, joined};
 use crate::{Block, Cell, Section, Table, Tone};
 
 pub(super) const COLUMNS: [&str; 6] =
@@ -76,18 +76,15 @@ fn key(replay: &Replay) -> String {
     let measured = || replay.claims.iter().flat_map(|judged| &judged.measured);
     let has = |verdict| measured().any(|(_, finding)| finding.verdict == verdict);
     let first = replay.sources.get(1).map(|source| labels::source_phrase(replay, source));
+    let first = if_any(first.unwrap_or_default(), |words| {
+        format!(", {words} where that has the claim's cases")
+    });
     let here = format!(
-        "“Here” is on this machine{}; it does not refute a result from another processor.",
-        first
-            .filter(|words| !words.is_empty())
-            .map(|words| format!(", {words} where that has the claim's cases"))
-            .unwrap_or_default()
+        "“Here” is on this machine{first}; it does not refute a result from another processor."
     );
+    let has_published = !replay.sources[0].entries.is_empty();
     let key = [
-        (
-            !replay.sources[0].entries.is_empty(),
-            "“Published” is by the authors' own figures, as printed.",
-        ),
+        (has_published, "“Published” is by the authors' own figures, as printed."),
         (measured().next().is_some(), &here),
         (has(Verdict::Contradicted), "Contradicted: surely false somewhere."),
         (has(Verdict::Partly), "Partly: surely true in places, and nowhere surely false."),

@@ -85,8 +85,7 @@ fn speed_against_published(replay: &Replay) -> Option<String> {
     let published: HashMap<_, _> = replay.sources[0].entries.iter().map(|e| (work(e), e)).collect();
     let ratio = |ours: &Entry| Some(published.get(&work(ours))?.time?.value / ours.time?.value);
     let ratios = replay.sources.get(1)?.entries.iter().filter_map(ratio);
-    let range = <[f64; 2]>::from(ratios.minmax().into_option()?);
-    let times = range.map(|ratio| Unit::Plain.show(ratio)).into_iter().dedup().join(" to ");
+    let times = labels::range(ratios, |ratio| Unit::Plain.show(ratio))?;
     Some(format!("The same work runs here at {times} times the published speed."))
 }
 

@@ -40,10 +40,8 @@ pub(super) fn totals<'a>(sources: &'a [Source<'a>]) -> Section {
     let table = |sheet: &Vec<Series>| {
         let figures = totals::figures(&sheet.iter().map(Series::times).collect_vec());
         let row = |(series, figures): (&Series, Vec<Cell>)| {
-            [labels::label(series), series.source.name.clone()]
-                .map(Cell::text)
-                .into_iter()
-                .chain(figures)
+            let names = [labels::label(series), series.source.name.clone()].map(Cell::text);
+            names.into_iter().chain(figures)
         };
         let table = Table::new(["algorithm", "source"].into_iter().chain(totals::HEADINGS));
         let table = table.keyed(2).titled(labels::subject(&sheet[0]));

@@ -11,15 +11,9 @@ use crate::{Block, Cell, Section, Table};
 pub(super) fn sections(study: &Study) -> [Section; 2] {
     let rows = study.algorithms.iter().filter_map(|id| catalogue::find(id)).collect_vec();
     let key = "Keys are as stored. Strength is in bits; a hash's is against collisions.";
-    [
-        Section::keyed(
-            "The algorithms",
-            [algorithms(&rows), standing(&rows)].map(Block::Table),
-            key,
-        ),
-        Section::new("The modes", [Block::Table(modes(&rows))]),
-    ]
-    .map(|section| section.on_pages())
+    let tables = [algorithms(&rows), standing(&rows)].map(Block::Table);
+    let modes = Section::new("The modes", [Block::Table(modes(&rows))]);
+    [Section::keyed("The algorithms", tables, key), modes].map(Section::on_pages)
 }
 
 fn algorithms(rows: &[&Algorithm]) -> Table {

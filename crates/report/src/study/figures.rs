@@ -103,10 +103,8 @@ pub(super) fn sections<'a>(
     };
     let [mut time, mut speed, ratio] = figures.map(section);
     let opening = Some(take_plots(&mut speed)).filter(|plots| !plots.is_empty());
-    (
-        opening.unwrap_or_else(|| take_plots(&mut time)),
-        vec![speed, time, ratio, clocks(&sheets).into_detail()],
-    )
+    let opening = opening.unwrap_or_else(|| take_plots(&mut time));
+    (opening, vec![speed, time, ratio, clocks(&sheets).into_detail()])
 }
 
 /// Its first two, which are the published curves and the replayed ones where there are both.
@@ -134,11 +132,9 @@ fn table(sheet: &[Series], unit: Unit, figure: Figure) -> Table {
         let names = [labels::label(series), series.source.name.clone()].map(Cell::text);
         names.into_iter().chain(cells).collect_vec()
     };
-    Table::new(
-        ["algorithm".into(), "source".into()].into_iter().chain(messages.iter().map(heading)),
-    )
-    .keyed(2)
-    .with_rows(sheet.iter().map(row))
+    let columns = ["algorithm".into(), "source".into()].into_iter();
+    let table = Table::new(columns.chain(messages.iter().map(heading)));
+    table.keyed(2).with_rows(sheet.iter().map(row))
 }
 
 /// What the shell's `time` prints, where the study's authors gave that.
@@ -160,9 +156,8 @@ fn clocks(sheets: &[Vec<Series>]) -> Section {
             })
         });
         let table = Table::new(["algorithm", "source", "size", "real", "user", "system"]).keyed(3);
-        Block::Table(
-            table.titled(labels::subject(&sheet[0])).with_rows(rows).without_empty_columns(),
-        )
+        let table = table.titled(labels::subject(&sheet[0])).with_rows(rows);
+        Block::Table(table.without_empty_columns())
     };
     let tables = sheets.iter().filter(|sheet| sheet.iter().any(is_published)).map(table);
     Section::keyed("Real, user and system time", tables, "Times are for one call.").on_pages()

@@ -7,7 +7,7 @@ use results::study::{Claim, Metric, Test};
 
 use super::places::{self, Place};
 use super::{evidence, labels, shares};
-use crate::text::{capitalised, joined, listed};
+use crate::text::{capitalised, if_any, joined, listed};
 
 /// One source's part of the finding: `True up to 1 MB`, its figures, and what is so elsewhere.
 struct Clause {
@@ -122,8 +122,7 @@ fn figure(claim: &Claim, leads: &[&([String; 2], Lead)]) -> Option<String> {
         .iter()
         .filter(|(sides, own)| sides == tightest && (own.ratio.value >= 1.0) == is_ahead);
     let factors = alike.map(|(_, own)| own.ratio.value.max(1.0 / own.ratio.value)).collect_vec();
-    let range = <[f64; 2]>::from(factors.iter().copied().minmax().into_option()?);
-    let times = range.map(labels::factor).into_iter().dedup().join(" to ");
+    let times = labels::range(factors.iter().copied(), labels::factor)?;
     let [ours, theirs] = tightest;
     let (better, worse) = if is_ahead { (ours, theirs) } else { (theirs, ours) };
     let measure = labels::metric_noun(claim.metric);
@@ -154,10 +153,7 @@ fn elsewhere(rest: &[&Place], all: &[Place]) -> String {
             _ => "undecided",
         }
     });
-    let tested = match listed(words, 3).replace(" and ", " or ") {
-        words if words.is_empty() => words,
-        words => format!("elsewhere {words}"),
-    };
+    let tested = if_any(listed(words, 3).replace(" and ", " or "), |it| format!("elsewhere {it}"));
     let missing = match missing.first() {
         None => String::new(),
         Some(place) => {
@@ -187,7 +183,7 @@ fn hidden_by_overhead(replay: &Replay, judged: &Judged) -> Option<String> {
     Some(format!(
         "{} that does not show, since the cipher takes {} of the time.",
         capitalised(&labels::source_phrase(replay, &replay.sources[(*at)?])),
-        shares::range(shares)?,
+        labels::range(shares, shares::percent)?,
     ))
 }
 

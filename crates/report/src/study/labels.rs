@@ -18,10 +18,8 @@ pub(super) fn case_label(source: &Source, case: &Case) -> String {
     let threads =
         if has_threads { counted(case.threads as usize, "thread") } else { String::new() };
     let rest = facets::conditions(&Case { scope: Scope::Call, threads: 1, ..key.clone() });
-    joined(
-        [&case.algorithm, &case.parameters.to_string(), &key.backend, &scope, &threads, &rest],
-        ", ",
-    )
+    let parameters = case.parameters.to_string();
+    joined([&case.algorithm, &parameters, &key.backend, &scope, &threads, &rest], ", ")
 }
 
 /// With the algorithm's usual name: `3DES-CBC (des-ede3-cbc), 2 threads`.
@@ -84,6 +82,12 @@ pub(super) fn algorithm_names(cases: &[&Case]) -> Vec<String> {
 /// A lead that is not 1 never reads as 1.00.
 pub(super) fn factor(value: f64) -> String {
     if value < 1.005 { format!("{value:.3}") } else { Unit::Plain.show(value) }
+}
+
+/// `11% to 15%`, or one figure where the least and the most read alike.
+pub(super) fn range(all: impl IntoIterator<Item = f64>, show: fn(f64) -> String) -> Option<String> {
+    let (least, most) = all.into_iter().minmax().into_option()?;
+    Some([show(least), show(most)].into_iter().dedup().join(" to "))
 }
 
 pub(super) fn metric_noun(metric: Metric) -> String {

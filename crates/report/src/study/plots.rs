@@ -1,8 +1,7 @@
 //! A study's plots. Lines are drawn for one source at a time, so that a colour means an algorithm.
 
-use analysis::Totals;
 use analysis::study::{Entry, Series};
-use analysis::{group_by, shared_totals};
+use analysis::{Totals, group_by, shared_totals};
 use itertools::Itertools;
 use results::{Estimate, units};
 

@@ -3,8 +3,9 @@
 use analysis::group_by;
 use analysis::study::{Entry, Replay};
 use itertools::Itertools;
-use results::units;
+use results::{StepTime, units};
 
+use super::labels::range;
 use crate::Unit;
 use crate::run::steps;
 use crate::text::{joined, listed};
@@ -27,11 +28,8 @@ pub(super) fn sentences(replay: &Replay) -> String {
 fn at_size(replay: &Replay, entries: &[&Entry]) -> Option<String> {
     let measured = entries.iter().filter_map(|entry| entry.row?.record.measurement());
     let steps = group_by(measured.flat_map(|own| own.step_times()), |time| time.step);
-    let mut parts = (steps.iter())
-        .map(|times| {
-            (steps::noun(times[0].step), times.iter().map(|time| time.share).collect_vec())
-        })
-        .collect_vec();
+    let shares = |times: &[StepTime]| times.iter().map(|time| time.share).collect_vec();
+    let mut parts = steps.iter().map(|own| (steps::noun(own[0].step), shares(own))).collect_vec();
     let mut rest = "";
     if parts.is_empty() {
         let shares = entries.iter().filter_map(|entry| replay.cipher_share(entry));
@@ -41,16 +39,10 @@ fn at_size(replay: &Replay, entries: &[&Entry]) -> Option<String> {
     parts.retain(|(_, shares)| shares.iter().any(|&share| share >= SLIGHT) || !rest.is_empty());
     parts.sort_by(|a, b| b.1.iter().sum::<f64>().total_cmp(&a.1.iter().sum()));
     let words = parts.into_iter().enumerate().filter_map(|(place, (name, shares))| match place {
-        0 => Some(format!("{name} takes {} of the time", range(shares)?)),
-        _ => Some(format!("{name} {}", range(shares)?)),
+        0 => Some(format!("{name} takes {} of the time", range(shares, percent)?)),
+        _ => Some(format!("{name} {}", range(shares, percent)?)),
     });
     Some(format!("At {}, {}{rest}.", units::size(entries.first()?.case.bytes), listed(words, 4)))
-}
-
-/// `11% to 15%`
-pub(super) fn range(shares: Vec<f64>) -> Option<String> {
-    let ends = <[f64; 2]>::from(shares.into_iter().minmax().into_option()?);
-    Some(ends.map(percent).into_iter().dedup().join(" to "))
 }
 
 /// Noise can put a bare call's share of a wider scope above 1.

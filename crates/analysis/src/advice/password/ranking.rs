@@ -9,7 +9,7 @@ use results::{Case, Results};
 use super::goal::Goal;
 use super::limits::Limits;
 use super::setting::{Setting, Yardstick};
-use crate::advice::evidence::is_wanted;
+use crate::advice::evidence::{is_wanted, sound_rows};
 use crate::advice::need::{Condition, Need, Shortlist};
 use crate::group_by;
 
@@ -38,18 +38,11 @@ impl<'a> PasswordAdvice<'a> {
         shortlist.kept.sort_by_key(|row| (!need.allows(row), row.place()));
         let yardstick = yardstick(goal, results);
         let pair = |case: &'a Case| (&case.algorithm, &case.backend);
-        let faulty = results.cases.iter().filter(|row| row.outcome.is_fault());
-        let faulty: HashSet<_> = faulty.map(|row| pair(&row.case)).collect();
-        let sound = results.cases.iter().filter(|row| {
-            !faulty.contains(&pair(&row.case))
-                && is_wanted(&need.backends, results, &row.case.backend)
-        });
+        let sound = sound_rows(results);
+        let sound = sound.filter(|row| is_wanted(&need.backends, results, &row.case.backend));
         let all = sound.clone().filter_map(|row| {
-            Setting::of(
-                shortlist.kept.iter().find(|own| own.id == row.case.algorithm)?,
-                row,
-                yardstick,
-            )
+            let algorithm = shortlist.kept.iter().find(|own| own.id == row.case.algorithm)?;
+            Setting::of(algorithm, row, yardstick)
         });
         let all = all.collect_vec();
         // A search that is cut later on keeps the settings that it has.
@@ -79,11 +72,8 @@ impl<'a> PasswordAdvice<'a> {
         ranked.retain(|it| seen.insert(&it.algorithm.id) || Some(&it.algorithm.id) == chosen);
 
         let fitting = ranked.first().filter(|choice| choice.fits()).map(|it| &it.algorithm.id);
-        let rivals = preferred
-            .iter()
-            .map(|row| &row.id)
-            .take_while_inclusive(|&id| Some(id) != fitting)
-            .collect_vec();
+        let ids = preferred.iter().map(|row| &row.id);
+        let rivals = ids.take_while_inclusive(|&id| Some(id) != fitting).collect_vec();
         let cut_rivals =
             cut.into_iter().filter(|case| rivals.contains(&&case.algorithm)).cloned().collect_vec();
         if !cut_rivals.is_empty() {

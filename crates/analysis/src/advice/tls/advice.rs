@@ -135,9 +135,8 @@ impl<'a> TlsAdvice<'a> {
             changed.extend((certificate != choice.certificate).then_some(settings));
         }
         if self.tls.job.resumed_share.is_none() {
-            changed.extend(
-                RESUMED_SHARES.map(|resumed_share| TlsSettings { resumed_share, ..choice }),
-            );
+            let resuming = |resumed_share| TlsSettings { resumed_share, ..choice };
+            changed.extend(RESUMED_SHARES.map(resuming));
         }
         let suites = self.suites_on(choice.backend).skip(1);
         changed.extend(suites.map(|suite| TlsSettings { suite, ..choice }));

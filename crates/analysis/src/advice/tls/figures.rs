@@ -8,6 +8,7 @@ use selection::BackendSpec;
 use super::need::TlsNeed;
 use super::setup::{TlsSettings, TlsSetup};
 use crate::advice::drawback::{Drawback, Tier};
+use crate::advice::evidence::sound_rows;
 use crate::advice::recommendation::Recommendation;
 use crate::advice::software_aes::runs_in_software;
 
@@ -85,19 +86,12 @@ impl<'a> Figures<'a> {
 
     /// Those of the side that is asked for.
     pub(super) fn handshakes(&self) -> impl Iterator<Item = &'a Record> {
-        let all = self.sound_rows(&self.tls.choices.algorithm);
+        let all = self.rows_of(&self.tls.choices.algorithm);
         all.filter(|row| row.case.operation == self.tls.side())
     }
 
-    /// The measured and the cut ones, of the backends that were never wrong in this algorithm.
-    fn sound_rows(&self, algorithm: &'a str) -> impl Iterator<Item = &'a Record> + use<'a> {
-        let all = self.results.cases.iter().filter(move |row| row.case.algorithm == algorithm);
-        let faulty = all.clone().filter(|row| row.outcome.is_fault());
-        let faulty = faulty.map(|row| &row.case.backend).collect_vec();
-        all.filter(move |row| {
-            (row.measurement().is_some() || row.outcome.is_cut())
-                && !faulty.contains(&&row.case.backend)
-        })
+    fn rows_of(&self, algorithm: &'a str) -> impl Iterator<Item = &'a Record> + use<'a> {
+        sound_rows(self.results).filter(move |row| row.case.algorithm == algorithm)
     }
 
     /// The best first.
@@ -139,7 +133,7 @@ impl<'a> Figures<'a> {
     /// Its part of the longest download, for each size by its share.
     fn record_of_server(&self, backend: &str, suite: &Algorithm) -> Option<Workload<'a>> {
         let record = |&(bytes, share): &(u64, f64)| {
-            let rows = self.sound_rows(&self.tls.choices.download).filter(|row| {
+            let rows = self.rows_of(&self.tls.choices.download).filter(|row| {
                 let Case { chunk_bytes, parameters, .. } = &row.case;
                 row.case.backend == backend
                     && parameters.word("suite") == suite.id
@@ -153,7 +147,7 @@ impl<'a> Figures<'a> {
     }
 
     pub(super) fn cut_downloads(&self) -> impl Iterator<Item = &'a Record> {
-        self.sound_rows(&self.tls.choices.download).filter(|row| row.outcome.is_cut())
+        self.rows_of(&self.tls.choices.download).filter(|row| row.outcome.is_cut())
     }
 
     pub(super) fn is_server(&self, label: &str) -> bool {

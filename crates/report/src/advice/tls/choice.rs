@@ -10,12 +10,11 @@ use crate::advice::choice::rate;
 use crate::advice::{exclusions, usage};
 use crate::run::machine;
 use crate::text::{joined, listed};
-use crate::{Block, Section, Unit};
+use crate::{Section, Unit};
 
 pub(super) fn section<'a>(advice: &TlsAdvice<'a>, choice: &TlsSetup<'a>) -> Section {
-    let warnings = warnings(advice, choice.settings).into_iter().map(Block::Warning);
-    let reasons = [Block::List(reasons(advice, choice))];
-    Section::new(heading(advice, choice), reasons.into_iter().chain(warnings))
+    let warnings = warnings(advice, choice.settings);
+    brief::in_full(&heading(advice, choice), reasons(advice, choice), warnings)
 }
 
 pub(super) fn in_brief<'a>(
@@ -85,7 +84,7 @@ fn reasons<'a>(advice: &TlsAdvice<'a>, choice: &TlsSetup<'a>) -> Vec<String> {
         backend.map(|own| format!("{role}: {}.", machine::version(own))).unwrap_or_default(),
     ];
     let notes = need.policies.iter().flat_map(|it| it.notes_on(group.algorithm())).cloned();
-    figures.into_iter().chain(settings).chain(notes).filter(|reason| !reason.is_empty()).collect()
+    figures.into_iter().chain(settings).chain(notes).collect()
 }
 
 fn load(tls: &TlsNeed, choice: &TlsSetup) -> Option<String> {
@@ -184,11 +183,9 @@ fn warnings(advice: &TlsAdvice, choice: TlsSettings) -> Vec<String> {
     let is_post_quantum = tls.need.policies.iter().any(|policy| policy.quantum_resistant);
     let warnings = [
         better.map(|group| {
-            let (name, backend) = (tls.need.purpose.name_of(group.algorithm()), choice.backend);
-            format!(
-                "{name} is the better group, but it has no figure on {backend}. {}",
-                group.found_in
-            )
+            let name = tls.need.purpose.name_of(group.algorithm());
+            let (backend, cure) = (choice.backend, &group.found_in);
+            format!("{name} is the better group, but it has no figure on {backend}. {cure}")
         }),
         is_post_quantum.then(|| {
             "The certificate does not resist a quantum computer: none that was measured does."

@@ -1,6 +1,6 @@
 //! The choice and each change to it, side by side.
 
-use analysis::advice::{TlsAdvice, TlsNeed, TlsSetup};
+use analysis::advice::{TlsAdvice, TlsNeed, TlsSettings, TlsSetup};
 use catalogue::Algorithm;
 use itertools::Itertools;
 use results::Operation;
@@ -8,7 +8,7 @@ use results::Operation;
 use super::choice::{names, percent};
 use crate::advice::tables;
 use crate::run::marks;
-use crate::text::{capitalised, joined};
+use crate::text::joined;
 use crate::{Block, Cell, Section, Table, Tone, Unit};
 
 /// What sets a row apart from the choice.
@@ -74,18 +74,11 @@ pub(super) fn section<'a>(advice: &TlsAdvice<'a>, choice: &TlsSetup<'a>) -> Sect
     };
     let columns = ["with", "time", "bytes", "handshakes", "records", "sum", "cost"];
     let table = Table::new(columns).with_rows(shown.map(row)).without_empty_columns();
-    let passed_over = advice
-        .setups
-        .iter()
-        .map(|setup| setup.settings.certificate)
-        .filter(|own| !tls.may_be_chosen(own));
-    let passed_over = passed_over.unique_by(|own| &own.word);
+    let certificates = advice.setups.iter().map(|setup| setup.settings.certificate);
+    let passed_over = certificates.filter(|own| !tls.may_be_chosen(own)).unique_by(|own| &own.word);
     let why = passed_over.map(|own| format!("{}: {}", own.word, own.reason));
-    let cores = if tls.total_cores(choice).is_some() {
-        " Then come the cores that are needed."
-    } else {
-        ""
-    };
+    let has_load = tls.total_cores(choice).is_some();
+    let cores = if has_load { " Then come the cores that are needed." } else { "" };
     let key = format!(
         "The time is one handshake's, and the bytes what both ends send in it.{cores} Cost is against the choice, \
          and brackets hold it with 99% confidence. {}",
@@ -99,6 +92,7 @@ pub(super) fn data(advice: &TlsAdvice) -> Table {
     let tls = advice.tls;
     tables::by_column(advice.setups.iter().enumerate(), |&(at, setup), column| {
         let (choice, [handshakes, records]) = (&advice.setups[0], tls.cores(setup));
+        let TlsSettings { backend, group, certificate, suite, resumed_share } = setup.settings;
         let ratio = tls.ratio(setup, choice);
         let (low, high) = ratio.interval.filter(|_| at > 0).unzip();
         let cores = tls.total_cores(setup);
@@ -106,8 +100,8 @@ pub(super) fn data(advice: &TlsAdvice) -> Table {
         let side = if tls.side() == Operation::Client { " as a client" } else { "" };
         match column {
             "rank" => (at + 1).into(),
-            "algorithm" => Cell::text(&setup.settings.suite.id),
-            "backend" => Cell::text(setup.settings.backend),
+            "algorithm" => Cell::text(&suite.id),
+            "backend" => Cell::text(backend),
             "bytes_per_second" => {
                 Cell::number(tls.record_bytes() * 1e9 / setup.record_ns(), Unit::BytesPerSecond)
             }
@@ -118,21 +112,15 @@ pub(super) fn data(advice: &TlsAdvice) -> Table {
             "cores_low" => Cell::number(fewest_cores, Unit::Plain),
             "cores_high" => Cell::number(most_cores, Unit::Plain),
             "reason" if at == 0 => format!("The choice{side}.").into(),
-            "reason" => {
-                format!("{}.", capitalised(&format!("with {}", change(tls, setup, choice)))).into()
-            }
+            "reason" => format!("With {}.", change(tls, setup, choice)).into(),
             "basis" => Cell::text(choice.basis),
             "ratio" => Cell::number(ratio.value, Unit::Ratio),
             "ratio_low" => Cell::number(low, Unit::Ratio),
             "ratio_high" => Cell::number(high, Unit::Ratio),
-            "parameters" => format!(
-                "group={} certificate={}",
-                setup.settings.group.word, setup.settings.certificate.word
-            )
-            .into(),
+            "parameters" => format!("group={} certificate={}", group.word, certificate.word).into(),
             "ns_per_call" => Cell::number(setup.handshake_ns().value, Unit::Nanoseconds),
             "name" => names(tls, setup.settings).into(),
-            "resumed_share" => Cell::number(setup.settings.resumed_share, Unit::Share),
+            "resumed_share" => Cell::number(resumed_share, Unit::Share),
             "handshake_cores" => Cell::number(handshakes, Unit::Plain),
             "record_cores" => Cell::number(records, Unit::Plain),
             _ => Cell::default(),

@@ -34,11 +34,8 @@ pub fn of_tls_advice(advice: &TlsAdvice) -> Document {
     sections.push(exclusions::left_out(advice.ciphers()));
     sections.extend(grounds::sections(&runs));
     sections.extend(choice.into_iter().flat_map(|choice| configuration::sections(advice, choice)));
-    Document {
-        title: "What to use for TLS".into(),
-        sections,
-        data: vec![("recommend", costs::data(advice))],
-    }
+    let data = vec![("recommend", costs::data(advice))];
+    Document { title: "What to use for TLS".into(), sections, data }
 }
 
 /// Why there is no choice, if there is none.
