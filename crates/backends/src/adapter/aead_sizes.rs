@@ -20,10 +20,8 @@ pub(crate) fn require_standard(task: &ValidatedTask) -> Result<()> {
         ("ascon", _) => (nonce, tag) == (16, 16),
         _ => false,
     };
-    match is_standard {
-        true => Ok(()),
-        false => {
-            unsupported(format!("this mode takes no {nonce}-byte nonce with a {tag}-byte tag"))
-        }
+    if is_standard {
+        return Ok(());
     }
+    unsupported(format!("this mode takes no {nonce}-byte nonce with a {tag}-byte tag"))
 }

@@ -3,9 +3,10 @@
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use protocol::{Fields, Greeting, Task};
+use anyhow::Context;
+use protocol::{Greeting, Task};
 
-use crate::adapter::prepared::Prepared;
+use crate::adapter::prepared::NewCase;
 use crate::adapter::refusal::{Result, failed, unsupported};
 
 /// An ordinary user's PATH often lacks these.
@@ -14,7 +15,13 @@ const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/sbin", "/usr/sbin", "/sbin"];
 pub(crate) trait InstalledProgram {
     fn greeting(&self) -> Result<Greeting>;
 
-    fn prepare(&self, task: Task) -> Result<(Box<dyn Prepared>, Fields)>;
+    fn prepare(&self, task: Task) -> NewCase;
+}
+
+/// The words of a command that the user gave. There is at least one.
+pub(crate) fn words_of(command: &str) -> anyhow::Result<Vec<String>> {
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    words.with_context(|| format!("`{command}` is empty, or has an open quote"))
 }
 
 /// The absolute path of the file that the user named, or else of the program of this name.

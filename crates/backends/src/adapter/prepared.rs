@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use protocol::{Batch, Reply};
+use protocol::{Batch, Fields, Reply};
 
 use crate::adapter::refusal::{Result, failed, unsupported};
+
+/// A new case, and the reply to its `prepare`.
+pub(crate) type NewCase = Result<(Box<dyn Prepared>, Fields)>;
 
 /// A case between its `prepare` and its `finish`.
 pub(crate) trait Prepared {

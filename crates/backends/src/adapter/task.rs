@@ -106,12 +106,10 @@ impl ValidatedTask {
             ("blake2b-512", "keyed") => 1..=64,
             _ => return Ok(()),
         };
-        match key_bytes.contains(&self.key.len()) {
-            true => Ok(()),
-            false => {
-                unsupported(format!("{} takes no key of {} bytes", name(self), self.key.len()))
-            }
+        if key_bytes.contains(&self.key.len()) {
+            return Ok(());
         }
+        unsupported(format!("{} takes no key of {} bytes", name(self), self.key.len()))
     }
 
     pub(crate) fn encrypts(&self) -> bool {
@@ -151,12 +149,10 @@ impl ValidatedTask {
 
     /// Refuses an IV of any other length.
     pub(crate) fn require_iv_bytes(&self, bytes: usize) -> Result<()> {
-        match self.iv.len() {
-            given if given == bytes => Ok(()),
-            given => {
-                unsupported(format!("{} takes an IV of {bytes} bytes, not {given}", name(self)))
-            }
+        if self.iv.len() == bytes {
+            return Ok(());
         }
+        unsupported(format!("{} takes an IV of {bytes} bytes, not {}", name(self), self.iv.len()))
     }
 
     /// Refuses all but the usual sizes, for a library that fixes them.
@@ -170,12 +166,10 @@ impl ValidatedTask {
         nonce: usize,
         tag: usize,
     ) -> Result<()> {
-        match (self.iv.len(), self.tag_bytes()) == (nonce, tag) {
-            true => Ok(()),
-            false => unsupported(format!(
-                "{library} is used with {nonce}-byte nonces and {tag}-byte tags only"
-            )),
+        if (self.iv.len(), self.tag_bytes()) == (nonce, tag) {
+            return Ok(());
         }
+        unsupported(format!("{library} is used with {nonce}-byte nonces and {tag}-byte tags only"))
     }
 }
 

@@ -15,7 +15,7 @@ use crate::adapter::message::files;
 use crate::adapter::message::nonce::Nonce;
 use crate::adapter::message::pieces::{Files, HELD_BACK_BYTES, Pieces};
 use crate::adapter::message::step_clock::StepClock;
-use crate::adapter::prepared::{Prepared, call_numbers};
+use crate::adapter::prepared::{NewCase, Prepared, call_numbers};
 use crate::adapter::refusal::{Result, failed, unsupported};
 use crate::adapter::scheme::Scheme;
 use crate::adapter::task::{Family, ValidatedTask};
@@ -37,10 +37,7 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(crate) fn prepare(
-        library: &'static dyn Library,
-        task: Task,
-    ) -> Result<(Box<dyn Prepared>, Fields)> {
+    pub(crate) fn prepare(library: &'static dyn Library, task: Task) -> NewCase {
         if task.scope == Scope::Process {
             return unsupported("`process` scope is measured from outside, around a `cold` call");
         }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use protocol::{Batch, Fields, Handshake, Operation, Reply, Scope, Task};
+use protocol::{Batch, Fields, Operation, Reply, Scope, Task};
 
-use crate::adapter::prepared::{Prepared, call_numbers};
+use crate::adapter::engine::Library;
+use crate::adapter::prepared::{NewCase, Prepared, call_numbers};
 use crate::adapter::refusal::{Result, failed, unsupported};
 use crate::adapter::tls_end::{End, Ends};
 
@@ -22,10 +23,7 @@ struct Handshakes {
     sent: [Vec<u8>; 2],
 }
 
-pub(crate) fn prepare(
-    task: &Task,
-    ends: impl FnOnce(&Handshake) -> Result<Ends>,
-) -> Result<(Box<dyn Prepared>, Fields)> {
+pub(crate) fn prepare(library: &dyn Library, task: &Task) -> NewCase {
     let timed_end =
         [Operation::Client, Operation::Server].iter().position(|&op| op == task.operation);
     let (Some(handshake), Some(timed_end), "tls13", "") =
@@ -36,7 +34,7 @@ pub(crate) fn prepare(
     if task.scope != Scope::Call || task.threads.is_some() || task.chunk_bytes.is_some() {
         return unsupported("a handshake is timed at `call` scope, on one thread");
     }
-    let Ends { api, client, server } = ends(handshake)?;
+    let Ends { api, client, server } = library.tls_ends(handshake, &task.private_key)?;
     let (ends, resumes, sent) = ([client, server], handshake.resumed, Default::default());
     let case = Handshakes { ends, timed_end, resumes, is_first: true, sent };
     Ok((Box::new(case), Fields::default().with("api", api)))

@@ -13,11 +13,11 @@ use crate::adapter::prepared::Prepared;
 use crate::libraries::aws_lc::AwsLc;
 use crate::libraries::cryptsetup::Cryptsetup;
 use crate::libraries::loaded::Loaded;
-use crate::libraries::nginx::{self, Nginx};
+use crate::libraries::nginx::Nginx;
 use crate::libraries::opencl::OpenCl;
 use crate::libraries::openssh::OpenSsh;
 use crate::libraries::openssl::OpenSsl;
-use crate::libraries::openssl_cli::{self, Program};
+use crate::libraries::openssl_cli::Program;
 use crate::libraries::ring::Ring;
 use crate::libraries::rustcrypto::RustCrypto;
 use crate::libraries::rustls::Rustls;
@@ -26,8 +26,6 @@ use crate::libraries::supercop::Supercop;
 enum Backend {
     Installed(Box<dyn InstalledProgram>),
     Library(&'static dyn Library),
-    Command(Program),
-    Nginx(Nginx),
 }
 
 /// A built-in worker, without its input and output.
@@ -55,9 +53,9 @@ impl Worker {
                 Backend::Library(Box::leak(Box::new(Supercop::new(what.unwrap_or_default()))))
             }
             ("openssl-cli", command) => {
-                Backend::Command(Program::new(command.unwrap_or("openssl"))?)
+                Backend::Installed(Box::new(Program::new(command.unwrap_or("openssl"))?))
             }
-            ("nginx", command) => Backend::Nginx(Nginx::new(command)?),
+            ("nginx", command) => Backend::Installed(Box::new(Nginx::new(command)?)),
             ("aws-lc" | "ring" | "rustcrypto" | "rustls", Some(what)) => {
                 bail!("{name} is built in, so it cannot be taken from `{what}`")
             }
@@ -79,8 +77,6 @@ impl Worker {
             Request::Hello => match &self.backend {
                 Backend::Installed(program) => program.greeting().map(Into::into),
                 Backend::Library(library) => library.greeting().map(Into::into),
-                Backend::Command(program) => program.greeting().map(Into::into),
-                Backend::Nginx(nginx) => nginx.greeting().map(Into::into),
             },
             Request::Prepare { case, task } => {
                 // The old case goes first, so that its buffers are not held beside the new ones.
@@ -88,11 +84,9 @@ impl Worker {
                 let (prepared, about) = match &self.backend {
                     Backend::Installed(program) => program.prepare(*task)?,
                     Backend::Library(library) if task.handshake.is_some() => {
-                        handshakes::prepare(&task, |own| library.tls_ends(own, &task.private_key))?
+                        handshakes::prepare(*library, &task)?
                     }
                     Backend::Library(library) => Case::prepare(*library, *task)?,
-                    Backend::Command(program) => openssl_cli::prepare(program, *task)?,
-                    Backend::Nginx(program) => nginx::prepare(program, &task)?,
                 };
                 self.cases.insert(case, prepared);
                 Ok(about)

@@ -71,20 +71,17 @@ pub(crate) fn verifying(
     api: impl Into<About>,
     mut is_good: impl FnMut(&[u8]) -> Result<bool> + Send + 'static,
 ) -> Built {
-    writing(api, move |message, output| verdict(is_good(message)?, output))
+    writing(
+        api,
+        move |message, output| {
+            if is_good(message)? { Ok(put(&[1], output)) } else { Err(bad("signature")) }
+        },
+    )
 }
 
-/// As `verifying`, for an API that takes the public key as bytes and parses it in each call.
-pub(crate) fn parsing_and_verifying(
-    api: &'static str,
-    mut is_good: impl FnMut(&[u8]) -> bool + Send + 'static,
-) -> Built {
-    let about = About::one_shot(api).noting("parses");
-    plain(about, Box::new(move |message, output| Ok((verdict(is_good(message), output)?, ()))))
-}
-
-fn verdict(is_good: bool, output: &mut [u8]) -> Result<usize> {
-    if is_good { Ok(put(&[1], output)) } else { Err(bad("signature")) }
+/// For an API that takes its key encoded, and reads it again in each call.
+pub(crate) const fn parsing(api: &'static str) -> About {
+    About::one_shot(api).noting("parses")
 }
 
 /// A call that also makes a key or a secret, which `encode` turns into fields off the clock.

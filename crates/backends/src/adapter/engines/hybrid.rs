@@ -29,16 +29,14 @@ pub(crate) fn steps(task: &ValidatedTask) -> Result<[ValidatedTask; 3]> {
         ..step("aes", "cbc", task.operation)
     };
     let hash = Task { native_name: "sha256".into(), ..step("sha256", "", Operation::Hash) };
-    Ok([
-        ValidatedTask::new(agree, 0)?,
-        ValidatedTask::new(hash, 0)?,
-        ValidatedTask::new(cipher, task.bytes)?,
-    ])
+    let (agree, hash) = (ValidatedTask::new(agree, 0)?, ValidatedTask::new(hash, 0)?);
+    let cipher = ValidatedTask::new(cipher, task.bytes)?;
+    cipher.require_iv_bytes(16)?;
+    Ok([agree, hash, cipher])
 }
 
 pub(crate) fn engine(library: &'static dyn Library, task: &ValidatedTask) -> Built {
     let [agree, hash, cipher] = steps(task)?;
-    cipher.require_iv_bytes(16)?;
     let (agree, hash) = (library.engine(&agree)?, library.engine(&hash)?);
     Ok(Box::new(Hybrid { library, agree, hash, cipher }))
 }

@@ -4,8 +4,8 @@
 
 use protocol::Operation;
 
-use crate::adapter::engine::{About, Built};
-use crate::adapter::engines::calls::{field, generating, keeping, key_pair, writing};
+use crate::adapter::engine::Built;
+use crate::adapter::engines::calls::{field, generating, keeping, key_pair, parsing, writing};
 use crate::adapter::keys::der_keys::unreadable;
 use crate::adapter::refusal::{Result, bad, unsupported};
 use crate::adapter::task::ValidatedTask;
@@ -38,7 +38,6 @@ pub(crate) fn engine(library: &'static dyn MlKem, size: u16, task: &ValidatedTas
         true => Ok(key.clone()),
         false => Err(unreadable("it has the wrong length")),
     };
-    let parsing = About::one_shot(library.api()).noting("parses");
     match task.operation {
         Operation::Keygen => {
             let generate = move || {
@@ -57,14 +56,14 @@ pub(crate) fn engine(library: &'static dyn MlKem, size: u16, task: &ValidatedTas
                 unsafe { library.seal(size, &key, &mut output[..text_bytes], &mut secret) }?;
                 Ok((text_bytes, secret))
             };
-            keeping(parsing, seal, |secret| Ok(field("secret", secret)))
+            keeping(parsing(library.api()), seal, |secret| Ok(field("secret", secret)))
         }
         Operation::Decapsulate if task.private_key.is_empty() => {
             unsupported("this library reads the expanded private key, not the seed")
         }
         Operation::Decapsulate => {
             let key = of_length(&task.private_key, private_bytes)?;
-            writing(parsing, move |text, output| {
+            writing(parsing(library.api()), move |text, output| {
                 if text.len() != text_bytes {
                     return Err(bad("ciphertext"));
                 }

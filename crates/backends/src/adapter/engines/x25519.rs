@@ -3,10 +3,10 @@
 use protocol::Operation;
 
 use crate::adapter::engine::{Built, put};
-use crate::adapter::engines::calls::{field, generating, keeping, key_pair, writing};
+use crate::adapter::engines::calls::{field, generating, keeping, writing};
 use crate::adapter::engines::x25519_ml_kem;
-use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public, wrap_private, wrap_public};
-use crate::adapter::keys::encoding::{export, sized};
+use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public, wrap_public};
+use crate::adapter::keys::encoding::{export, sized, wrapped_pair};
 use crate::adapter::refusal::Result;
 use crate::adapter::scheme::Scheme;
 use crate::adapter::task::ValidatedTask;
@@ -28,9 +28,7 @@ pub(crate) fn engine(library: &'static dyn X25519, task: &ValidatedTask) -> Buil
         Operation::Keygen => generating(
             api,
             move || new_pair(library),
-            move |(private, public)| {
-                Ok(key_pair(wrap_private(scheme, private)?, wrap_public(scheme, public)?))
-            },
+            move |(private, public)| wrapped_pair(scheme, private, public),
         ),
         Operation::Export => export(scheme, library.multiply(&private()?, None)?.to_vec()),
         Operation::Derive => {

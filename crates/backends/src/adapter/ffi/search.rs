@@ -27,10 +27,9 @@ pub(crate) struct Package {
 
 impl Package {
     pub(crate) fn load(&self, file: Option<&str>) -> Result<&'static dyn Library> {
-        let Self { backend, title, names, .. } = self;
+        let Self { backend, names, .. } = self;
         let Some(file) = file else {
             return self.search().or_else(|fault| {
-                let fault = fault.unwrap_or_else(|| format!("found no {title}"));
                 unsupported(format!(
                     "{fault}; install it ({names}), or name its file as `{backend}:FILE`"
                 ))
@@ -49,7 +48,7 @@ impl Package {
     }
 
     /// A file in one of the user's folders is the one that they mean, so its fault is the answer.
-    fn search(&self) -> std::result::Result<&'static dyn Library, Option<String>> {
+    fn search(&self) -> std::result::Result<&'static dyn Library, String> {
         let names = self.file_names();
         let listed = env::var_os(PATH_VARIABLE).unwrap_or_default();
         let mut folders: Vec<PathBuf> = env::split_paths(&listed).collect();
@@ -59,10 +58,11 @@ impl Package {
         }
         for folder in folders {
             if let Some(name) = names.iter().find(|name| folder.join(name).is_file()) {
-                return self.open(&folder.join(name)).map_err(Some);
+                return self.open(&folder.join(name));
             }
         }
-        names.iter().find_map(|name| self.open(Path::new(name)).ok()).ok_or(None)
+        let found = names.iter().find_map(|name| self.open(Path::new(name)).ok());
+        found.ok_or_else(|| format!("found no {}", self.title))
     }
 
     fn file_names(&self) -> Vec<String> {

@@ -7,7 +7,9 @@ use sec1::EcPrivateKey;
 
 use crate::adapter::engine::Built;
 use crate::adapter::engines::calls::{allocating, key_pair};
-use crate::adapter::keys::der_keys::{unreadable, unwrap_pkcs8, wrap_pkcs8, wrap_public};
+use crate::adapter::keys::der_keys::{
+    unreadable, unwrap_pkcs8, wrap_pkcs8, wrap_private, wrap_public,
+};
 use crate::adapter::refusal::{Result, failed};
 use crate::adapter::scheme::{Curve, Scheme};
 
@@ -18,11 +20,8 @@ pub(crate) fn field_bytes(scheme: Scheme) -> usize {
 
 /// The members of a DER sequence of integers, as are RSA keys and ECDSA signatures.
 pub(crate) fn integers<const COUNT: usize>(der: &[u8]) -> Option<[&[u8]; COUNT]> {
-    all_integers(der)?.try_into().ok()
-}
-
-fn all_integers(der: &[u8]) -> Option<Vec<&[u8]>> {
-    Some(Vec::<UintRef>::from_der(der).ok()?.iter().map(UintRef::as_bytes).collect())
+    let integers = Vec::<UintRef>::from_der(der).ok()?;
+    integers.iter().map(UintRef::as_bytes).collect::<Vec<_>>().try_into().ok()
 }
 
 pub(crate) fn sequence(integers: &[&[u8]]) -> Result<Vec<u8>> {
@@ -48,6 +47,11 @@ pub(crate) fn curve_pair(scheme: Scheme, scalar: &[u8], point: &[u8]) -> Reply {
         widened(scalar, field_bytes(scheme)).ok_or_else(|| failed("the key is too long"))?;
     let key = EcPrivateKey { private_key: &scalar, parameters: None, public_key: Some(point) };
     Ok(key_pair(wrap_pkcs8(scheme, &key.to_der().map_err(failed)?)?, wrap_public(scheme, point)?))
+}
+
+/// The same for Ed25519 and X25519.
+pub(crate) fn wrapped_pair(scheme: Scheme, private: &[u8], public: &[u8]) -> Reply {
+    Ok(key_pair(wrap_private(scheme, private)?, wrap_public(scheme, public)?))
 }
 
 /// A bare key that has only one length.

@@ -64,10 +64,8 @@ impl Context {
                 let status = (api.c.cipher_set_associated_data)(cipher, aad.as_ptr(), aad.len());
                 api.check("botan_cipher_set_associated_data", status)?;
             }
-            api.check(
-                "botan_cipher_start",
-                (api.c.cipher_start)(cipher, nonce.as_ptr(), nonce.len()),
-            )
+            let status = (api.c.cipher_start)(cipher, nonce.as_ptr(), nonce.len());
+            api.check("botan_cipher_start", status)
         }
     }
 

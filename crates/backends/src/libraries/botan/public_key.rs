@@ -9,7 +9,7 @@ use protocol::Operation;
 use super::api::Api;
 use super::keys::Keys;
 use crate::adapter::engine::{About, Built};
-use crate::adapter::engines::calls::{field, generating, keeping, verifying, writing};
+use crate::adapter::engines::calls::{field, generating, keeping, parsing, verifying, writing};
 use crate::adapter::ffi::{Free, Object, Pointer};
 use crate::adapter::keys::der_keys::unwrap_public;
 use crate::adapter::keys::encoding::field_bytes;
@@ -18,7 +18,7 @@ use crate::adapter::scheme::{Curve, Padding, SM2_SIGNER, Scheme};
 use crate::adapter::task::ValidatedTask;
 
 const DER_SIGNATURES: u32 = 1;
-const AGREEMENT: About = About::one_shot("botan_pk_op_key_agreement").noting("parses");
+const AGREEMENT: About = parsing("botan_pk_op_key_agreement");
 
 type Create = unsafe extern "C" fn(*mut Pointer, Pointer, *const c_char, u32) -> c_int;
 

@@ -7,7 +7,7 @@ use protocol::{Batch, Fields, Greeting, Operation, Refusal, Reply, Task};
 
 use crate::adapter::installed::{InstalledProgram, locate, printed_by};
 use crate::adapter::message::files;
-use crate::adapter::prepared::Prepared;
+use crate::adapter::prepared::{NewCase, Prepared};
 use crate::adapter::refusal::{Result, unsupported};
 
 const MEBIBYTE: f64 = 1_048_576.0;
@@ -35,7 +35,7 @@ impl InstalledProgram for Cryptsetup {
         })
     }
 
-    fn prepare(&self, task: Task) -> Result<(Box<dyn Prepared>, Fields)> {
+    fn prepare(&self, task: Task) -> NewCase {
         if task.primitive != "dm-crypt" {
             return unsupported("cryptsetup is measured by `recommend disk` alone");
         }

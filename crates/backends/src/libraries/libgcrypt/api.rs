@@ -8,7 +8,7 @@ use protocol::Refusal;
 
 use crate::adapter::ffi::shared_library::{SharedLibrary, functions};
 use crate::adapter::ffi::{Free, Object, Pointer, text};
-use crate::adapter::refusal::{Result, failed};
+use crate::adapter::refusal::{Result, failed, unsupported};
 
 type In = *const u8;
 type Out = *mut u8;
@@ -149,13 +149,10 @@ impl Api {
 
     /// As `check`, where a failure means that the library does not take `what`.
     pub(super) fn offers(&self, what: &str, status: Status) -> Result<()> {
-        match status {
-            0 => Ok(()),
-            _ => {
-                let (name, reason) = (&self.name, self.reason(status));
-                Err(Refusal::Unsupported(format!("{name} does not take {what}: {reason}")))
-            }
+        if status == 0 {
+            return Ok(());
         }
+        unsupported(format!("{} does not take {what}: {}", self.name, self.reason(status)))
     }
 
     /// # Safety

@@ -6,15 +6,15 @@ use std::ptr::null;
 use protocol::{Operation, Refusal, Reply};
 
 use super::api::Api;
-use super::expression::{Expression, parsing, require_room_for};
+use super::expression::{Expression, require_room_for};
 use super::hashes::{Digest, hash_number};
 use crate::adapter::engine::{Built, put};
-use crate::adapter::engines::calls::{field, generating, keeping, key_pair, verifying, writing};
+use crate::adapter::engines::calls::{field, generating, keeping, parsing, verifying, writing};
 use crate::adapter::engines::hashing::Hasher;
 use crate::adapter::engines::x25519::{Bytes32, X25519};
-use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public, wrap_private, wrap_public};
+use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public, wrap_public};
 use crate::adapter::keys::encoding::{
-    curve_pair, export, field_bytes, integers, private_scalar, sequence, widened,
+    curve_pair, export, field_bytes, integers, private_scalar, sequence, widened, wrapped_pair,
 };
 use crate::adapter::refusal::{Result, failed};
 use crate::adapter::scheme::{Curve, SM2_SIGNER, Scheme};
@@ -117,8 +117,7 @@ impl Keys {
         if scheme != Scheme::Ed25519 {
             return curve_pair(scheme, &secret, &point);
         }
-        let seed = widened(&secret, 32).ok_or_else(malformed)?;
-        Ok(key_pair(wrap_private(scheme, &seed)?, wrap_public(scheme, &point)?))
+        wrapped_pair(scheme, &widened(&secret, 32).ok_or_else(malformed)?, &point)
     }
 
     /// "Decrypting" a point multiplies it by the private key.
@@ -197,11 +196,8 @@ impl SignedData {
     fn of(&mut self, message: &[u8]) -> Result<Expression> {
         let api = self.keys.api;
         let Some((hash, name)) = &mut self.hash else {
-            return Expression::new(
-                api,
-                c"(data(flags eddsa)(hash-algo sha512)(value %b))",
-                &[message],
-            );
+            let pattern = c"(data(flags eddsa)(hash-algo sha512)(value %b))";
+            return Expression::new(api, pattern, &[message]);
         };
         let mut digest = [0; 48];
         hash.start()?;

@@ -102,10 +102,8 @@ fn through_a_handle(
             );
             let handle = api.create("gcry_kdf_open", c.close, &open)?;
             api.check("gcry_kdf_compute", (c.compute)(handle.get(), null_mut()))?;
-            api.check(
-                "gcry_kdf_final",
-                (c.r#final)(handle.get(), output.len(), output.as_mut_ptr()),
-            )
+            let status = (c.r#final)(handle.get(), output.len(), output.as_mut_ptr());
+            api.check("gcry_kdf_final", status)
         }
     })
 }

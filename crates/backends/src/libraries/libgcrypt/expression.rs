@@ -1,10 +1,10 @@
-//! S-expressions, in which Libgcrypt takes and gives keys, messages and signatures.
+//! S-expressions, in which Libgcrypt takes and gives keys, messages and signatures. Each operation
+//! reads its key's numbers out of the expression again.
 
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr::{from_ref, null, null_mut};
 
 use super::api::{Api, Status};
-use crate::adapter::engine::About;
 use crate::adapter::ffi::{Object, Pointer};
 use crate::adapter::refusal::{Result, failed, unsupported};
 
@@ -18,11 +18,6 @@ type Operation = unsafe extern "C" fn(*mut Pointer, Pointer, Pointer) -> Status;
 pub(super) struct Expression {
     api: &'static Api,
     object: Object,
-}
-
-/// Each operation reads its key's numbers out of the expression again.
-pub(super) const fn parsing(function: &'static str) -> About {
-    About::one_shot(function).noting("parses")
 }
 
 pub(super) fn require_room_for(bytes: u64) -> Result<()> {

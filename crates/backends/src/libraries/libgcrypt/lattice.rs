@@ -6,24 +6,17 @@ use std::ptr::null;
 use protocol::Operation;
 
 use super::api::{Api, Kem};
-use super::expression::{Expression, parsing, require_room_for};
+use super::expression::{Expression, require_room_for};
 use crate::adapter::engine::{Built, put};
-use crate::adapter::engines::calls::{generating, key_pair, verifying, writing};
-use crate::adapter::engines::ml_kem::{self, MlKem};
+use crate::adapter::engines::calls::{generating, key_pair, parsing, verifying, writing};
+use crate::adapter::engines::ml_kem::MlKem;
 use crate::adapter::keys::der_keys::unreadable;
 use crate::adapter::refusal::{Result, unsupported};
 use crate::adapter::task::ValidatedTask;
 
-pub(super) fn ml_kem(api: &'static Api, size: u16, task: &ValidatedTask) -> Built {
-    match api.kem {
-        Some(_) => ml_kem::engine(api, size, task),
-        None => Err(task.missing_from(&api.name)),
-    }
-}
-
 /// The functions, and the number in `enum gcry_kem_algos`.
 fn kem(api: &Api, size: u16) -> (&Kem, c_int) {
-    (api.kem.as_ref().expect("`ml_kem` has looked"), c_int::from(size / 256 + 1))
+    (api.kem.as_ref().expect("`engine` has looked"), c_int::from(size / 256 + 1))
 }
 
 impl MlKem for Api {

@@ -16,8 +16,7 @@ mod rsa;
 use protocol::Greeting;
 
 use crate::adapter::engine::{Built, Library};
-use crate::adapter::engines::x25519;
-use crate::adapter::engines::x25519_ml_kem;
+use crate::adapter::engines::{ml_kem, x25519, x25519_ml_kem};
 use crate::adapter::ffi::search::Package;
 use crate::adapter::refusal::{Result, unsupported};
 use crate::adapter::scheme::Scheme;
@@ -62,7 +61,8 @@ impl Library for Libgcrypt {
             Scheme::X25519MlKem768 => {
                 x25519_ml_kem::engine(self, curves::montgomery(api, task)?, task)
             }
-            Scheme::MlKem(size) => lattice::ml_kem(api, size, task),
+            Scheme::MlKem(_) if api.kem.is_none() => Err(task.missing_from(&api.name)),
+            Scheme::MlKem(size) => ml_kem::engine(api, size, task),
             Scheme::MlDsa(size) => lattice::ml_dsa(api, size, task),
             Scheme::Sm2Encryption => {
                 unsupported("Libgcrypt encrypts a number with SM2, and so loses leading zeros")

@@ -5,10 +5,10 @@ use protocol::{Operation, Reply};
 use rsa::{BoxedUint, PrivateKey};
 
 use super::api::Api;
-use super::expression::{Expression, parsing};
+use super::expression::Expression;
 use super::hashes::{Digest, hash_number};
 use crate::adapter::engine::{Built, put};
-use crate::adapter::engines::calls::{generating, key_pair, verifying, writing};
+use crate::adapter::engines::calls::{generating, key_pair, parsing, verifying, writing};
 use crate::adapter::engines::hashing::Hasher;
 use crate::adapter::keys::der_keys::{unreadable, unwrap_pkcs8, unwrap_public, wrap_public};
 use crate::adapter::keys::encoding::{export, integers, sequence, widened};
@@ -28,11 +28,8 @@ pub(super) fn engine(
     let private = || {
         // Libgcrypt's `u` is the inverse of `p`, where PKCS#1 has that of `q`.
         let [_, n, e, d, q, p, _, _, u] = numbers()?;
-        Expression::new(
-            api,
-            c"(private-key(rsa(n%b)(e%b)(d%b)(p%b)(q%b)(u%b)))",
-            &[n, e, d, p, q, u],
-        )
+        let pattern = c"(private-key(rsa(n%b)(e%b)(d%b)(p%b)(q%b)(u%b)))";
+        Expression::new(api, pattern, &[n, e, d, p, q, u])
     };
     let public = || {
         let numbers =

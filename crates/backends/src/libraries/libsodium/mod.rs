@@ -11,8 +11,8 @@ mod public_key;
 use protocol::Greeting;
 
 use crate::adapter::engine::{Built, Library};
-use crate::adapter::engines::x25519::X25519;
-use crate::adapter::engines::x25519_ml_kem;
+use crate::adapter::engines::x25519::{self, X25519};
+use crate::adapter::engines::{ml_kem, x25519_ml_kem};
 use crate::adapter::ffi::search::Package;
 use crate::adapter::refusal::Result;
 use crate::adapter::scheme::Scheme;
@@ -36,15 +36,20 @@ impl Library for Libsodium {
     }
 
     fn engine(&self, task: &ValidatedTask) -> Built {
+        let api = self.0;
         match task.family {
-            Family::Cipher => Err(task.unknown_in(&self.0.name)),
-            Family::Aead => aead::engine(self.0, task),
-            Family::Hash | Family::Mac => hashes::engine(self.0, task),
-            Family::Derivation(function) => derivation::engine(self.0, function, task),
-            Family::PublicKey(Scheme::X25519MlKem768) => {
-                x25519_ml_kem::engine(self, self.0 as &dyn X25519, task)
+            Family::Aead => aead::engine(api, task),
+            Family::Hash | Family::Mac => hashes::engine(api, task),
+            Family::Derivation(function) => derivation::engine(api, function, task),
+            Family::PublicKey(Scheme::Ed25519) => public_key::ed25519(api, task),
+            Family::PublicKey(Scheme::X25519) => x25519::engine(api, task),
+            Family::PublicKey(Scheme::MlKem(768)) => {
+                ml_kem::engine(api.has(&api.ml_kem_768, task)?, 768, task)
             }
-            Family::PublicKey(scheme) => public_key::engine(self.0, scheme, task),
+            Family::PublicKey(Scheme::X25519MlKem768) => {
+                x25519_ml_kem::engine(self, api as &dyn X25519, task)
+            }
+            Family::Cipher | Family::PublicKey(_) => Err(task.unknown_in(&api.name)),
         }
     }
 }

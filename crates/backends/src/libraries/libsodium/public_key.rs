@@ -4,31 +4,22 @@ use std::ptr::null_mut;
 
 use protocol::Operation;
 
-use super::api::{Api, Ed25519, Kem, check};
+use super::api::{Api, Kem, check};
 use crate::adapter::engine::Built;
-use crate::adapter::engines::calls::{generating, key_pair, parsing_and_verifying, writing};
-use crate::adapter::engines::ml_kem::{self, MlKem};
-use crate::adapter::engines::x25519::{self, Bytes32, X25519};
-use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public, wrap_private, wrap_public};
-use crate::adapter::keys::encoding::{export, sized};
+use crate::adapter::engines::calls::{generating, parsing, verifying, writing};
+use crate::adapter::engines::ml_kem::MlKem;
+use crate::adapter::engines::x25519::{Bytes32, X25519};
+use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public};
+use crate::adapter::keys::encoding::{export, sized, wrapped_pair};
 use crate::adapter::refusal::Result;
 use crate::adapter::scheme::Scheme;
 use crate::adapter::task::ValidatedTask;
 
 const SIGNATURE_BYTES: usize = 64;
 
-pub(super) fn engine(api: &'static Api, scheme: Scheme, task: &ValidatedTask) -> Built {
-    match scheme {
-        Scheme::Ed25519 => ed25519(api.has(&api.ed25519, task)?, task),
-        Scheme::X25519 => x25519::engine(api, task),
-        Scheme::MlKem(768) => ml_kem::engine(api.has(&api.ml_kem_768, task)?, 768, task),
-        _ => Err(task.unknown_in(&api.name)),
-    }
-}
-
 /// libsodium's private key is the seed and then the public key.
-fn ed25519(c: &'static Ed25519, task: &ValidatedTask) -> Built {
-    let scheme = Scheme::Ed25519;
+pub(super) fn ed25519(api: &'static Api, task: &ValidatedTask) -> Built {
+    let (c, scheme) = (api.has(&api.ed25519, task)?, Scheme::Ed25519);
     let private = || -> Result<[u8; 64]> {
         let seed: Bytes32 = sized(unwrap_private(scheme, &task.private_key)?)?;
         let (mut public, mut private) = ([0; 32], [0; 64]);
@@ -47,19 +38,18 @@ fn ed25519(c: &'static Ed25519, task: &ValidatedTask) -> Built {
                 Ok((sized::<32>(&private[..32])?, public))
             };
             generating("crypto_sign_keypair", generate, move |(seed, public)| {
-                Ok(key_pair(wrap_private(scheme, seed)?, wrap_public(scheme, public)?))
+                wrapped_pair(scheme, seed, public)
             })
         }
         Operation::Export => export(scheme, private()?[32..].to_vec()),
         Operation::Verify => {
             let key: Bytes32 = sized(unwrap_public(scheme, &task.public_key)?)?;
             let signature = task.signature.clone();
-            parsing_and_verifying("crypto_sign_verify_detached", move |message| {
-                let (from, bytes) = (message.as_ptr(), message.len() as u64);
+            verifying(parsing("crypto_sign_verify_detached"), move |message| {
+                let (from, bytes, key) = (message.as_ptr(), message.len() as u64, key.as_ptr());
                 // SAFETY: the signature's length is checked first, and the key's was.
-                signature.len() == SIGNATURE_BYTES
-                    && unsafe { (c.verify_detached)(signature.as_ptr(), from, bytes, key.as_ptr()) }
-                        == 0
+                Ok(signature.len() == SIGNATURE_BYTES
+                    && unsafe { (c.verify_detached)(signature.as_ptr(), from, bytes, key) } == 0)
             })
         }
         _ => {

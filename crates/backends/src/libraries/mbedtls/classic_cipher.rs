@@ -51,15 +51,12 @@ impl Context {
     fn new(api: &'static Api, c: &'static Classic, task: &ValidatedTask) -> Result<Self> {
         let name = name(task).ok_or_else(|| task.unknown_in(&api.name))?;
         // SAFETY: that releases a context. Setting one up refuses the null of an unknown name.
-        let storage = unsafe {
+        unsafe {
             let storage = Storage::released_by(c.cipher_free, CLASSIC_CONTEXT_BYTES);
-            api.has(
-                task,
-                (c.cipher_setup)(storage.get(), (c.cipher_info_from_string)(name.as_ptr())),
-            )?;
-            storage
-        };
-        Ok(Self { api, c, storage, encrypts: task.encrypts() })
+            let cipher = (c.cipher_info_from_string)(name.as_ptr());
+            api.has(task, (c.cipher_setup)(storage.get(), cipher))?;
+            Ok(Self { api, c, storage, encrypts: task.encrypts() })
+        }
     }
 
     fn set_key(&self, key: &[u8]) -> c_int {

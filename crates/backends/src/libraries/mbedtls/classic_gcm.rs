@@ -31,10 +31,8 @@ pub(super) fn engine(api: &'static Api, task: &ValidatedTask) -> Built {
     // SAFETY: that releases a context, and the key comes with its length, in bits.
     let context = unsafe {
         let context = Storage::released_by(c.free, GCM_CONTEXT_BYTES);
-        api.has(
-            task,
-            (c.setkey)(context.get(), CIPHER_ID_AES, key.as_ptr(), 8 * key.len() as c_uint),
-        )?;
+        let bits = 8 * key.len() as c_uint;
+        api.has(task, (c.setkey)(context.get(), CIPHER_ID_AES, key.as_ptr(), bits))?;
         context
     };
     aead_sizes::require_standard(task)?;

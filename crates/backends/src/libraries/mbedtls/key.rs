@@ -4,10 +4,11 @@
 //! store is emptied, and each key that is used again is imported again.
 
 use std::ffi::c_int;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, MutexGuard, PoisonError};
 
 use super::api::{Algorithm, Api, INSUFFICIENT_MEMORY, KeyId};
+use crate::adapter::engines::split::lock;
 use crate::adapter::ffi::Pointer;
 use crate::adapter::refusal::Result;
 
@@ -97,7 +98,7 @@ impl Key {
     }
 
     fn store(&self, function: &str, make: &dyn Fn(Pointer, &mut KeyId) -> c_int) -> Result<KeyId> {
-        let (api, mut stored, mut id) = (self.api, self.stored(), NOT_STORED);
+        let (api, mut stored, mut id) = (self.api, lock(&self.api.stored), NOT_STORED);
         let mut status = self.attributes.pass(api, |laid| make(laid, &mut id));
         if status == INSUFFICIENT_MEMORY {
             stored.drain(..).for_each(|other| destroy(api, &other));
@@ -108,10 +109,6 @@ impl Key {
         stored.push(self.id.clone());
         Ok(id)
     }
-
-    fn stored(&self) -> MutexGuard<'static, Vec<Arc<AtomicU32>>> {
-        self.api.stored.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 fn destroy(api: &Api, id: &AtomicU32) {
@@ -121,7 +118,7 @@ fn destroy(api: &Api, id: &AtomicU32) {
 
 impl Drop for Key {
     fn drop(&mut self) {
-        self.stored().retain(|other| !Arc::ptr_eq(other, &self.id));
+        lock(&self.api.stored).retain(|other| !Arc::ptr_eq(other, &self.id));
         destroy(self.api, &self.id);
     }
 }

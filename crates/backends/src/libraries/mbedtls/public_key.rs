@@ -11,10 +11,10 @@ use crate::adapter::engines::calls::{
     allocating, field, generating, keeping, key_pair, verifying, writing,
 };
 use crate::adapter::keys::der_keys::{
-    unwrap_pkcs8, unwrap_private, unwrap_public, wrap_pkcs8, wrap_private, wrap_public,
+    unwrap_pkcs8, unwrap_private, unwrap_public, wrap_pkcs8, wrap_public,
 };
 use crate::adapter::keys::encoding::{
-    curve_pair, field_bytes, integers, private_scalar, sequence, widened,
+    curve_pair, field_bytes, integers, private_scalar, sequence, widened, wrapped_pair,
 };
 use crate::adapter::refusal::Result;
 use crate::adapter::scheme::{Curve, Padding, Scheme};
@@ -82,19 +82,14 @@ impl Keys {
             Scheme::Rsa(..) => {
                 Ok(key_pair(wrap_pkcs8(scheme, private)?, wrap_public(scheme, &public)?))
             }
-            Scheme::X25519 => {
-                Ok(key_pair(wrap_private(scheme, private)?, wrap_public(scheme, &public)?))
-            }
+            Scheme::X25519 => wrapped_pair(scheme, private, &public),
             _ => curve_pair(scheme, private, &public),
         }
     }
 
     fn about(self, function: &'static str) -> About {
-        About::one_shot(function).noting(if self.api.is_from_3_6 {
-            "copies,parses"
-        } else {
-            "parses"
-        })
+        let notes = if self.api.is_from_3_6 { "copies,parses" } else { "parses" };
+        About::one_shot(function).noting(notes)
     }
 
     fn agree(self, key: &Key, peer: &[u8], output: &mut [u8]) -> Result<usize> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use protocol::{Batch, Fields, Handshake, Reply, Task};
+use protocol::{Batch, Fields, Reply};
 
 use super::client::Connection;
 use super::configuration::{EMPTY_PAGE, MESSAGE_PAGE, Site};
@@ -23,9 +23,9 @@ pub(super) struct Downloads {
 }
 
 impl Downloads {
-    pub(super) fn start(nginx: &Nginx, handshake: &Handshake, task: &Task) -> Result<Self> {
-        let (settings, mut body) = (client_settings(handshake)?, Vec::new());
-        let server = Server::start(nginx, &Site { handshake, task })?;
+    pub(super) fn start(nginx: &Nginx, site: &Site) -> Result<Self> {
+        let (settings, mut body) = (client_settings(site.handshake)?, Vec::new());
+        let server = Server::start(nginx, site)?;
         let mut connection = Connection::over(server.connect()?, &settings)?;
         connection.get(EMPTY_PAGE, &mut body)?;
         let server_hello = connection.take_traffic().received;
@@ -47,9 +47,9 @@ impl Prepared for Downloads {
         self.server.join_this_core();
         untimed.into_iter().try_for_each(|_| self.fetch())?;
         self.body.clear();
-        let stopwatch = self.server.start_stopwatch(asked)?;
+        let before = self.server.clock_at_rest()?;
         timed.into_iter().try_for_each(|_| self.fetch())?;
-        self.server.stop(stopwatch)
+        self.server.time_spent(asked, before)
     }
 
     fn finish(mut self: Box<Self>, output_path: Option<PathBuf>) -> Reply {

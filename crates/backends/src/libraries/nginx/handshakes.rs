@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use protocol::{Batch, Fields, Handshake, Reply, Task};
+use protocol::{Batch, Fields, Reply};
 use rustls::ClientConfig;
 
 use super::client::{Connection, Traffic};
@@ -33,10 +33,10 @@ pub(super) struct Handshakes {
 }
 
 impl Handshakes {
-    pub(super) fn start(nginx: &Nginx, handshake: &Handshake, task: &Task) -> Result<Self> {
-        let settings = client_settings(handshake)?;
-        let server = Server::start(nginx, &Site { handshake, task })?;
-        let (resumes, last) = (handshake.resumed, Traffic::default());
+    pub(super) fn start(nginx: &Nginx, site: &Site) -> Result<Self> {
+        let settings = client_settings(site.handshake)?;
+        let server = Server::start(nginx, site)?;
+        let (resumes, last) = (site.handshake.resumed, Traffic::default());
         let case = Self { server, settings, resumes, last, relay: None };
         // This also gets the first ticket.
         case.connect(false)?;
@@ -93,11 +93,11 @@ impl Prepared for Handshakes {
             self.connect(self.resumes)?;
         }
         self.last = Traffic::default();
-        let stopwatch = self.server.start_stopwatch(asked)?;
+        let before = self.server.clock_at_rest()?;
         for _ in timed {
             self.last = self.connect(self.resumes)?;
         }
-        self.server.stop(stopwatch)
+        self.server.time_spent(asked, before)
     }
 
     fn step(&mut self, is_new: bool, input: &[u8]) -> Reply {

@@ -8,33 +8,41 @@ mod handshakes;
 mod program;
 mod server;
 
-use protocol::{Fields, Operation, Scope, Task};
+use protocol::{Fields, Greeting, Operation, Scope, Task};
 
 pub(crate) use program::Nginx;
 
-use crate::adapter::prepared::Prepared;
+use crate::adapter::installed::InstalledProgram;
+use crate::adapter::prepared::{NewCase, Prepared};
 use crate::adapter::refusal::{Result, unsupported};
+use configuration::Site;
 use downloads::Downloads;
 use handshakes::Handshakes;
 
-pub(crate) fn prepare(nginx: &Nginx, task: &Task) -> Result<(Box<dyn Prepared>, Fields)> {
-    let handshake = task.handshake.as_ref().filter(|own| own.forge.is_none());
-    let Some(handshake) = handshake.filter(|_| task.primitive == "tls13") else {
-        return unsupported("nginx has only `tls13` and `tls13-download`");
-    };
-    if task.scope != Scope::Call || task.threads.is_some() {
-        return unsupported("nginx is timed at `call` scope, on one thread");
+impl InstalledProgram for Nginx {
+    fn greeting(&self) -> Result<Greeting> {
+        self.describe()
     }
-    let (case, api): (Box<dyn Prepared>, _) = match (task.mode.as_str(), task.operation) {
-        ("", Operation::Server) => (
-            Box::new(Handshakes::start(nginx, handshake, task)?),
-            "nginx's CPU time for a connection with one request",
-        ),
-        ("download", Operation::Encrypt) => (
-            Box::new(Downloads::start(nginx, handshake, task)?),
-            "nginx's CPU time for sending a file",
-        ),
-        _ => return unsupported("nginx is only a server"),
-    };
-    Ok((case, Fields::default().with("api", api)))
+
+    fn prepare(&self, task: Task) -> NewCase {
+        let handshake = task.handshake.as_ref().filter(|own| own.forge.is_none());
+        let Some(handshake) = handshake.filter(|_| task.primitive == "tls13") else {
+            return unsupported("nginx has only `tls13` and `tls13-download`");
+        };
+        if task.scope != Scope::Call || task.threads.is_some() {
+            return unsupported("nginx is timed at `call` scope, on one thread");
+        }
+        let site = Site { handshake, task: &task };
+        let (case, api): (Box<dyn Prepared>, _) = match (task.mode.as_str(), task.operation) {
+            ("", Operation::Server) => (
+                Box::new(Handshakes::start(self, &site)?),
+                "nginx's CPU time for a connection with one request",
+            ),
+            ("download", Operation::Encrypt) => {
+                (Box::new(Downloads::start(self, &site)?), "nginx's CPU time for sending a file")
+            }
+            _ => return unsupported("nginx is only a server"),
+        };
+        Ok((case, Fields::default().with("api", api)))
+    }
 }

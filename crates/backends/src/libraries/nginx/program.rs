@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use anyhow::Context;
 use protocol::Greeting;
 
+use crate::adapter::installed::words_of;
 use crate::adapter::refusal::{Result, unsupported};
 
 /// Where packages and nginx's own build put it. Most users have none of these on their PATH.
@@ -26,9 +26,7 @@ impl Nginx {
                 (host::find_program("nginx", &USUAL_FOLDERS).unwrap_or("nginx".into()), Vec::new())
             }
             Some(command) => {
-                let mut words = shlex::split(command)
-                    .filter(|words| !words.is_empty())
-                    .with_context(|| format!("`{command}` is empty, or has an open quote"))?;
+                let mut words = words_of(command)?;
                 (words.remove(0).into(), words)
             }
         };
@@ -57,7 +55,7 @@ impl Nginx {
         self.build.get_or_init(ask).as_deref().map_err(Clone::clone)
     }
 
-    pub(crate) fn greeting(&self) -> Result<Greeting> {
+    pub(super) fn describe(&self) -> Result<Greeting> {
         if host::cpu_clock(std::process::id()).is_none() {
             return unsupported("nginx's CPU time is read only on Linux and macOS");
         }

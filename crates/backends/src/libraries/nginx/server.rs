@@ -24,12 +24,6 @@ pub(super) struct Server {
     folder: TempDir,
 }
 
-/// The start of a request to `run`, and nginx's clock at the first timed call.
-pub(super) struct Stopwatch {
-    asked: Instant,
-    before: CpuClock,
-}
-
 impl Server {
     /// Returns once it is this nginx that listens, so that no other program is ever connected to.
     pub(super) fn start(nginx: &Nginx, site: &Site) -> Result<Self> {
@@ -89,12 +83,9 @@ impl Server {
         }
     }
 
-    pub(super) fn start_stopwatch(&mut self, asked: Instant) -> Result<Stopwatch> {
-        Ok(Stopwatch { asked, before: self.clock_at_rest()? })
-    }
-
-    /// The reply to `run`. All the time that nginx did not use counts as the client's.
-    pub(super) fn stop(&mut self, Stopwatch { asked, before }: Stopwatch) -> Reply {
+    /// The reply to a `run` that came at `asked`, and whose timed calls began at `before`. All the
+    /// time that nginx did not use counts as the client's.
+    pub(super) fn time_spent(&mut self, asked: Instant, before: CpuClock) -> Reply {
         let after = self.clock_at_rest()?;
         let spent = |clock: fn(CpuClock) -> u64| clock(after).saturating_sub(clock(before));
         let total_ns = spent(|clock| clock.total_ns);
@@ -111,7 +102,7 @@ impl Server {
 
     /// nginx tidies up after its last byte has gone, and the clock of a running process lags by up
     /// to a tick. Since we always sleep, the coordinator takes none of our waiting off its time.
-    fn clock_at_rest(&mut self) -> Result<CpuClock> {
+    pub(super) fn clock_at_rest(&mut self) -> Result<CpuClock> {
         let id = self.process.id();
         loop {
             thread::sleep(BETWEEN_LOOKS);

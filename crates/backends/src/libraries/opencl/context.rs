@@ -133,33 +133,21 @@ impl Context {
                 (api.CreateProgramWithSource)(self.context.get(), 1, &source, &length, status)
             })?
             .get();
-            if (api.BuildProgram)(program, 1, &device, options.as_ptr(), null_mut(), null_mut())
-                != 0
-            {
+            let status =
+                (api.BuildProgram)(program, 1, &device, options.as_ptr(), null_mut(), null_mut());
+            if status != 0 {
+                let ask = api.GetProgramBuildInfo;
                 let log = api::text(|room, into, length| {
-                    (api.GetProgramBuildInfo)(
-                        program,
-                        device,
-                        api::PROGRAM_BUILD_LOG,
-                        room,
-                        into,
-                        length,
-                    )
+                    ask(program, device, api::PROGRAM_BUILD_LOG, room, into, length)
                 })?;
                 return Err(failed(format!("OpenCL cannot compile the kernel: {log}")));
             }
             let kernel = created("make the kernel", None, |status| {
                 (api.CreateKernel)(program, c"aes".as_ptr(), status)
             })?;
+            let ask = api.GetKernelWorkGroupInfo;
             let most_items = api::number(|room, into| {
-                (api.GetKernelWorkGroupInfo)(
-                    kernel.get(),
-                    device,
-                    api::KERNEL_WORK_GROUP_SIZE,
-                    room,
-                    into,
-                    null_mut(),
-                )
+                ask(kernel.get(), device, api::KERNEL_WORK_GROUP_SIZE, room, into, null_mut())
             })?;
             Ok((kernel, most_items))
         }

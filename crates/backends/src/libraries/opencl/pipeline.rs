@@ -138,18 +138,16 @@ impl Pipeline {
         // SAFETY: the caller's promise, and a lane's buffers hold the largest piece.
         unsafe {
             let (to, from) = (lane.input.get(), piece.as_ptr());
-            check(
-                "copy to the device",
-                (api.EnqueueWriteBuffer)(queue, to, 0, 0, bytes, from, 0, null(), null_mut()),
-            )?;
+            let status =
+                (api.EnqueueWriteBuffer)(queue, to, 0, 0, bytes, from, 0, null(), null_mut());
+            check("copy to the device", status)?;
             if let Some((work, offset)) = work {
                 self.launches.push(self.launch(lane, bytes, work, offset)?);
             }
             let from = if work.is_some() { &lane.output } else { &lane.input }.get();
-            check(
-                "copy from the device",
-                (api.EnqueueReadBuffer)(queue, from, 0, 0, bytes, output, 0, null(), null_mut()),
-            )?;
+            let status =
+                (api.EnqueueReadBuffer)(queue, from, 0, 0, bytes, output, 0, null(), null_mut());
+            check("copy from the device", status)?;
             check("start its work", (api.Flush)(queue))
         }
     }
@@ -170,10 +168,9 @@ impl Pipeline {
         // SAFETY: the arguments are those of `aes.cl`, and are copied at once.
         unsafe {
             for (place, value) in (0..).zip(arguments) {
-                check(
-                    "set an argument",
-                    (api.SetKernelArg)(kernel.get(), place, value.len(), value.as_ptr().cast()),
-                )?;
+                let status =
+                    (api.SetKernelArg)(kernel.get(), place, value.len(), value.as_ptr().cast());
+                check("set an argument", status)?;
             }
             created("run the kernel", Some(api.ReleaseEvent), |status| {
                 *status = (api.EnqueueNDRangeKernel)(

@@ -2,13 +2,13 @@
 
 use std::fs;
 use std::io;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use protocol::Refusal;
 use tempfile::NamedTempFile;
 
 use super::installation::{HOST, Installation, NO_CONFIGURATION};
-use super::setup::Setup;
 use super::sftp::Sftp;
 use crate::adapter::refusal::{Result, failed};
 
@@ -37,18 +37,18 @@ impl Connection {
     /// `mac` is empty for a cipher that needs none.
     pub(super) fn open(
         installation: &Installation,
-        setup: &Setup,
+        folder: &Path,
         cipher: &str,
         mac: &str,
     ) -> Result<Self> {
-        let log = NamedTempFile::new_in(&setup.folder)?;
+        let log = NamedTempFile::new_in(folder)?;
         let mut command = Command::new(&installation.client);
         command.args(NO_CONFIGURATION).args(["-v", "-c", cipher]);
         if !mac.is_empty() {
             command.args(["-m", mac]);
         }
         command.args(CLIENT_SETTINGS.iter().flat_map(|setting| ["-o", setting]));
-        command.args(["-s", HOST, "sftp"]).current_dir(&setup.folder);
+        command.args(["-s", HOST, "sftp"]).current_dir(folder);
         command.env("SHELL", "/bin/sh").env("CIPHERBENCH_SSHD", &installation.server);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.reopen()?);
         installation.user.start_as(&mut command);

@@ -10,27 +10,27 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use protocol::{Fields, Greeting, Task};
+use tempfile::TempDir;
 
 use connection::Connection;
 use installation::Installation;
-use setup::Setup;
 use transfer::Transfer;
 
 use crate::adapter::installed::InstalledProgram;
-use crate::adapter::prepared::Prepared;
+use crate::adapter::prepared::NewCase;
 use crate::adapter::refusal::{Result, unsupported};
 
 pub(crate) struct OpenSsh {
     /// The `sshd` that the user named.
     server: Option<String>,
     installation: OnceCell<Result<Installation>>,
-    setup: OnceCell<Result<Rc<Setup>>>,
+    folder: OnceCell<Result<Rc<TempDir>>>,
 }
 
 impl OpenSsh {
     pub(crate) fn new(server: Option<&str>) -> Self {
         let server = server.map(str::to_owned);
-        Self { server, installation: OnceCell::new(), setup: OnceCell::new() }
+        Self { server, installation: OnceCell::new(), folder: OnceCell::new() }
     }
 
     fn installation(&self) -> Result<&Installation> {
@@ -44,7 +44,7 @@ impl InstalledProgram for OpenSsh {
         self.installation()?.greeting()
     }
 
-    fn prepare(&self, task: Task) -> Result<(Box<dyn Prepared>, Fields)> {
+    fn prepare(&self, task: Task) -> NewCase {
         if task.primitive != "ssh" {
             return unsupported("openssh is measured by `recommend ssh` alone");
         }
@@ -53,9 +53,10 @@ impl InstalledProgram for OpenSsh {
         if !installation.ciphers.iter().any(|offered| offered == cipher) {
             return unsupported(format!("this ssh does not offer {cipher}"));
         }
-        let setup = self.setup.get_or_init(|| Setup::new(installation).map(Rc::new)).clone()?;
-        let connection = Connection::open(installation, &setup, cipher, mac)?;
-        let transfer = Transfer::new(installation, setup, connection, &task)?;
+        let folder =
+            self.folder.get_or_init(|| setup::folder(installation).map(Rc::new)).clone()?;
+        let connection = Connection::open(installation, folder.path(), cipher, mac)?;
+        let transfer = Transfer::new(installation, folder, connection, &task)?;
         Ok((Box::new(transfer), Fields::default().with("api", "ssh -s sftp")))
     }
 }

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use protocol::{Batch, Fields, Input, Operation, Reply, Task};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::connection::Connection;
 use super::installation::Installation;
-use super::setup::Setup;
 use crate::adapter::message::files;
 use crate::adapter::prepared::Prepared;
 use crate::adapter::refusal::Result;
@@ -20,13 +19,13 @@ pub(super) struct Transfer {
     at_client: Vec<u8>,
     at_server: NamedTempFile,
     /// Dropped last, since it holds the others' files.
-    _setup: Rc<Setup>,
+    _folder: Rc<TempDir>,
 }
 
 impl Transfer {
     pub(super) fn new(
         installation: &Installation,
-        setup: Rc<Setup>,
+        folder: Rc<TempDir>,
         mut connection: Connection,
         task: &Task,
     ) -> Result<Self> {
@@ -35,14 +34,14 @@ impl Transfer {
             Input::Path(path) => fs::read(path)?,
         };
         let is_upload = task.operation == Operation::Encrypt;
-        let at_server = NamedTempFile::new_in(&setup.folder)?;
+        let at_server = NamedTempFile::new_in(folder.path())?;
         if !is_upload {
             files::write(at_server.path(), &message)?;
         }
         installation.user.give(at_server.path())?;
         connection.sftp.open(at_server.path()).map_err(|error| connection.failure(error))?;
         let mut transfer =
-            Self { connection, is_upload, at_client: message, at_server, _setup: setup };
+            Self { connection, is_upload, at_client: message, at_server, _folder: folder };
         transfer.spoil_output()?;
         Ok(transfer)
     }

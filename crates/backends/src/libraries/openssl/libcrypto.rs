@@ -187,11 +187,8 @@ impl Dialect for Libcrypto {
     }
 
     fn generator(&self, scheme: Scheme) -> Option<Object> {
-        self.fetch(
-            &key_type(scheme),
-            self.own.EVP_PKEY_CTX_new_from_name,
-            self.shared.EVP_PKEY_CTX_free,
-        )
+        let (new, free) = (self.own.EVP_PKEY_CTX_new_from_name, self.shared.EVP_PKEY_CTX_free);
+        self.fetch(&key_type(scheme), new, free)
     }
 
     fn raw_key(&self, scheme: Scheme, half: Half, bytes: &[u8]) -> Option<Object> {

@@ -47,21 +47,17 @@ pub(super) fn ends(
     if handshake.forge.is_some() {
         return unsupported("only rustls forges");
     }
-    let (c, name) = (&ssl.c, CString::new(SERVER_NAME).map_err(failed)?);
+    let (c, of_crypto, name) = (&ssl.c, &ssl.of_crypto, CString::new(SERVER_NAME).map_err(failed)?);
     let (client, server) = (context(ssl, handshake)?, context(ssl, handshake)?);
-    let certificate = |der| parse(ssl, der, ssl.of_crypto.d2i_X509, ssl.of_crypto.X509_free);
+    let certificate = |der| parse(ssl, der, of_crypto.d2i_X509, of_crypto.X509_free);
     let [leaf, intermediate, root] =
         [&handshake.leaf, &handshake.intermediate, &handshake.root].map(|der| certificate(der));
-    let key =
-        parse(ssl, private_key, ssl.of_crypto.d2i_AutoPrivateKey, ssl.of_crypto.EVP_PKEY_free)?;
+    let key = parse(ssl, private_key, of_crypto.d2i_AutoPrivateKey, of_crypto.EVP_PKEY_free)?;
     // SAFETY: all objects are live, and the contexts take references of their own.
     let statuses = unsafe {
         (c.SSL_CTX_set_verify)(client.get(), VERIFY_PEER, null_mut());
         [
-            (ssl.of_crypto.X509_STORE_add_cert)(
-                (c.SSL_CTX_get_cert_store)(client.get()),
-                root?.get(),
-            ),
+            (of_crypto.X509_STORE_add_cert)((c.SSL_CTX_get_cert_store)(client.get()), root?.get()),
             (c.SSL_CTX_use_certificate)(server.get(), leaf?.get()),
             (c.SSL_CTX_ctrl)(server.get(), ADD_CHAIN_CERTIFICATE, 1, intermediate?.get()) as c_int,
             (c.SSL_CTX_use_PrivateKey)(server.get(), key.get()),

@@ -9,15 +9,16 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use protocol::{Batch, Fields, Input, Reply, Task};
+use protocol::{Batch, Fields, Greeting, Input, Reply, Task};
 use tempfile::TempDir;
 
 pub(crate) use program::Program;
 use program::Usage;
 use script::{Script, Workspace};
 
+use crate::adapter::installed::InstalledProgram;
 use crate::adapter::message::files;
-use crate::adapter::prepared::{Prepared, call_numbers};
+use crate::adapter::prepared::{NewCase, Prepared, call_numbers};
 use crate::adapter::refusal::{Result, failed, unsupported};
 use crate::adapter::task::{Family, ValidatedTask};
 
@@ -29,39 +30,48 @@ struct Case {
     _folder: TempDir,
 }
 
-pub(crate) fn prepare(program: &Program, task: Task) -> Result<(Box<dyn Prepared>, Fields)> {
-    let bytes = files::length(&task.input)?;
-    let task = ValidatedTask::new(task, bytes)?;
-    if task.chunk_bytes.is_some() {
-        return unsupported("the openssl command chooses its own pieces");
+impl InstalledProgram for Program {
+    fn greeting(&self) -> Result<Greeting> {
+        self.describe()
     }
-    if task.threads.is_some_and(|threads| threads.get() > 1) {
-        return unsupported("the openssl command works on one thread");
-    }
-    let folder = tempfile::Builder::new().prefix("cipherbench-").tempdir();
-    let folder = folder.map_err(|error| failed(format!("cannot make a folder: {error}")))?;
-    let input = match &task.input {
-        // The command would take a relative name such as `-` for something else.
-        Input::Path(path) => std::path::absolute(path)?,
-        Input::Bytes(bytes) => {
-            let path = folder.path().join("input");
-            files::write(&path, bytes).map(|()| path)?
+
+    fn prepare(&self, task: Task) -> NewCase {
+        let bytes = files::length(&task.input)?;
+        let task = ValidatedTask::new(task, bytes)?;
+        if task.chunk_bytes.is_some() {
+            return unsupported("the openssl command chooses its own pieces");
         }
-    };
-    let sink = files::written_by_each_call(&task)?;
-    let output_stays = sink.is_some();
-    let output = std::path::absolute(sink.unwrap_or_else(|| folder.path().join("output")))?;
-    let workspace = Workspace { program, folder: folder.path(), input: &input, output: &output };
-    let script = match task.family {
-        Family::Cipher => symmetric::cipher(&workspace, &task)?,
-        Family::Aead => return unsupported("`openssl enc` refuses ciphers that make a tag"),
-        Family::Mac if task.mode != "hmac" => symmetric::mac(&workspace, &task)?,
-        Family::Hash | Family::Mac => symmetric::digest(&workspace, &task)?,
-        Family::Derivation(_) => return unsupported("keys are derived on the `openssl` backend"),
-        Family::PublicKey(scheme) => public_key::script(&workspace, scheme, &task)?,
-    };
-    let reply = Fields::default().with("api", &script.api);
-    Ok((Box::new(Case { script, output, output_stays, _folder: folder }), reply))
+        if task.threads.is_some_and(|threads| threads.get() > 1) {
+            return unsupported("the openssl command works on one thread");
+        }
+        let folder = tempfile::Builder::new().prefix("cipherbench-").tempdir();
+        let folder = folder.map_err(|error| failed(format!("cannot make a folder: {error}")))?;
+        let input = match &task.input {
+            // The command would take a relative name such as `-` for something else.
+            Input::Path(path) => std::path::absolute(path)?,
+            Input::Bytes(bytes) => {
+                let path = folder.path().join("input");
+                files::write(&path, bytes).map(|()| path)?
+            }
+        };
+        let sink = files::written_by_each_call(&task)?;
+        let output_stays = sink.is_some();
+        let output = std::path::absolute(sink.unwrap_or_else(|| folder.path().join("output")))?;
+        let workspace =
+            Workspace { program: self, folder: folder.path(), input: &input, output: &output };
+        let script = match task.family {
+            Family::Cipher => symmetric::cipher(&workspace, &task)?,
+            Family::Aead => return unsupported("`openssl enc` refuses ciphers that make a tag"),
+            Family::Mac if task.mode != "hmac" => symmetric::mac(&workspace, &task)?,
+            Family::Hash | Family::Mac => symmetric::digest(&workspace, &task)?,
+            Family::Derivation(_) => {
+                return unsupported("keys are derived on the `openssl` backend");
+            }
+            Family::PublicKey(scheme) => public_key::script(&workspace, scheme, &task)?,
+        };
+        let reply = Fields::default().with("api", &script.api);
+        Ok((Box::new(Case { script, output, output_stays, _folder: folder }), reply))
+    }
 }
 
 impl Case {

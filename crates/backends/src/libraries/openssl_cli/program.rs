@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::Context;
 use host::ProcessUsage;
 use protocol::{Fields, Greeting, Refusal};
 
+use crate::adapter::installed::words_of;
 use crate::adapter::openssl_names::NATIVE_NAMES;
 use crate::adapter::refusal::{Result, failed, unsupported};
 
@@ -19,16 +19,15 @@ pub(crate) struct Program(Line);
 
 impl Program {
     pub(crate) fn new(command: &str) -> anyhow::Result<Self> {
-        let words = shlex::split(command).filter(|words| !words.is_empty());
-        let words = words.with_context(|| format!("`{command}` is empty, or has an open quote"))?;
-        Ok(Self(Line { words: words.into_iter().map(Into::into).collect(), checks_input: false }))
+        let words = words_of(command)?.into_iter().map(Into::into).collect();
+        Ok(Self(Line { words, checks_input: false }))
     }
 
     pub(super) fn line(&self, subcommand: &str) -> Line {
         self.0.clone().word(subcommand)
     }
 
-    pub(crate) fn greeting(&self) -> Result<Greeting> {
+    pub(super) fn describe(&self) -> Result<Greeting> {
         let printed = self.line("version").printed().or_else(|reason| {
             unsupported(format!("{reason}; install OpenSSL, or name it as `openssl-cli:COMMAND`"))
         })?;
@@ -56,11 +55,10 @@ pub(super) struct Usage(Option<ProcessUsage>);
 
 impl Usage {
     fn count(&mut self, one: ProcessUsage) {
-        self.0 = Some(self.0.take().map_or(one, |sum| ProcessUsage {
-            user_ns: sum.user_ns + one.user_ns,
-            system_ns: sum.system_ns + one.system_ns,
-            peak_memory_bytes: sum.peak_memory_bytes.max(one.peak_memory_bytes),
-        }));
+        let sum = self.0.get_or_insert_default();
+        sum.user_ns += one.user_ns;
+        sum.system_ns += one.system_ns;
+        sum.peak_memory_bytes = sum.peak_memory_bytes.max(one.peak_memory_bytes);
     }
 
     pub(super) fn add_to(self, reply: Fields) -> Fields {

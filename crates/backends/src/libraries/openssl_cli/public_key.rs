@@ -84,13 +84,11 @@ impl Lines<'_> {
         }
         let key = self.workspace.folder.join("trial");
         tried(self.genpkey(&key), self.task)?;
-        if self.task.bytes == 0
-            && matches!(self.task.operation, Operation::Sign | Operation::Verify)
-        {
+        let is_signature = matches!(self.task.operation, Operation::Sign | Operation::Verify);
+        if is_signature && self.task.bytes == 0 {
             let line = self.signing(self.line("pkeyutl").file("-inkey", &key));
-            if let Err(reason) =
-                line.words(["-sign", "-rawin"]).file("-in", self.workspace.input).printed()
-            {
+            let line = line.words(["-sign", "-rawin"]).file("-in", self.workspace.input);
+            if let Err(reason) = line.printed() {
                 return unsupported(format!("{NAME} cannot take an empty message here ({reason})"));
             }
         }
@@ -129,13 +127,9 @@ impl Lines<'_> {
     }
 
     fn public(&self) -> Result<Line> {
-        let file = match self.scheme.has_raw_keys() {
-            true => {
-                self.workspace.store("public", &wrap_public(self.scheme, &self.task.public_key)?)?
-            }
-            false => self.workspace.store("public", &self.task.public_key)?,
-        };
-        Ok(self.pkeyutl(&file).word("-pubin"))
+        let key = &self.task.public_key;
+        let der = if self.scheme.has_raw_keys() { &wrap_public(self.scheme, key)? } else { key };
+        Ok(self.pkeyutl(&self.workspace.store("public", der)?).word("-pubin"))
     }
 
     fn tuned(&self, line: Line) -> Line {
@@ -151,10 +145,8 @@ impl Lines<'_> {
 
     fn on_message(&self, flags: &str, line: Line) -> Script {
         let line = line.words(flags.split(' ')).file("-in", self.workspace.input);
-        Script::of(
-            format!("openssl pkeyutl {flags}"),
-            vec![line.file("-out", self.workspace.output)],
-        )
+        let api = format!("openssl pkeyutl {flags}");
+        Script::of(api, vec![line.file("-out", self.workspace.output)])
     }
 
     fn keygen(&self) -> Script {
@@ -223,7 +215,6 @@ impl Lines<'_> {
 
     fn hybrid(&self) -> Result<Script> {
         let [.., cipher] = hybrid::steps(self.task)?;
-        cipher.require_iv_bytes(16)?;
         let (secret, digest) =
             (self.workspace.folder.join("secret"), self.workspace.folder.join("digest"));
         let derive = self.derive(self.private()?, &secret)?;

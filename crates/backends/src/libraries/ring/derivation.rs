@@ -36,11 +36,8 @@ pub(super) fn engine(derivation: Derivation, task: &ValidatedTask) -> Built {
             deriving(About::one_shot("Salt::extract and Prk::expand"), task, move |secret, key| {
                 let extracted = hkdf::Salt::new(hkdf::HKDF_SHA256, &salt).extract(secret);
                 let info = [info.as_slice()];
-                extracted
-                    .expand(&info, Length(key.len()))
-                    .map_err(failed)?
-                    .fill(key)
-                    .map_err(failed)
+                let expanded = extracted.expand(&info, Length(key.len())).map_err(failed)?;
+                expanded.fill(key).map_err(failed)
             })
         }
         _ => Err(task.missing_from("ring")),

@@ -10,9 +10,10 @@ use ring::signature::{
 
 use crate::adapter::engine::{Built, put};
 use crate::adapter::engines::calls::{
-    allocating, field, generating, keeping, key_pair, parsing_and_verifying, writing,
+    allocating, field, generating, keeping, key_pair, parsing, verifying, writing,
 };
-use crate::adapter::keys::der_keys::{unreadable, unwrap_public, wrap_private, wrap_public};
+use crate::adapter::keys::der_keys::{unreadable, unwrap_public, wrap_public};
+use crate::adapter::keys::encoding::wrapped_pair;
 use crate::adapter::refusal::{failed, unsupported};
 use crate::adapter::scheme::{Curve, Padding, Scheme};
 use crate::adapter::task::ValidatedTask;
@@ -48,8 +49,8 @@ fn verify(
     let bare = unwrap_public(scheme, &task.public_key)?.to_vec();
     let (key, signature) =
         (signature::UnparsedPublicKey::new(algorithm, bare), task.signature.clone());
-    parsing_and_verifying("UnparsedPublicKey::verify", move |message| {
-        key.verify(message, &signature).is_ok()
+    verifying(parsing("UnparsedPublicKey::verify"), move |message| {
+        Ok(key.verify(message, &signature).is_ok())
     })
 }
 
@@ -119,12 +120,7 @@ fn ed25519(scheme: Scheme, task: &ValidatedTask) -> Built {
                 let seed: [u8; 32] = rand::generate(&SystemRandom::new()).map_err(failed)?.expose();
                 Ok((seed, Ed25519KeyPair::from_seed_unchecked(&seed).map_err(failed)?))
             },
-            move |(seed, key)| {
-                Ok(key_pair(
-                    wrap_private(scheme, seed)?,
-                    wrap_public(scheme, key.public_key().as_ref())?,
-                ))
-            },
+            move |(seed, key)| wrapped_pair(scheme, seed, key.public_key().as_ref()),
         ),
         Operation::Export => export(key()?, scheme),
         Operation::Verify => verify(&signature::ED25519, scheme, task),

@@ -7,13 +7,10 @@ use x25519_dalek::{PublicKey, StaticSecret};
 use super::keys::{private, public};
 use super::support::NAME;
 use crate::adapter::engine::{Built, put};
-use crate::adapter::engines::calls::{
-    allocating, field, generating, keeping, key_pair, verifying, writing,
-};
+use crate::adapter::engines::calls::{allocating, field, generating, keeping, verifying, writing};
 use crate::adapter::engines::x25519_ml_kem::{self, Part};
-use crate::adapter::keys::der_keys::{
-    unreadable, unwrap_private, unwrap_public, wrap_private, wrap_public,
-};
+use crate::adapter::keys::der_keys::{unreadable, unwrap_private, unwrap_public, wrap_public};
+use crate::adapter::keys::encoding::wrapped_pair;
 use crate::adapter::refusal::{Result, failed};
 use crate::adapter::scheme::Scheme::{Ed25519, X25519};
 use crate::adapter::task::ValidatedTask;
@@ -32,7 +29,7 @@ pub(super) fn ed25519(task: &ValidatedTask) -> Built {
         Keygen => generating(
             "SigningKey::from_bytes",
             || Ok(SigningKey::from_bytes(&random_key()?)),
-            move |key| Ok(key_pair(wrap_private(Ed25519, key.as_bytes())?, encode(key)?)),
+            |key| wrapped_pair(Ed25519, key.as_bytes(), key.verifying_key().as_bytes()),
         ),
         Export => {
             let key = private(task)?;
@@ -63,8 +60,8 @@ pub(super) fn x25519(task: &ValidatedTask) -> Built {
     let peer = || sized(unwrap_public(X25519, &task.peer_key)?).map(PublicKey::from);
     let encode = |public: &PublicKey| wrap_public(X25519, public.as_bytes());
     match task.operation {
-        Keygen => generating("PublicKey::from", generate, move |(secret, public)| {
-            Ok(key_pair(wrap_private(X25519, secret.as_bytes())?, encode(public)?))
+        Keygen => generating("PublicKey::from", generate, |(secret, public)| {
+            wrapped_pair(X25519, secret.as_bytes(), public.as_bytes())
         }),
         Export => {
             let public = PublicKey::from(&secret()?);

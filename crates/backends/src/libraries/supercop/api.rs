@@ -135,21 +135,15 @@ impl Api {
         task: &ValidatedTask,
     ) -> Result<Function<F>> {
         let (file, name) = (&self.file, symbol.name);
-        match symbol.found() {
-            Some(function) => Ok(function),
-            None if file.address(name).is_some() => {
-                unsupported(format!("{name} belongs to another kind of algorithm"))
-            }
-            None => {
-                let key_bits = 8 * task.key.len();
-                let like = format!("{name} {}{key_bits}{}", task.primitive, task.mode);
-                unsupported(format!(
-                    "`{}` has no {name}{}",
-                    file.name,
-                    file.hint(&like, symbol.ending, &self.found)
-                ))
-            }
+        if let Some(function) = symbol.found() {
+            return Ok(function);
         }
+        if file.address(name).is_some() {
+            return unsupported(format!("{name} belongs to another kind of algorithm"));
+        }
+        let like = format!("{name} {}{}{}", task.primitive, 8 * task.key.len(), task.mode);
+        let hint = file.hint(&like, symbol.ending, &self.found);
+        unsupported(format!("`{}` has no {name}{hint}", file.name))
     }
 }
 

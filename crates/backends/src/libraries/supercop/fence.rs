@@ -26,12 +26,10 @@ pub(super) fn put(buffer: &mut [u8], bytes: usize) {
 }
 
 pub(super) fn check(function: &str, buffer: &[u8], bytes: usize) -> Result<()> {
-    match buffer[bytes..][..FENCE_BYTES] == FENCE {
-        true => Ok(()),
-        false => {
-            Err(failed(format!("{function} wrote past the end of an output of {bytes} bytes")))
-        }
+    if buffer[bytes..][..FENCE_BYTES] == FENCE {
+        return Ok(());
     }
+    Err(failed(format!("{function} wrote past the end of an output of {bytes} bytes")))
 }
 
 /// A key, a signature or a ciphertext, then a fence, and then room for a function that takes it to

@@ -76,11 +76,9 @@ impl File {
             file.exports().ok()?.flatten().filter_map(|export| export.into_name().into_name());
         // Mach-O puts this before each name of C's.
         let mark = if cfg!(target_os = "macos") { "_" } else { "" };
-        Some(
-            names
-                .filter_map(|name| Some(str::from_utf8(&name).ok()?.strip_prefix(mark)?.into()))
-                .collect(),
-        )
+        let names =
+            names.filter_map(|name| Some(str::from_utf8(&name).ok()?.strip_prefix(mark)?.into()));
+        Some(names.collect())
     }
 }
 

@@ -5,11 +5,12 @@ use protocol::Operation;
 use super::api::Api;
 use super::fence::Room;
 use super::key_pair::{NO_EXPORT, Sizes, key, keygen};
-use crate::adapter::engine::{About, Built, put};
-use crate::adapter::engines::calls::{field, keeping, key_pair, writing};
+use crate::adapter::engine::{Built, put};
+use crate::adapter::engines::calls::{field, keeping, parsing, writing};
 use crate::adapter::engines::ml_kem::{self, SECRET_BYTES};
 use crate::adapter::keys::encoding::sized;
 use crate::adapter::refusal::{bad, unsupported};
+use crate::adapter::scheme::Scheme;
 use crate::adapter::task::ValidatedTask;
 
 pub(super) fn engine(api: &Api, size: u16, task: &ValidatedTask) -> Built {
@@ -19,9 +20,7 @@ pub(super) fn engine(api: &Api, size: u16, task: &ValidatedTask) -> Built {
     let sizes = Sizes { public_key, private_key, output };
     match task.operation {
         Operation::Keygen => {
-            keygen(api.require(&api.kem_key_pair, task)?, &sizes, |private, public| {
-                Ok(key_pair(private, public))
-            })
+            keygen(api.require(&api.kem_key_pair, task)?, Scheme::MlKem(size), &sizes)
         }
         Operation::Encapsulate => encapsulate(api, &sizes, task),
         Operation::Decapsulate => decapsulate(api, &sizes, task),
@@ -39,14 +38,14 @@ fn encapsulate(api: &Api, sizes: &Sizes, task: &ValidatedTask) -> Built {
         let secret = sized::<SECRET_BYTES>(secret.written_by(seal.name)?)?;
         Ok((put(text.written_by(seal.name)?, output), secret))
     };
-    keeping(About::one_shot(seal.name).noting("parses"), call, |secret| Ok(field("secret", secret)))
+    keeping(parsing(seal.name), call, |secret| Ok(field("secret", secret)))
 }
 
 fn decapsulate(api: &Api, sizes: &Sizes, task: &ValidatedTask) -> Built {
     let open = api.require(&api.decapsulate, task)?;
     let key = key(&task.private_key, sizes.private_key)?;
     let (mut text, mut secret) = (Room::new(sizes.output), Room::new(SECRET_BYTES));
-    writing(About::one_shot(open.name).noting("parses"), move |input, output| {
+    writing(parsing(open.name), move |input, output| {
         if input.len() != text.contents_mut().len() {
             return Err(bad("ciphertext"));
         }

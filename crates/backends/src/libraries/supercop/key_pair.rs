@@ -1,13 +1,13 @@
 //! The raw keys of signatures and KEMs.
 
-use protocol::Reply;
-
 use super::api::{Function, KeyPair};
 use super::fence::Room;
 use crate::adapter::engine::Built;
-use crate::adapter::engines::calls::generating;
+use crate::adapter::engines::calls::{generating, key_pair};
 use crate::adapter::keys::der_keys::unreadable;
+use crate::adapter::keys::encoding::wrapped_pair;
 use crate::adapter::refusal::{Result, unsupported};
+use crate::adapter::scheme::Scheme;
 
 /// As the algorithm's standard gives them.
 pub(super) struct Sizes {
@@ -28,12 +28,7 @@ pub(super) fn key(given: &[u8], bytes: usize) -> Result<Room> {
     }
 }
 
-/// `encode` is given the private key and then the public one.
-pub(super) fn keygen(
-    function: Function<KeyPair>,
-    sizes: &Sizes,
-    encode: fn(&[u8], &[u8]) -> Reply,
-) -> Built {
+pub(super) fn keygen(function: Function<KeyPair>, scheme: Scheme, sizes: &Sizes) -> Built {
     let (mut public, mut private) = (Room::new(sizes.public_key), Room::new(sizes.private_key));
     let generate = move || {
         // SAFETY: both have room for the keys of any algorithm that is known here.
@@ -43,5 +38,8 @@ pub(super) fn keygen(
             public.written_by(function.name)?.to_vec(),
         ))
     };
-    generating(function.name, generate, move |(private, public)| encode(private, public))
+    generating(function.name, generate, move |(private, public)| match scheme {
+        Scheme::Ed25519 => wrapped_pair(scheme, &private[..32], public),
+        _ => Ok(key_pair(private, public)),
+    })
 }

@@ -1,14 +1,14 @@
 //! `crypto_sign`, whose signed message is the signature and then the message.
 
-use protocol::{Operation, Reply};
+use protocol::Operation;
 
 use super::api::{Api, beyond_the_interface};
 use super::fence::Room;
 use super::key_pair::{NO_EXPORT, Sizes, key, keygen};
 use crate::adapter::engine::{About, Built, put};
-use crate::adapter::engines::calls::{key_pair, verifying, writing};
+use crate::adapter::engines::calls::{verifying, writing};
 use crate::adapter::engines::split::lock;
-use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public, wrap_private, wrap_public};
+use crate::adapter::keys::der_keys::{unwrap_private, unwrap_public};
 use crate::adapter::keys::encoding::sized;
 use crate::adapter::refusal::{Result, failed, unsupported};
 use crate::adapter::scheme::{Scheme, Tuning};
@@ -28,10 +28,7 @@ pub(super) fn engine(api: &Api, scheme: Scheme, task: &ValidatedTask) -> Built {
     // Only this one has known answers, and tells a signature's `_keypair` from a KEM's.
     api.require(&api.open, task)?;
     match (task.operation, scheme == Scheme::Ed25519) {
-        (Operation::Keygen, is_ed25519) => {
-            let encode = if is_ed25519 { ed25519_pair } else { raw_pair };
-            keygen(api.require(&api.sign_key_pair, task)?, &sizes, encode)
-        }
+        (Operation::Keygen, _) => keygen(api.require(&api.sign_key_pair, task)?, scheme, &sizes),
         (Operation::Sign, true) => sign(api, &sizes, &ed25519_private_key(api, task)?, task),
         (Operation::Sign, false) => sign(api, &sizes, &task.private_key, task),
         (Operation::Verify, true) => {
@@ -40,15 +37,6 @@ pub(super) fn engine(api: &Api, scheme: Scheme, task: &ValidatedTask) -> Built {
         (Operation::Verify, false) => verify(api, &sizes, &task.public_key, task),
         _ => unsupported(NO_EXPORT),
     }
-}
-
-fn raw_pair(private: &[u8], public: &[u8]) -> Reply {
-    Ok(key_pair(private, public))
-}
-
-fn ed25519_pair(private: &[u8], public: &[u8]) -> Reply {
-    let scheme = Scheme::Ed25519;
-    Ok(key_pair(wrap_private(scheme, &private[..32])?, wrap_public(scheme, public)?))
 }
 
 /// It is the seed and then the public key, which the interface has no call to work out.
