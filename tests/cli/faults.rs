@@ -38,6 +38,13 @@ fn a_fault_that_shows_only_at_the_timed_size_or_when_warm_is_found() {
 }
 
 #[test]
+fn a_cold_case_is_checked_in_its_launches() {
+    let rows = beside_sha256("wrong-large", "--scope cold");
+    assert_outcome(&faulty_row(&rows), "wrong", "the timed output");
+    assert!(!["", "vectors"].contains(&&*rows[1]["checked_by"]), "{:?}", rows[1]);
+}
+
+#[test]
 fn a_timed_loop_that_does_nothing_gets_no_number() {
     assert_outcome(&sha1_with("idles"), "wrong", "the timed output");
 }

@@ -260,7 +260,7 @@ fn a_picture_that_cannot_be_used_gets_a_plain_message_and_nothing_is_written() {
         (&bmp_with_palette(64)[..20], "damaged or cut short"),
         (&bmp(40, 5, 8, 1, &[], &[5, 1, 0, 0]), "damaged or cut short"),
         (&bmp(40, 5, 0, 4, &[], &jpeg), "save it again as a PNG file"),
-        (&bmp(40, 0, 24, 0, &[], &[]), "no pixels"),
+        (&bmp(40, 0, 24, 0, &[], &[]), "save it again as a PNG file"),
         (b"GIF89a\x01\0\x01\0", "not a PNG, JPEG or BMP"),
         (b"", "not a PNG, JPEG or BMP"),
         (&bmp_with_palette(10_001), "limit of 100 megapixels"),

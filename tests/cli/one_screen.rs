@@ -86,7 +86,7 @@ fn advice_on_passwords_takes_at_most_30_lines_with_its_code() {
         };
         for flags in ["", "--rate 2/s --cores 1"] {
             let text = short_answer(ids.iter().map(logins).collect(), &format!("password {flags}"));
-            assert!(text.contains("valid") && text.contains("Limit how many"), "{text}");
+            assert!(text.contains("valid") && text.contains("one hash at a time"), "{text}");
         }
     }
 }

@@ -213,6 +213,7 @@ fn without_aes_instructions_chacha_comes_first_with_or_without_transfers() {
     for mut results in [usual(), run_of([Operation::Encrypt, Operation::Decrypt].map(packet))] {
         results.machine.architecture = "x86_64".into();
         assert_has(&in_one_line(&results, ""), &format!("Ciphers {CHACHA},aes128-gcm"));
+        assert_has(&in_one_line(&results, ""), "Next in order: aes128-gcm");
         let rows = saved(&[&results]).csv("recommend ssh --from a.json").rows(0);
         assert_eq!(rows[0]["name"], CHACHA);
     }

@@ -91,7 +91,7 @@ fn the_headline_prices_exactly_what_the_user_cannot_change() {
     assert_near(&rows[0]["cores_needed"], 1.276 + 0.114 + 0.1);
     assert!(number(&rows[0], "cores_low") < 1.49 && number(&rows[0], "cores_high") > 1.49);
     let headline = headline(&libraries(), flags);
-    let cores = "It keeps 1.49 cores busy (1.49 to 1.49): 1.39 for 1,000 handshakes a second with 60% resumed";
+    let cores = "It keeps 1.49 cores busy (1.48 to 1.50): 1.39 for 1,000 handshakes a second with 60% resumed";
     assert!(headline.starts_with(cores), "{headline}");
 }
 
@@ -122,6 +122,19 @@ fn a_stall_sets_no_price() {
     results.cases.push(with_passes(case, stalled));
     let rows = advised(&results, "--rate 10000/s --group x25519");
     assert_near(&rows[0]["cores_needed"], 1.0);
+}
+
+#[test]
+fn neighbours_count_in_a_web_servers_price_and_not_in_a_librarys() {
+    let cores = |mut results: Results| {
+        let slowed = |own: &mut results::Measurement| {
+            own.samples.iter_mut().flat_map(|pass| &mut pass.observed_ns).for_each(|ns| *ns *= 2);
+        };
+        results.cases = results.cases.into_iter().map(|row| changed(row, slowed)).collect();
+        advised(&results, "--rate 10000/s --group x25519")[0]["cores_needed"].clone()
+    };
+    assert_near(&cores(libraries()), 1.0);
+    assert_near(&cores(with_nginx()), 8.0);
 }
 
 #[test]

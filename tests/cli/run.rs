@@ -104,6 +104,13 @@ fn a_file_larger_than_the_memory_limit_streams() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_cold_call_holds_its_whole_message() {
+    let rows = Sandbox::new().csv("run sha256 --size 20MB --scope cold --backend ring").rows(0);
+    assert!((19e6..30e6).contains(&number(&rows[0], "peak_memory_bytes")), "{:?}", rows[0]);
+}
+
+#[test]
 fn threads_and_jobs_are_measured_where_the_mode_allows() {
     let sandbox = Sandbox::new();
     let rows = sandbox

@@ -189,6 +189,8 @@ def finish(fields):
     errs["wrong-costly"] = costs[case] > 100_000
     if errs.get(FAULT) and reply.get("output"):
         reply["output"] = reply["output"][:-1] + bytes([reply["output"][-1] ^ 1])
+    if errs.get(FAULT) and "output_path" in tasks[case]:
+        os.truncate(tasks[case]["output_path"], 1)
     if FAULT == "same-output" and "seed" not in tasks[case] and "private_key" not in tasks[case]:
         reply = kept.setdefault(tasks[case]["operation"], reply)
     if FAULT == "trusts" and verb != "ok":

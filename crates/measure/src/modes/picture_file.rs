@@ -27,7 +27,9 @@ pub(super) fn read(path: &Path) -> Result<(DynamicImage, Orientation)> {
 
 fn decode(decoder: Result<impl ImageDecoder, ImageError>) -> Result<(DynamicImage, Orientation)> {
     let plain = |error| match error {
-        ImageError::Unsupported(why) => anyhow!("{why}; save it again as a PNG file"),
+        ImageError::Unsupported(_) => {
+            anyhow!("its kind cannot be read; save it again as a PNG file")
+        }
         why => damaged(why),
     };
     let mut decoder = decoder.map_err(plain)?;
