@@ -187,7 +187,9 @@ impl Measurement {
             let middle = median(sample.quiet_cycles.iter().map(|&cycles| cycles as f64))?;
             Some((middle / sample.quiet_cycles[sample.fastest_quiet_batch()] as f64).ln().max(0.0))
         };
-        median(self.quiet_samples().filter(is_long).filter_map(excess)).unwrap_or(0.0)
+        // A short call's few slow passes are long too, and must not speak for the rest.
+        let of_pass = |sample| Some(sample).filter(is_long).and_then(excess).unwrap_or(0.0);
+        median(self.quiet_samples().map(of_pass)).unwrap_or(0.0)
     }
 
     /// How much slower than undisturbed even its best passes may be, as a logarithm: nothing where

@@ -48,6 +48,19 @@ fn the_quiet_figure_is_the_median_and_a_few_slow_processes_do_not_widen_it() {
 }
 
 #[test]
+fn scattered_batches_cast_doubt_on_a_long_call_and_not_on_a_short_one_with_a_long_pass() {
+    let is_within_2_percent = |ns: u64| {
+        let scattered = with(row("a", [ns; 19].into_iter().chain([400_000])), |sample| {
+            sample.quiet_ns[1..].iter_mut().for_each(|ns| *ns += *ns / 10);
+            sample.quiet_cycles = sample.quiet_ns.clone();
+        });
+        let figure = scattered.measurement().unwrap().ns_per_call();
+        figure.is_surely_within(figure.value / 1.02, figure.value * 1.02)
+    };
+    assert_eq!([250_000, 400_000].map(is_within_2_percent), [true, false]);
+}
+
+#[test]
 fn no_figure_is_over_two_percent_faster_than_the_fastest_batch() {
     // As with AVX-512: the other cases of its passes ran at a higher clock than it ever did.
     let slowed = with(row("a", [1000; 10]), |sample| sample.quiet_clock_khz = Some(1_250_000));

@@ -11,9 +11,9 @@ use super::replay::Replay;
 use super::source::Entry;
 use crate::Run;
 
-/// What is dearer than the cheapest by more than this waits, so that a hopeless claim cannot take
-/// the time of one that can be decided.
-const DEARER: f64 = 10.0;
+/// What is dearer than the cheapest by more than this waits, since time that is split between two
+/// hard claims decides neither.
+const DEARER: f64 = 2.0;
 /// A claim that holds in part has an answer, so its other comparisons count as this much dearer.
 const HAS_AN_ANSWER: f64 = 300.0;
 /// Nor do they go on if they need more than four times their passes.

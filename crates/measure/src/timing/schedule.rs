@@ -14,7 +14,7 @@ const GROUP_TIME: Duration = Duration::from_secs(4);
 /// The share of a budget that is promised to the least passes. The rest allows for a wrong guess.
 pub(super) const PROMISED_SHARE: f64 = 0.9;
 /// The usual passes stop here where open comparisons can use the rest.
-const SHARE_BEFORE_LOOKS: f64 = 0.65;
+const SHARE_BEFORE_LOOKS: f64 = 0.5;
 /// In the last of the time, a cheap case's passes may grow by this factor.
 const MOST_GROWTH: usize = 8;
 
