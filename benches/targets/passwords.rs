@@ -47,8 +47,8 @@ fn servers(rig: &Rig) -> [Server; 3] {
         Server {
             backend: "node",
             command: format!("node {}", source("node/login-server.cjs")),
-            logins_per_core: 3.0,
-            target_ms: 750.0,
+            logins_per_core: 2.0,
+            target_ms: 1100.0,
         },
         Server {
             backend: "python",

@@ -270,10 +270,7 @@ fn an_undecided_claim_gets_its_time_where_a_lead_is_nearest() {
         *case = spread(case.case.clone(), 200.0, 0.45);
     }
     let results = replayed(GCM_WINS, cases);
-    assert_eq!(
-        analysis::study::open_cases(results.study.as_ref().unwrap(), &results),
-        [1, 3, 5, 7]
-    );
+    assert_eq!(analysis::study::open_cases(results.study.as_ref().unwrap(), &results), [1, 5]);
 }
 
 #[test]

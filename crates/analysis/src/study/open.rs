@@ -20,8 +20,6 @@ const HAS_AN_ANSWER: f64 = 300.0;
 const NEARLY_DECIDED: f64 = 2.0;
 /// The verdict in the authors' set-up comes first, so any other counts as this much dearer.
 const SECOND_VERDICT: f64 = 20.0;
-/// The comparison that looks nearest may only have been lucky.
-const BEST_CHANCES: usize = 2;
 /// About what a pass takes besides its calls.
 const PASS_NS: f64 = 50e6;
 
@@ -75,7 +73,7 @@ fn cheapest_way<'f, 'a>(mut open: Vec<&'f Comparison<'a>>) -> Task<'f, 'a> {
     let of_all = open.iter().map(|each| for_a_verdict(each)).sum();
     let of_one = open.first().map_or(f64::INFINITY, |each| for_a_lead(each));
     if of_one < of_all {
-        open.truncate(BEST_CHANCES);
+        open.truncate(1);
     }
     Task { comparisons: open, cost_ns: of_one.min(of_all) }
 }

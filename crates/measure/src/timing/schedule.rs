@@ -21,6 +21,8 @@ const MOST_GROWTH: usize = 8;
 /// Each look at the samples costs some of the risk, so they are few, and the passes grow by these
 /// factors between them.
 const GROWTH: [usize; 5] = [2, 2, 2, 4, 4];
+/// Fewer passes, once trimmed, have so few degrees of freedom that even a wide gap stays open.
+const LEAST_AFTER_GROWTH: usize = 14;
 
 /// What carries the schedule out. Cases are named by their place in the plan.
 pub(super) trait Executor {
@@ -189,15 +191,14 @@ impl<E: Executor> Wave<'_, E> {
         loop {
             let open = self.executor.look(&self.live()).into_iter().filter_map(|case| {
                 let growth = growths.entry(case).or_insert(GROWTH.iter()).next()?;
-                Some((case, self.executor.passes(case)?, growth))
+                let passes = self.executor.passes(case)?;
+                Some((case, passes, (passes * growth).max(LEAST_AFTER_GROWTH) - passes))
             });
             let open = open.collect_vec();
-            let time = |&(case, passes, growth): &(usize, usize, &usize)| {
-                self.expected(&[case]) * (passes * (growth - 1)) as u32
-            };
-            let can_grow = Some(open.iter().map(time).sum()) <= self.left(Some(end));
-            let wanted = open.iter().map(|&(case, passes, &growth)| {
-                (case, passes * (if can_grow { growth } else { MOST_GROWTH } - 1))
+            let time = open.iter().map(|&(case, _, more)| self.expected(&[case]) * more as u32);
+            let can_grow = Some(time.sum()) <= self.left(Some(end));
+            let wanted = open.iter().map(|&(case, passes, more)| {
+                (case, if can_grow { more } else { passes * (MOST_GROWTH - 1) })
             });
             if self.make_passes(wanted.collect(), Some(end)) == 0 {
                 return;
@@ -402,6 +403,12 @@ mod tests {
             (run.passes, run.looked_at),
             (vec![Some(40), Some(10), Some(40)], vec![10, 20, 40])
         );
+    }
+
+    #[test]
+    fn a_slow_open_case_goes_from_five_passes_to_fourteen() {
+        let run = Simulation { open: (vec![0], 15), ..Simulation::new(&[1000], &[1000]) };
+        assert_eq!(run.run(None, Some(60 * SECOND)).looked_at, [5, 14, 28]);
     }
 
     #[test]
