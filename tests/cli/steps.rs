@@ -77,6 +77,23 @@ fn shared_steps_tell_a_lead_of_a_tenth_among_launches_that_vary_by_half() {
 }
 
 #[test]
+fn writes_that_stall_hide_no_lead() {
+    let mut random = Rng::with_seed(1);
+    let mut stalling = |id, steps_ms| {
+        changed(launches(id, "java", steps_ms, 0.0, &mut random), |own| {
+            let stalls = own.samples.iter_mut().skip(usize::from(steps_ms == ECB)).step_by(3);
+            for sample in stalls {
+                sample.observed_steps[0].0[3] += 300_000_000;
+                sample.observed_ns[0] += 300_000_000;
+            }
+        })
+    };
+    let [ecb, cbc] = [stalling("aes-128-ecb", ECB), stalling("aes-128-cbc", CBC)];
+    let ratio = Rule::WITHIN_RUN.ratio(&ecb, &cbc).unwrap();
+    assert!(ratio.estimate().is_surely_within(1.07, 1.13), "{ratio:?}");
+}
+
+#[test]
 fn a_set_up_that_differs_counts_against_its_own_side() {
     assert!(misses(&ratios("aes-128-cbc", "java", [6.0, 120.0, 10.0, 4.0]), 1.4) <= 5);
     assert!(misses(&ratios("des-cbc", "java", [6.0, 83.0, 10.0, 4.0]), 1.03) <= 5);

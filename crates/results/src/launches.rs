@@ -1,7 +1,7 @@
 //! The ratio of two rivals in new processes. A neighbour slows all steps of a launch together, so
 //! the steps that both rivals share tell how disturbed each launch was.
 
-use stats::{Estimate, Risk, Series, controlled_ratio};
+use stats::{Estimate, Risk, Series, controlled_ratio, median};
 
 use crate::{Case, Measurement, Step, Workload};
 
@@ -27,14 +27,22 @@ pub(crate) fn ratio(over: &Workload, under: &Workload, risk: Risk) -> Option<Est
     let is_setup_shared = over.matches(under, has_same_primitive)
         && !setup_ratio.is_surely_above(1.0)
         && !setup_ratio.is_surely_below(1.0);
-    let controls = if is_setup_shared { both(&files_and_setup) } else { files };
-    Some(controlled_ratio(both(&Measurement::launches).each_ref(), controls.each_ref(), risk))
+    if !is_setup_shared {
+        let launches = both(&|own| own.launches_less(&[]));
+        return Some(controlled_ratio(launches.each_ref(), files.each_ref(), risk));
+    }
+    // A large write often stalls for reasons of its own, so every launch is given the usual one.
+    let writes = both(&|own| own.launch_steps(&[Step::Write]));
+    let usual_write = median(writes.iter().flat_map(Series::values))?;
+    let mut launches = both(&|own| own.launches_less(&[Step::Write]));
+    launches.iter_mut().flat_map(|side| &mut side.passes).for_each(|(_, ns)| *ns += usual_write);
+    Some(controlled_ratio(launches.each_ref(), both(&read_and_setup).each_ref(), risk))
 }
 
-fn files_and_setup(launches: &Measurement) -> Series {
-    let all = launches.launch_steps(&[Step::Read, Step::Setup, Step::Write]);
-    let setup_share = launches.launch_steps(&[Step::Setup]).value() / all.value();
-    Series { doubt: SETUP_DOUBT * setup_share, ..all }
+fn read_and_setup(launches: &Measurement) -> Series {
+    let both = launches.launch_steps(&[Step::Read, Step::Setup]);
+    let setup_share = launches.launch_steps(&[Step::Setup]).value() / both.value();
+    Series { doubt: SETUP_DOUBT * setup_share, ..both }
 }
 
 /// Whether the same code reads and writes as many bytes for both.

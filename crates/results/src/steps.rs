@@ -50,17 +50,21 @@ impl Measurement {
         times.into_iter().map(|(step, ns)| StepTime { step, ns, share: ns / whole }).collect()
     }
 
-    /// Each pass's launches as one time, in which all of them count alike.
-    pub(crate) fn launches(&self) -> Series {
-        let time = |own: &Sample| geometric_mean(own.observed_ns.iter().copied());
-        self.series_of(self.samples.iter(), Centre::Median, time)
+    /// Each pass's launches as one time, in which all of them count alike, less these steps.
+    pub(crate) fn launches_less(&self, left_out: &[Step]) -> Series {
+        self.launch_series(|ns, steps| ns.saturating_sub(sum(steps, left_out)))
     }
 
-    /// The same for the sum of some of their steps.
+    /// The same for the sum of these steps alone.
     pub(crate) fn launch_steps(&self, chosen: &[Step]) -> Series {
-        let sum =
-            |steps: &Steps| chosen.iter().map(|&step| steps[step]).fold(0, u64::saturating_add);
-        let time = |own: &Sample| geometric_mean(own.observed_steps.iter().map(sum));
+        self.launch_series(|_, steps| sum(steps, chosen))
+    }
+
+    fn launch_series(&self, part: impl Fn(u64, &Steps) -> u64) -> Series {
+        let time = |own: &Sample| {
+            let launches = own.observed_ns.iter().zip(&own.observed_steps);
+            geometric_mean(launches.map(|(&ns, steps)| part(ns, steps)))
+        };
         self.series_of(self.samples.iter(), Centre::Median, time)
     }
 
@@ -88,6 +92,10 @@ impl Sample {
             ..self.clone()
         }
     }
+}
+
+fn sum(steps: &Steps, chosen: &[Step]) -> u64 {
+    chosen.iter().map(|&step| steps[step]).fold(0, u64::saturating_add)
 }
 
 fn geometric_mean(times: impl ExactSizeIterator<Item = u64>) -> f64 {
