@@ -9,7 +9,9 @@ use itertools::Itertools;
 use crate::rig::{Rig, loops, percentile, program, row};
 
 const RUNS: usize = 10;
-const SERVING_SECONDS: f64 = 20.0;
+/// Neighbours can change between the advice and the serving, so the two take turns.
+const TURNS: usize = 3;
+const SERVING_SECONDS: f64 = 10.0;
 
 /// The first row of the `recommend` table.
 type Advice = HashMap<String, String>;
@@ -26,7 +28,7 @@ pub(crate) fn measure(rig: &Rig) {
     let (allowed, _) = host::fastest_cores().expect("this part pins with taskset, as on Linux");
     for server in servers(rig) {
         for count in [1, 2] {
-            serve(rig, &server, &allowed[..count]);
+            judge(rig, &server, &allowed[..count]);
         }
     }
     repeats(rig, &allowed);
@@ -65,12 +67,31 @@ fn servers(rig: &Rig) -> [Server; 3] {
     ]
 }
 
-fn serve(rig: &Rig, server: &Server, cores: &[usize]) {
-    let Server { backend, command, logins_per_core, target_ms } = server;
+fn judge(rig: &Rig, server: &Server, cores: &[usize]) {
+    let Server { backend, logins_per_core, target_ms, .. } = server;
     let rate = logins_per_core * cores.len() as f64;
+    let (percents, logins_ms): (Vec<_>, Vec<_>) =
+        (0..TURNS).map(|_| serve(rig, server, cores, rate)).unzip();
+    let each = percents.iter().map(|percent| format!("{percent:.0}")).join(", ");
+    let (percent, login_ms) = (percentile(0.5, percents), percentile(0.5, logins_ms.concat()));
+    let on = if cores.len() == 1 { "one core" } else { "two cores" };
+    row(
+        &format!(
+            "A server on {backend} and {on}, {rate} logins a second: the median login; a hash"
+        ),
+        &format!("{target_ms} ms or less; 80 to 115% of the time given"),
+        format!("{login_ms:.0} ms; {percent:.0}% (the median of {each})"),
+        login_ms <= *target_ms && (80.0..=115.0).contains(&percent),
+    );
+}
+
+/// The server's hash in per cent of the time that was given, and its logins in milliseconds.
+fn serve(rig: &Rig, server: &Server, cores: &[usize], rate: f64) -> (f64, Vec<f64>) {
+    let Server { backend, command, target_ms, .. } = server;
     let flags = format!("--backend {backend} --rate {rate}/s --target {target_ms}ms");
     let (advice, _) = advice(rig, cores, &flags);
-    let (algorithm, parameters) = (&advice["algorithm"], &advice["parameters"]);
+    let (algorithm, given_ns) =
+        (&advice["algorithm"], advice["ns_per_call"].parse::<f64>().unwrap());
 
     // Given their number, the arrivals of a Poisson process are spread evenly at random.
     let arrivals =
@@ -79,21 +100,7 @@ fn serve(rig: &Rig, server: &Server, cores: &[usize]) {
     let costs = costs(&advice).join(",");
     let printed = pinned(rig, cores, &format!("{command} {algorithm} {costs} {arrivals}"));
     let mut times_ms = printed.lines().map(|seconds| 1e3 * seconds.parse::<f64>().unwrap());
-    let (hash_ms, login_ms) = (times_ms.next().unwrap(), percentile(0.5, times_ms));
-
-    let given_ms = advice["ns_per_call"].parse::<f64>().unwrap() / 1e6;
-    let percent = 100.0 * hash_ms / given_ms;
-    let on = if cores.len() == 1 { "one core" } else { "two cores" };
-    row(
-        &format!(
-            "A server on {backend} and {on}, {rate} logins a second: the median login; a hash"
-        ),
-        &format!("{target_ms} ms or less; 80 to 115% of the time given"),
-        format!(
-            "{login_ms:.0} ms; {percent:.0}% of {given_ms:.0} ms ({algorithm}, `{parameters}`)"
-        ),
-        login_ms <= *target_ms && (80.0..=115.0).contains(&percent),
-    );
+    (100.0 * times_ms.next().unwrap() * 1e6 / given_ns, times_ms.collect())
 }
 
 fn repeats(rig: &Rig, cores: &[usize]) {
