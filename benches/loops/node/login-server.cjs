@@ -1,13 +1,16 @@
-// A server that starts each login's hash as it arrives, on Node's thread pool.
+// A server that runs one hash at a time on each core, as advised, and queues the other logins.
 // Usage: ALGORITHM COSTS ARRIVALS, with the costs and the arrivals (in seconds) joined by commas.
 // Prints the CPU seconds of one hash, and then the seconds that each login took.
 "use strict";
 
 const crypto = require("node:crypto");
+const os = require("node:os");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { promisify } = require("node:util");
 
 const WARMUP_MS = 1000;
+
+process.env.UV_THREADPOOL_SIZE = String(os.availableParallelism());
 
 const algorithm = process.argv[2];
 const [costs, arrivals] = process.argv.slice(3).map((list) => list.split(",").map(Number));

@@ -1,4 +1,4 @@
-"""A server that gives each login a thread as it arrives.
+"""A server that runs one hash at a time on each core, as advised, and queues the other logins.
 
 Usage: ALGORITHM COSTS ARRIVALS, with the costs and the arrivals (in seconds) joined by commas.
 Prints the CPU seconds of one hash, and then the seconds that each login took.
@@ -29,7 +29,7 @@ while time.perf_counter() < warm:
     log_in(0)
 
 start, cpu_before = time.perf_counter(), time.process_time()
-with ThreadPoolExecutor(max_workers=len(arrivals)) as threads:
+with ThreadPoolExecutor(max_workers=len(os.sched_getaffinity(0))) as threads:
     logins = []
     for arrival in arrivals:
         time.sleep(max(0, start + arrival - time.perf_counter()))
