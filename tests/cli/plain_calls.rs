@@ -29,6 +29,33 @@ fn each_python_case_names_the_call_that_was_timed() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_large_buffer_has_new_pages_even_after_a_larger_one_was_freed() {
+    if !have_backend("python") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let at_start = r#"
+import os, resource, sys
+if "--plain" in sys.argv:
+    for size in (10**7, 10**6, 10**6):
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        b"x" * size
+    pages = resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+    with open(os.path.join(os.path.dirname(__file__), "new-bytes"), "w") as file:
+        file.write(str(pages * resource.getpagesize()))
+"#;
+    std::fs::write(sandbox.path("sitecustomize.py"), at_start).unwrap();
+    let new_bytes = |shell: &str| {
+        let shell = format!("export PYTHONPATH=$PWD {shell}");
+        sandbox.run_after(&shell, "list backends --backend python+plain");
+        sandbox.read("new-bytes").parse::<u64>().unwrap()
+    };
+    assert!(new_bytes("") >= 1_000_000);
+    assert!(new_bytes("MALLOC_MMAP_THRESHOLD_=2000000") < 100_000, "the user's own setting counts");
+}
+
+#[test]
 fn plain_calls_conform() {
     if have_backend("python") {
         let rows = Sandbox::new().csv("check --backend python+plain").rows(0);

@@ -1,5 +1,6 @@
 //! Finds Python, and builds its worker.
 
+use std::env;
 use std::time::Duration;
 
 use super::cache;
@@ -9,6 +10,11 @@ use crate::backend::no_aes::on_openssl;
 use crate::worker::{Footprint, Launch};
 
 const INSTALL: &str = "`apt install python3-cryptography` or `brew install python cryptography`";
+/// Left alone, glibc reuses a large buffer's pages or not according to what the process freed before,
+/// so the other cases of a run would move a figure sevenfold. These keep the size from which it takes
+/// new pages where every program starts, and let it reuse all smaller buffers.
+const STEADY_ALLOCATOR: [(&str, &str); 2] =
+    [("MALLOC_MMAP_THRESHOLD_", "131072"), ("MALLOC_TRIM_THRESHOLD_", "1048576")];
 
 pub(super) fn launch(search: &Search, no_aes: bool) -> Result<Launch, String> {
     on_openssl(worker(search, INSTALL, None)?, "python", no_aes)
@@ -18,6 +24,9 @@ pub(super) fn launch_plain(search: &Search, no_aes: bool) -> Result<Launch, Stri
     let mut launch = worker(search, INSTALL, Some("--plain"))?;
     // The message, its padded copy, two inside `update`, and the output of the call before.
     launch.footprint.buffers = 5;
+    for (name, value) in STEADY_ALLOCATOR {
+        launch = launch.with_env((name, env::var_os(name).unwrap_or(value.into())));
+    }
     on_openssl(launch, "python", no_aes)
 }
 
