@@ -29,7 +29,7 @@ struct Band {
 /// from the first to the second over this many timings.
 const NARROW: Band = Band { aim: 0.95, enough: 0.92 };
 const WIDE: Band = Band { aim: 0.8, enough: 0.65 };
-const TIMINGS_TO_WIDEN: usize = 36;
+const TIMINGS_TO_WIDEN: usize = 24;
 
 #[derive(Clone, Copy)]
 struct Effort {
