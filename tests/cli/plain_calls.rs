@@ -52,7 +52,8 @@ if "--plain" in sys.argv:
         sandbox.read("new-bytes").parse::<u64>().unwrap()
     };
     assert!(new_bytes("") >= 1_000_000);
-    assert!(new_bytes("MALLOC_MMAP_THRESHOLD_=2000000") < 100_000, "the user's own setting counts");
+    let users_own = "MALLOC_MMAP_THRESHOLD_=2000000 MALLOC_TRIM_THRESHOLD_=4000000";
+    assert!(new_bytes(users_own) < 100_000);
 }
 
 #[test]
