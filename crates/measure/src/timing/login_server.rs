@@ -30,6 +30,8 @@ pub(super) struct LoginServer<'l> {
     usual_bytes: u64,
     /// Those of its last hash.
     parameters: Option<Parameters>,
+    /// The most memory that one of its hashes has needed.
+    most_bytes: u64,
 }
 
 impl<'l> LoginServer<'l> {
@@ -44,7 +46,8 @@ impl<'l> LoginServer<'l> {
         workers.iter_mut().try_for_each(|worker| worker.hello().map(drop))?;
         let found = backend.found()?;
         let (has_jit, usual_bytes) = (found.greeting.jit, found.launch.footprint.idle_bytes);
-        let mut server = Self { plan, workers, has_jit, usual_bytes, parameters: None };
+        let mut server =
+            Self { plan, workers, has_jit, usual_bytes, parameters: None, most_bytes: 0 };
         server.warm(&checked.task)?;
         // Every timing hashes the same password, so a library that remembers it would seem quick.
         let output = server.workers[0].call(&checked.task, LAST_CALL)?;
@@ -74,7 +77,9 @@ impl<'l> LoginServer<'l> {
         // A peak that has not risen is an earlier hash's.
         let peak = self.memory(|it| it.peak_bytes).filter(|&peak| Some(peak) > peak_before);
         // A server has long since got that memory from the system, and compiled for that size.
-        if self.has_jit || self.plan.algorithm.memory_bytes(&case.parameters) > 0 {
+        let bytes = self.plan.algorithm.memory_bytes(&case.parameters);
+        if self.has_jit || bytes > self.most_bytes {
+            self.most_bytes = self.most_bytes.max(bytes);
             self.let_compile();
             measurement = self.hash(checked)?;
         }

@@ -29,7 +29,9 @@ struct Band {
 /// from the first to the second over this many timings.
 const NARROW: Band = Band { aim: 0.95, enough: 0.92 };
 const WIDE: Band = Band { aim: 0.8, enough: 0.65 };
-const TIMINGS_TO_WIDEN: usize = 24;
+const TIMINGS_TO_WIDEN: usize = 36;
+/// A new setting costs some hashes more than its timings, so after this many the wide band will do.
+const TRIES_TO_WIDEN: usize = 5;
 
 #[derive(Clone, Copy)]
 struct Effort {
@@ -122,7 +124,8 @@ impl<'a> Search<'a> {
     fn stronger(&self) -> Option<Parameters> {
         let (band, longest_ns) = (self.band(), self.longest_hash_ns());
         let has_tries = self.tried.len() + self.refused.len() < self.effort.tries;
-        let is_enough = self.best.hash_time().value >= band.enough * longest_ns;
+        let enough = if self.tried.len() < TRIES_TO_WIDEN { band.enough } else { WIDE.enough };
+        let is_enough = self.best.hash_time().value >= enough * longest_ns;
         if !self.best.fits() || is_enough || !has_tries {
             return None;
         }
