@@ -71,6 +71,11 @@ impl<'a> Question<'a> {
     }
 }
 
+/// Open cases whose passes may grow apart.
+pub(crate) fn each_alone(cases: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
+    cases.into_iter().map(|case| vec![case]).collect()
+}
+
 impl Measuring {
     /// The same flags, with a shorter wait for a quiet core.
     pub(crate) fn waiting_at_most(&self, patience: Duration) -> Self {
@@ -110,7 +115,7 @@ impl Measuring {
         let open_cases = |results: &Results| {
             let rough = self.precision.map(|share| open::less_precise_than(results, share));
             let undecided = question.open_cases.map(|open_cases| open_cases(results));
-            rough.into_iter().chain(undecided).flatten().collect()
+            rough.map(each_alone).into_iter().chain(undecided).flatten().collect()
         };
         let has_question = question.open_cases.is_some() || self.precision.is_some();
         let mut results = plan.run(has_question.then_some(&open_cases), &mut |share, case| {

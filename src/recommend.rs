@@ -17,7 +17,7 @@ use selection::{BackendSpec, Selection, parse_duration, parse_size};
 
 use crate::exit::{self, Exit};
 use crate::flags::{Backends, one_of};
-use crate::measuring::{self, Measuring, Question};
+use crate::measuring::{self, Measuring, Question, each_alone};
 use crate::need::{self, parse_count, parse_mix, parse_rate};
 use crate::output::{Output, Speeds};
 use crate::program_trial;
@@ -138,7 +138,7 @@ fn find_the_fastest(args: &Args, need: &Need) -> Result<Exit> {
     }
     let (measuring, parts) = (args.measuring.waiting_at_most(PATIENCE), need.parts());
     let open =
-        |results: &Results| parts.iter().flat_map(|part| open_cases(part, results)).collect();
+        |results: &Results| each_alone(parts.iter().flat_map(|part| open_cases(part, results)));
     let measure = |all: Vec<_>| measuring.measure(&all, Question::of(&open), &args.output);
     args.answer(
         args.figures(need.selections(), measure)?,

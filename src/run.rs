@@ -13,7 +13,7 @@ use selection::{ParameterChoice, Selection, parse_size};
 use crate::exit::Exit;
 use crate::flags::{Backends, List, one_of};
 use crate::gate::Gate;
-use crate::measuring::{self, Measuring, Question};
+use crate::measuring::{self, Measuring, Question, each_alone};
 use crate::output::{Output, Speeds};
 use crate::tour;
 
@@ -92,8 +92,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     args.output.check(&RESULT_TABLES, &args.file)?;
     let margin = args.gate.fail_if_slower;
     let open_cases = |results: &Results| match margin {
-        Some(margin) => open::at_the_gate(results, margin),
-        None => open::against_baseline(results),
+        Some(margin) => each_alone(open::at_the_gate(results, margin)),
+        None => each_alone(open::against_baseline(results)),
     };
     let question = Question {
         is_study: false,

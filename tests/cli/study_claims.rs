@@ -15,7 +15,7 @@ const GCM_WINS: &str = r#"order = ["aes-128-gcm", "aes-128-cbc"]"#;
 fn replayed(claim: &str, cases: impl IntoIterator<Item = Record>) -> Results {
     let text = format!(
         "title = 'T'\n[[experiment]]\nname = 'e'\nalgorithms = ['{CBC}', '{GCM}', 'aes-128-ctr']\n\
-         sizes = [1, 2, 3]\nbackends = ['ring', 'go']\n[[claim]]\ntext = 'C'\n{claim}"
+         sizes = [1, 2, 2000]\nbackends = ['ring', 'go']\n[[claim]]\ntext = 'C'\n{claim}"
     );
     let (mut study, mut results) =
         (StudyFile::parse(&text, Path::new("")).unwrap().study, run_of(cases));
@@ -270,7 +270,20 @@ fn an_undecided_claim_gets_its_time_where_a_lead_is_nearest() {
         *case = spread(case.case.clone(), 200.0, 0.45);
     }
     let results = replayed(GCM_WINS, cases);
-    assert_eq!(analysis::study::open_cases(results.study.as_ref().unwrap(), &results), [1, 5]);
+    assert_eq!(analysis::study::open_cases(results.study.as_ref().unwrap(), &results), [[1, 5]]);
+}
+
+#[test]
+fn a_cheap_lead_that_lies_on_its_bound_gets_more_passes_before_a_dear_one() {
+    let claims = format!(
+        "{GCM_WINS}\nat_least = 1.5\nmax_size = 1000\n\
+         [[claim]]\ntext = 'D'\n{GCM_WINS}\nmin_size = 2000"
+    );
+    let mut cases = race(&[100.0, 19e9], &[150.0, 20e9]);
+    cases[2] = spread(cases[2].case.clone(), 150.0, 0.45);
+    cases[3] = spread(cases[3].case.clone(), 20e9, 0.45);
+    let results = replayed(&claims, cases);
+    assert_eq!(analysis::study::open_cases(results.study.as_ref().unwrap(), &results), [[0, 2]]);
 }
 
 #[test]
@@ -279,7 +292,7 @@ fn only_the_cases_of_undecided_comparisons_are_open() {
         let mut cases = race(gcm, &[150.0, 200.0]);
         cases[3] = spread(cases[3].case.clone(), 200.0, share);
         let results = replayed(GCM_WINS, cases);
-        analysis::study::open_cases(results.study.as_ref().unwrap(), &results)
+        analysis::study::open_cases(results.study.as_ref().unwrap(), &results).concat()
     };
     assert_eq!(open(&[100.0, 160.0], 0.3), [1, 3], "a few more passes would decide it");
     assert_eq!(open(&[100.0, 195.0], 0.4), [0; 0], "it holds in part, and the rest is far off");

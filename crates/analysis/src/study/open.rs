@@ -1,6 +1,6 @@
 //! Which cases a study should time next: those that would decide something for the least time.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use results::Results;
@@ -20,6 +20,9 @@ const HAS_AN_ANSWER: f64 = 300.0;
 const NEARLY_DECIDED: f64 = 2.0;
 /// The verdict in the authors' set-up comes first, so any other counts as this much dearer.
 const SECOND_VERDICT: f64 = 20.0;
+/// A lead is itself uncertain, so it is taken to lie further from its bound by this share of its
+/// interval's reach. Or one that a few passes put on a bound by chance would never get more.
+const BENEFIT_OF_DOUBT: f64 = 0.2;
 /// About what a pass takes besides its calls.
 const PASS_NS: f64 = 50e6;
 
@@ -29,9 +32,9 @@ struct Task<'f, 'a> {
     cost_ns: f64,
 }
 
-/// The places in `results.cases` of the cases to time next. The study's experiments must hold
-/// their places in these results.
-pub fn open_cases(study: &Study, results: &Results) -> Vec<usize> {
+/// For each comparison to time next, the places of its cases in `results.cases`. The study's
+/// experiments must hold their places in these results.
+pub fn open_cases(study: &Study, results: &Results) -> Vec<Vec<usize>> {
     let run = Run::new(String::new(), results);
     let replay = Replay::new(study, &run);
     let timed = replay.claims.iter().filter(|judged| judged.is_timed());
@@ -42,9 +45,9 @@ pub fn open_cases(study: &Study, results: &Results) -> Vec<usize> {
     }
     let cheapest = tasks.iter().map(|task| task.cost_ns).fold(f64::INFINITY, f64::min);
     let due = tasks.iter().filter(|task| task.cost_ns <= DEARER * cheapest);
-    let cases = due.flat_map(|task| &task.comparisons).flat_map(|each| entries(each));
-    let open: HashSet<_> = cases.map(|entry| &entry.case).collect();
-    results.cases.iter().positions(|row| open.contains(&row.case)).collect()
+    let place: HashMap<_, _> = results.cases.iter().map(|row| &row.case).zip(0..).collect();
+    let places = |each| entries(each).filter_map(|entry| place.get(&entry.case)).copied().sorted();
+    due.flat_map(|task| &task.comparisons).map(|each| places(each).collect()).unique().collect()
 }
 
 fn tasks_of<'f, 'a>(finding: &'f Finding<'a>) -> Vec<Task<'f, 'a>> {
@@ -84,7 +87,8 @@ fn cost_ns(comparison: &Comparison, too_wide_by: Option<f64>) -> f64 {
         let passes = entry.row?.record.measurement()?.samples.len();
         Some(passes as f64 * (entry.row?.ns() + PASS_NS))
     };
-    let growth = too_wide_by.map_or(1.0, |by| (by * by - 1.0).max(1.0));
+    let at_best = too_wide_by.map(|by| (by.recip() + BENEFIT_OF_DOUBT).recip());
+    let growth = at_best.map_or(1.0, |by| (by * by - 1.0).max(1.0));
     growth * entries(comparison).filter_map(spent_ns).sum::<f64>()
 }
 

@@ -26,8 +26,9 @@ const LONGEST_OVERRUN: Duration = Duration::from_secs(10);
 /// Told the share of the run that is done, from 0 to 1, and the case at hand.
 pub type Progress<'a> = &'a mut dyn FnMut(f64, &Case);
 
-/// Given the results so far, names the places in them of the cases that need more samples.
-pub type OpenCases<'a> = &'a dyn Fn(&Results) -> Vec<usize>;
+/// Given the results so far, names the places in them of the cases that need more samples, in
+/// groups whose passes are to be made together.
+pub type OpenCases<'a> = &'a dyn Fn(&Results) -> Vec<Vec<usize>>;
 
 struct Run<'l> {
     plan: &'l Plan,
@@ -199,7 +200,7 @@ impl Executor for Run<'_> {
         self.states.remove(&case);
     }
 
-    fn look(&mut self, cases: &[usize]) -> Vec<usize> {
+    fn look(&mut self, cases: &[usize]) -> Vec<Vec<usize>> {
         let Some(open_cases) = self.open_cases else { return Vec::new() };
         self.states.values_mut().for_each(|state| state.samples.count_look());
         let samples = |(case, gathered): (usize, &'_ Gathered)| match self.states.get(&case) {
@@ -209,8 +210,9 @@ impl Executor for Run<'_> {
         let so_far = self.gathered.iter().enumerate().map(samples).collect_vec();
         let core_watch = &mut self.instruments.core_watch;
         let results = record::with_cases(self.plan, self.header.clone(), &so_far, core_watch);
-        let open: HashSet<_> = open_cases(&results).into_iter().collect();
         core_watch.renew_patience();
-        cases.iter().copied().filter(|case| open.contains(case)).collect()
+        let live: HashSet<_> = cases.iter().collect();
+        let open = open_cases(&results).into_iter().unique();
+        open.update(|group| group.retain(|case| live.contains(case))).collect()
     }
 }

@@ -90,7 +90,7 @@ impl CaseSamples {
     /// Another look at the same samples cannot come out differently, so it does not count.
     pub(super) fn count_look(&mut self) {
         let seen = std::mem::replace(&mut self.passes_at_last_look, self.passes.len());
-        self.facts.looks += u8::from(seen < self.passes.len());
+        self.facts.looks = self.facts.looks.saturating_add(u8::from(seen < self.passes.len()));
     }
 
     pub(super) fn measurement(&self, core_watch: &CoreWatch) -> Measurement {

@@ -37,8 +37,8 @@ pub(super) trait Executor {
     /// Adds a pass to these cases. Returns the part of its time that the next will take again.
     fn pass(&mut self, cases: &[usize], is_same_as_last: bool) -> Duration;
     fn cut(&mut self, case: usize);
-    /// Those of the cases that an undecided comparison needs more of. It counts as a look at them.
-    fn look(&mut self, cases: &[usize]) -> Vec<usize>;
+    /// For each undecided comparison, those of the cases that it needs. It counts as a look at them.
+    fn look(&mut self, cases: &[usize]) -> Vec<Vec<usize>>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -185,22 +185,25 @@ impl<E: Executor> Wave<'_, E> {
         self.make_passes(wanted, end);
     }
 
-    /// Cases may become open at any look, so each goes through the factors of growth by itself.
+    /// Comparisons may become open at any look, so each goes through the factors of growth by
+    /// itself. It can use only the passes that its cases share, so they all get as many.
     fn settle_open_comparisons(&mut self, end: Duration) {
         let mut growths = HashMap::new();
         loop {
-            let open = self.executor.look(&self.live()).into_iter().filter_map(|case| {
-                let growth = growths.entry(case).or_insert(GROWTH.iter()).next()?;
-                let passes = self.executor.passes(case)?;
-                Some((case, passes, (passes * growth).max(LEAST_AFTER_GROWTH) - passes))
-            });
-            let open = open.collect_vec();
-            let time = open.iter().map(|&(case, _, more)| self.expected(&[case]) * more as u32);
+            // By case: the passes that it wants, and those that it would take in the last of the time.
+            let (mut usual, mut last) = (Vec::new(), Vec::new());
+            for cases in self.executor.look(&self.live()) {
+                let passes = cases.iter().filter_map(|&case| self.executor.passes(case)).min();
+                let growth = growths.entry(cases.clone()).or_insert(GROWTH.iter()).next();
+                let Some((passes, growth)) = passes.zip(growth) else { continue };
+                let more = (passes * growth).max(LEAST_AFTER_GROWTH) - passes;
+                usual.extend(cases.iter().map(|&case| (case, more)));
+                last.extend(cases.iter().map(|&case| (case, passes * (MOST_GROWTH - 1))));
+            }
+            let [usual, last] = [usual, last].map(most_for_each_case);
+            let time = usual.iter().map(|&(case, more)| self.expected(&[case]) * more as u32);
             let can_grow = Some(time.sum()) <= self.left(Some(end));
-            let wanted = open.iter().map(|&(case, passes, more)| {
-                (case, if can_grow { more } else { passes * (MOST_GROWTH - 1) })
-            });
-            if self.make_passes(wanted.collect(), Some(end)) == 0 {
+            if self.make_passes(if can_grow { usual } else { last }, Some(end)) == 0 {
                 return;
             }
         }
@@ -264,6 +267,10 @@ impl<E: Executor> Wave<'_, E> {
     }
 }
 
+fn most_for_each_case(wanted: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
+    wanted.into_iter().into_grouping_map().max().into_iter().sorted().collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -284,6 +291,8 @@ mod tests {
         stop_at: Option<Duration>,
         /// The cases that are open until they have this many passes.
         open: (Vec<usize>, usize),
+        /// Whether those are one comparison.
+        are_compared: bool,
         looked_at: Vec<usize>,
     }
 
@@ -326,10 +335,12 @@ mod tests {
             self.passes[case] = None;
         }
 
-        fn look(&mut self, _: &[usize]) -> Vec<usize> {
+        fn look(&mut self, _: &[usize]) -> Vec<Vec<usize>> {
             let (cases, enough) = &self.open;
             self.looked_at.push(self.passes[cases[0]].unwrap());
-            cases.iter().copied().filter(|&case| self.passes[case] < Some(*enough)).collect()
+            let comparisons = cases.chunks(if self.are_compared { cases.len() } else { 1 });
+            let lacks = |&case: &usize| self.passes[case] < Some(*enough);
+            comparisons.filter(|cases| cases.iter().any(lacks)).map(Vec::from).collect()
         }
     }
 
@@ -409,6 +420,13 @@ mod tests {
     fn a_slow_open_case_goes_from_five_passes_to_fourteen() {
         let run = Simulation { open: (vec![0], 15), ..Simulation::new(&[1000], &[1000]) };
         assert_eq!(run.run(None, Some(60 * SECOND)).looked_at, [5, 14, 28]);
+    }
+
+    #[test]
+    fn no_case_of_a_comparison_gets_further_passes_that_its_rival_lacks() {
+        let run = Simulation::new(&[10, 1000], &[10, 1000]);
+        let run = Simulation { open: (vec![0, 1], 20), are_compared: true, ..run };
+        assert_eq!(run.run(None, Some(60 * SECOND)).passes, [Some(10 + 23), Some(5 + 23)]);
     }
 
     #[test]
