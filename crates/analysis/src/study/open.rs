@@ -47,7 +47,7 @@ pub fn open_cases(study: &Study, results: &Results) -> Vec<Vec<usize>> {
     let due = tasks.iter().filter(|task| task.cost_ns <= DEARER * cheapest);
     let place: HashMap<_, _> = results.cases.iter().map(|row| &row.case).zip(0..).collect();
     let places = |each| entries(each).filter_map(|entry| place.get(&entry.case)).copied().sorted();
-    due.flat_map(|task| &task.comparisons).map(|each| places(each).collect()).unique().collect()
+    due.flat_map(|task| &task.comparisons).map(|each| places(each).collect()).collect()
 }
 
 fn tasks_of<'f, 'a>(finding: &'f Finding<'a>) -> Vec<Task<'f, 'a>> {

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use protocol::{Batch, Task};
-use results::{Case, Measurement, Parameters, Sample};
+use results::{Case, Measurement, Sample};
 
 use crate::inputs::Message;
 use crate::plan::Planned;
-use crate::verify::{CheckedTask, Verifier};
+use crate::verify::Verifier;
 use crate::worker::{LAST_CALL, Prepared, Worker, run_together};
-use crate::{Backend, Fault};
+use crate::{Backend, Fault, Output};
 
 /// A JIT gets cheap hashes in spells of this length, until a spell leaves it nothing to compile.
 const SPELL: Duration = Duration::from_millis(200);
@@ -25,11 +25,11 @@ const LONGEST_COMPILING: Duration = Duration::from_secs(2);
 pub(super) struct LoginServer<'l> {
     pub plan: &'l Planned,
     workers: Vec<Worker>,
+    /// The request for a hash, with the parameters of the last one.
+    task: Task,
     has_jit: bool,
     /// A guess for one process, where the system does not tell.
     usual_bytes: u64,
-    /// Those of its last hash.
-    parameters: Option<Parameters>,
     /// The most memory that one of its hashes has needed.
     most_bytes: u64,
 }
@@ -46,9 +46,9 @@ impl<'l> LoginServer<'l> {
         workers.iter_mut().try_for_each(|worker| worker.hello().map(drop))?;
         let found = backend.found()?;
         let (has_jit, usual_bytes) = (found.greeting.jit, found.launch.footprint.idle_bytes);
-        let mut server =
-            Self { plan, workers, has_jit, usual_bytes, parameters: None, most_bytes: 0 };
-        server.warm(&checked.task)?;
+        let task = checked.task.clone();
+        let mut server = Self { plan, workers, task, has_jit, usual_bytes, most_bytes: 0 };
+        server.warm()?;
         // Every timing hashes the same password, so a library that remembers it would seem quick.
         let output = server.workers[0].call(&checked.task, LAST_CALL)?;
         verifier.check_repeats(&mut server.workers[0], &cheap, &checked, &output)?;
@@ -63,17 +63,15 @@ impl<'l> LoginServer<'l> {
         self.memory(|it| it.now_bytes).unwrap_or(self.usual_bytes * self.processes() as u64)
     }
 
-    /// One checked hash in each worker at once.
-    pub(super) fn time(
-        &mut self,
-        case: &Case,
-        checked: &CheckedTask,
-    ) -> Result<Measurement, Fault> {
-        if self.parameters.replace(case.parameters.clone()).as_ref() == Some(&case.parameters) {
-            return self.hash(checked);
+    /// One hash in each worker at once. It counts only once all of the outputs are checked.
+    pub(super) fn time(&mut self, case: &Case) -> Result<(Measurement, Vec<Output>), Fault> {
+        let parameters = case.parameters.numbers();
+        if self.task.parameters == parameters {
+            return self.hash();
         }
+        self.task.parameters = parameters;
         let (held, peak_before) = (self.memory(|it| it.now_bytes), self.memory(|it| it.peak_bytes));
-        let mut measurement = self.hash(checked)?;
+        let (mut measurement, mut outputs) = self.hash()?;
         // A peak that has not risen is an earlier hash's.
         let peak = self.memory(|it| it.peak_bytes).filter(|&peak| Some(peak) > peak_before);
         // A server has long since got that memory from the system, and compiled for that size.
@@ -81,28 +79,27 @@ impl<'l> LoginServer<'l> {
         if self.has_jit || bytes > self.most_bytes {
             self.most_bytes = self.most_bytes.max(bytes);
             self.let_compile();
-            measurement = self.hash(checked)?;
+            let (warm, more_outputs) = self.hash()?;
+            measurement = warm;
+            outputs.extend(more_outputs);
         }
         measurement.resources.peak_memory_bytes =
             peak.zip(held).map(|(peak, held)| peak.saturating_sub(held));
-        Ok(measurement)
+        Ok((measurement, outputs))
     }
 
-    fn hash(&mut self, checked: &CheckedTask) -> Result<Measurement, Fault> {
-        let prepared = self.prepare(&checked.task)?;
+    fn hash(&mut self) -> Result<(Measurement, Vec<Output>), Fault> {
+        let prepared = self.prepare()?;
         let observed_ns = vec![self.run(&prepared)?.as_nanos() as u64];
         let sample = Sample { calls: prepared.len() as u64, observed_ns, ..Sample::default() };
         let (api, notes) = (prepared[0].api.clone(), prepared[0].notes.clone());
-        let mut measurement = Measurement { api, notes, samples: vec![sample], ..<_>::default() };
-        for (worker, prepared) in self.workers.iter_mut().zip(prepared) {
-            measurement.checked_by = checked.verify(&worker.finish(prepared)?)?;
-        }
-        Ok(measurement)
+        let measurement = Measurement { api, notes, samples: vec![sample], ..<_>::default() };
+        Ok((measurement, self.finish(prepared)?))
     }
 
     /// Cheap hashes load the library's code, and show a JIT what to compile.
-    fn warm(&mut self, cheap: &Task) -> Result<(), Fault> {
-        let prepared = self.prepare(cheap)?;
+    fn warm(&mut self) -> Result<(), Fault> {
+        let prepared = self.prepare()?;
         self.run(&prepared)?;
         let turns_on_a_core = (self.processes() as u32).div_ceil(host::cores());
         for spell in 1..=if self.has_jit { MOST_SPELLS } else { 0 } {
@@ -114,7 +111,7 @@ impl<'l> LoginServer<'l> {
                 break;
             }
         }
-        self.workers.iter_mut().zip(prepared).try_for_each(|(it, case)| it.finish(case).map(drop))
+        self.finish(prepared).map(drop)
     }
 
     /// Waits while a JIT is busy, since on one core it would share that with the hash. Gives how
@@ -140,8 +137,12 @@ impl<'l> LoginServer<'l> {
         self.workers.iter().map(|worker| host::memory(worker.process.id).map(bytes)).sum()
     }
 
-    fn prepare(&mut self, task: &Task) -> Result<Vec<Prepared>, Fault> {
-        self.workers.iter_mut().map(|worker| worker.prepare(task)).collect()
+    fn prepare(&mut self) -> Result<Vec<Prepared>, Fault> {
+        self.workers.iter_mut().map(|worker| worker.prepare(&self.task)).collect()
+    }
+
+    fn finish(&mut self, prepared: Vec<Prepared>) -> Result<Vec<Output>, Fault> {
+        self.workers.iter_mut().zip(prepared).map(|(worker, case)| worker.finish(case)).collect()
     }
 
     /// One call in each worker at once. It is timed by our clock, on which a call this long dwarfs

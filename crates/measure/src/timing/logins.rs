@@ -9,7 +9,6 @@ use results::{Case, Measurement, Outcome, Record, Results};
 
 use super::login_server::LoginServer;
 use super::record;
-use crate::inputs::Message;
 use crate::plan::{Planned, crowding, room_for_hashes};
 use crate::verify::Verifier;
 use crate::{Fault, Plan, stop};
@@ -102,19 +101,13 @@ impl<'l> Logins<'l> {
         let backend = self.plan.backend(&planned.backend);
         backend.prove(planned.algorithm)?;
         let place = self.servers.iter().position(|it| is_alike(&it.plan.case, case));
-        let mut server = place.map(|place| self.servers.remove(place));
+        let server = place.map(|place| self.servers.remove(place));
         let usual_bytes = backend.found()?.launch.footprint.idle_bytes * u64::from(case.jobs);
         let own_bytes = server.as_ref().map_or(usual_bytes, LoginServer::held_bytes);
-        // Two other libraries check a new setting, and each may keep what it needed for that.
+        // Up to two other libraries check a new setting, and each may keep what it needed for that.
         let spare =
             self.room_bytes[&planned.case].checked_sub(own_bytes + 3 * hashes_bytes(planned, case));
         self.end_servers_beyond(spare.unwrap_or(0));
-        if spare.is_none() && is_first {
-            server = None;
-            self.plan.all_backends.end_idle_workers();
-        }
-        let checked =
-            self.verifier.task_for(backend, planned.algorithm, case, &Message::secret())?;
         if spare.is_none() {
             self.plan.all_backends.end_idle_workers();
         }
@@ -122,8 +115,11 @@ impl<'l> Logins<'l> {
             Some(server) => server,
             None => LoginServer::start(planned, backend, &mut self.verifier)?,
         };
-        let measurement = server.time(case, &checked)?;
-        self.servers.push(server);
+        let (mut measurement, hashes) = server.time(case)?;
+        let server = Some(server).filter(|_| spare.is_some() || !is_first);
+        measurement.checked_by =
+            self.verifier.confirm_hashes(backend, planned.algorithm, case, &hashes)?;
+        self.servers.extend(server);
         Ok(measurement)
     }
 

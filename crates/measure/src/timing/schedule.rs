@@ -74,6 +74,13 @@ struct Group {
     promised: Duration,
 }
 
+struct OpenComparison {
+    cases: Vec<usize>,
+    /// Those of the case that has fewest.
+    passes: usize,
+    growth: usize,
+}
+
 #[derive(Default)]
 struct PassTime {
     took: Duration,
@@ -190,20 +197,19 @@ impl<E: Executor> Wave<'_, E> {
     fn settle_open_comparisons(&mut self, end: Duration) {
         let mut growths = HashMap::new();
         loop {
-            // By case: the passes that it wants, and those that it would take in the last of the time.
-            let (mut usual, mut last) = (Vec::new(), Vec::new());
-            for cases in self.executor.look(&self.live()) {
-                let passes = cases.iter().filter_map(|&case| self.executor.passes(case)).min();
-                let growth = growths.entry(cases.clone()).or_insert(GROWTH.iter()).next();
-                let Some((passes, growth)) = passes.zip(growth) else { continue };
-                let more = (passes * growth).max(LEAST_AFTER_GROWTH) - passes;
-                usual.extend(cases.iter().map(|&case| (case, more)));
-                last.extend(cases.iter().map(|&case| (case, passes * (MOST_GROWTH - 1))));
+            let looked_at = self.executor.look(&self.live());
+            let growing = |cases: Vec<usize>| {
+                let growth = *growths.entry(cases.clone()).or_insert(GROWTH.iter()).next()?;
+                let passes = cases.iter().filter_map(|&case| self.executor.passes(case)).min()?;
+                Some(OpenComparison { cases, passes, growth })
+            };
+            let open = looked_at.into_iter().filter_map(growing).collect_vec();
+            let mut wanted = further_passes(&open, |it| it.passes * it.growth);
+            let time = wanted.iter().map(|&(case, more)| self.expected(&[case]) * more as u32);
+            if Some(time.sum()) > self.left(Some(end)) {
+                wanted = further_passes(&open, |it| it.passes * MOST_GROWTH);
             }
-            let [usual, last] = [usual, last].map(most_for_each_case);
-            let time = usual.iter().map(|&(case, more)| self.expected(&[case]) * more as u32);
-            let can_grow = Some(time.sum()) <= self.left(Some(end));
-            if self.make_passes(if can_grow { usual } else { last }, Some(end)) == 0 {
+            if self.make_passes(wanted, Some(end)) == 0 {
                 return;
             }
         }
@@ -267,8 +273,14 @@ impl<E: Executor> Wave<'_, E> {
     }
 }
 
-fn most_for_each_case(wanted: Vec<(usize, usize)>) -> Vec<(usize, usize)> {
-    wanted.into_iter().into_grouping_map().max().into_iter().sorted().collect()
+/// For each case, the most passes that any of its comparisons lacks of its goal.
+fn further_passes(
+    open: &[OpenComparison],
+    goal: fn(&OpenComparison) -> usize,
+) -> Vec<(usize, usize)> {
+    let lacking = |it: &OpenComparison| goal(it).max(LEAST_AFTER_GROWTH) - it.passes;
+    let wanted = open.iter().flat_map(|it| it.cases.iter().map(move |&case| (case, lacking(it))));
+    wanted.into_grouping_map().max().into_iter().sorted().collect()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use results::{Case, Parameters};
 
 use super::known_answers::{Expected, same};
 use super::public_key::Counterpart;
-use super::reference::{Reference, reference};
+use super::reference::{Answer, Reference, reference};
 use super::tls;
 use super::witnesses::NO_WITNESS;
 use crate::inputs::{Message, test_task};
@@ -132,6 +132,21 @@ impl<'l> Verifier<'l> {
         Ok(checked)
     }
 
+    /// Checks password hashes that are already made, and says who confirmed them. The first
+    /// counts as one of the two that must agree, which spares a slow hash.
+    pub(crate) fn confirm_hashes(
+        &mut self,
+        backend: &'l Backend,
+        algorithm: &'static Algorithm,
+        case: &Case,
+        hashes: &[Output],
+    ) -> Result<String, Fault> {
+        let (password, first) = (Message::secret(), Blob::Bytes(hashes[0].bytes.to_vec()?));
+        self.reference(algorithm, case, &password, Some((backend, first)))?;
+        let checked = self.task_for(backend, algorithm, case, &password)?;
+        hashes.iter().try_fold(String::new(), |_, hash| checked.verify(hash))
+    }
+
     fn expect_symmetric(
         &mut self,
         checked: &mut CheckedTask,
@@ -139,15 +154,8 @@ impl<'l> Verifier<'l> {
         message: &Message,
     ) -> Result<(), Fault> {
         let Counterpart { backend, algorithm, .. } = checked.counterpart;
-        let fits_in_memory = !case.is_streamed();
-        let (id, parameters) = (algorithm.id.as_str(), &case.parameters);
-        let key = (id, message.clone(), case.aad_bytes, parameters.clone(), fits_in_memory);
-        let reference = self.references.entry(key).or_insert_with(|| {
-            let task = test_task(algorithm, algorithm.kind.operations()[0], case.aad_bytes);
-            let task = Task { parameters: parameters.numbers(), ..task };
-            reference(self.all_backends, algorithm, &task, &checked.input, fits_in_memory)
-        });
-        let Reference { output, witnesses, failure } = reference.as_ref().map_err(Fault::clone)?;
+        let Reference { output, witnesses, failure } =
+            self.reference(algorithm, case, message, None)?;
         let witness = witnesses.iter().find(|witness| witness.is_independent_of(backend));
         if let (None, Some(failure)) = (witness, failure) {
             return Err(failure.clone());
@@ -162,6 +170,24 @@ impl<'l> Verifier<'l> {
         }
         checked.right = Some((right, witness.into()));
         Ok(())
+    }
+
+    fn reference(
+        &mut self,
+        algorithm: &'static Algorithm,
+        case: &Case,
+        message: &Message,
+        answered: Option<Answer<'l>>,
+    ) -> Result<&Reference<'l>, Fault> {
+        let (input, fits_in_memory) = (self.message(message)?, !case.is_streamed());
+        let (id, parameters) = (algorithm.id.as_str(), &case.parameters);
+        let key = (id, message.clone(), case.aad_bytes, parameters.clone(), fits_in_memory);
+        let reference = self.references.entry(key).or_insert_with(|| {
+            let task = test_task(algorithm, algorithm.kind.operations()[0], case.aad_bytes);
+            let task = Task { parameters: parameters.numbers(), ..task };
+            reference(self.all_backends, algorithm, &task, &input, fits_in_memory, answered)
+        });
+        reference.as_ref().map_err(Fault::clone)
     }
 
     pub(super) fn message(&mut self, message: &Message) -> Result<Rc<Blob>, Fault> {

@@ -24,13 +24,18 @@ pub(crate) struct Reference<'l> {
     pub failure: Option<Fault>,
 }
 
-/// Asks one backend after another until two agree, so that a third decides a dispute.
+/// A backend's output, which is not yet known to be right.
+pub(crate) type Answer<'l> = (&'l Backend, Blob);
+
+/// Asks one backend after another until two agree, so that a third decides a dispute. One that has
+/// `answered` already counts as the first.
 pub(crate) fn reference<'l>(
     all_backends: &'l BackendSet,
     algorithm: &'static Algorithm,
     task: &Task,
     message: &Blob,
     fits_in_memory: bool,
+    answered: Option<Answer<'l>>,
 ) -> Result<Reference<'l>, Fault> {
     if let Some(mode) = algorithm.mode_facts().and_then(|mode| mode.interleaves.as_deref()) {
         return interleaved(all_backends, algorithm, mode, task, message);
@@ -44,7 +49,7 @@ pub(crate) fn reference<'l>(
     });
     let ways = streamed.iter().chain((fits_in_memory || streamed.is_none()).then_some(&task));
 
-    let mut answers: Vec<(&Backend, Blob)> = Vec::new();
+    let mut answers = Vec::from_iter(answered);
     let mut refusal = Fault::Unsupported("no backend could make a reference output".into());
     let mut failure = None;
     for witness in all_backends.witnesses(algorithm) {
@@ -113,7 +118,7 @@ fn interleaved<'l>(
     let encrypt = |(iv, path): (&&[u8], _)| {
         let (key, iv) = (task.key.clone(), iv.to_vec());
         let task = Task { key, iv, no_padding: true, ..plain.task(Operation::Encrypt) };
-        reference(all_backends, plain, &task, &Blob::File(path), true)
+        reference(all_backends, plain, &task, &Blob::File(path), true, None)
     };
     let encrypted: Vec<_> = ivs.iter().zip(paths).map(encrypt).try_collect()?;
 

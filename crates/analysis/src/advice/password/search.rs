@@ -124,8 +124,7 @@ impl<'a> Search<'a> {
     fn stronger(&self) -> Option<Parameters> {
         let (band, longest_ns) = (self.band(), self.longest_hash_ns());
         let has_tries = self.tried.len() + self.refused.len() < self.effort.tries;
-        let enough = if self.tried.len() < TRIES_TO_WIDEN { band.enough } else { WIDE.enough };
-        let is_enough = self.best.hash_time().value >= enough * longest_ns;
+        let is_enough = self.best.hash_time().value >= band.enough * longest_ns;
         if !self.best.fits() || is_enough || !has_tries {
             return None;
         }
@@ -156,9 +155,10 @@ impl<'a> Search<'a> {
         let spent = above_minimum.map(Setting::times_measured).sum::<usize>();
         let share = (spent as f64 / TIMINGS_TO_WIDEN as f64).min(1.0);
         let first = self.effort.first_band;
+        let enough = first.enough + share * (WIDE.enough - first.enough);
         Band {
             aim: first.aim + share * (WIDE.aim - first.aim),
-            enough: first.enough + share * (WIDE.enough - first.enough),
+            enough: if self.tried.len() < TRIES_TO_WIDEN { enough } else { WIDE.enough },
         }
     }
 
