@@ -23,12 +23,13 @@ pub fn of_ssh_advice(advice: &SshAdvice, unit: SpeedUnit) -> Document {
             Some(cipher) => ranking.need.purpose.name_of(cipher).into(),
             None => protocol_name(ranking, choice),
         };
+        let cipher = advice.chosen_for_safety().unwrap_or(choice.algorithm);
         // An unranked choice leaves every ranked cipher a runner-up.
         let others = advice.in_order().skip(usize::from(advice.chosen_for_safety().is_none()));
         let brief = Brief {
             heading: format!("Use {name}"),
             reasons: reasons(advice, choice),
-            rules: usage::in_brief(ranking.need, choice.algorithm),
+            rules: usage::in_brief(ranking.need, cipher),
             runners_up: others.map(|row| short_name(advice, row)).collect(),
             runners_up_are: "Next in order",
             ..Brief::default()
@@ -36,9 +37,9 @@ pub fn of_ssh_advice(advice: &SshAdvice, unit: SpeedUnit) -> Document {
         let whole = [
             brief::in_full(&brief.heading, brief.reasons.clone(), warnings(advice)),
             candidates(advice, unit).view_of("recommend"),
-            usage::rules(ranking.need, choice.algorithm),
+            usage::rules(ranking.need, cipher),
             exclusions::left_out(ranking),
-            sources_of(advice, choice),
+            sources_of(advice, cipher),
         ];
         sections.extend(brief.sections().into_iter().chain(whole.map(Section::on_pages)));
     }
@@ -193,8 +194,8 @@ fn candidates(advice: &SshAdvice, unit: SpeedUnit) -> Section {
     Section::keyed("Transfers", [Block::Table(table.with_rows(advice.in_order().map(row)))], key)
 }
 
-fn sources_of(advice: &SshAdvice, choice: &Candidate) -> Section {
-    let rules = advice.ranking.need.purpose.rules_for(choice.algorithm).map(|rule| &rule.source);
+fn sources_of(advice: &SshAdvice, cipher: &Algorithm) -> Section {
+    let rules = advice.ranking.need.purpose.rules_for(cipher).map(|rule| &rule.source);
     let key_exchange =
         advice.post_quantum().map(|_| &catalogue::programs().ssh.post_quantum_source);
     sources::section(rules.chain(key_exchange).map(String::as_str))
