@@ -320,6 +320,19 @@ fn a_library_that_remembers_its_hashes_is_never_advised() {
     assert!(sandbox.read("a.json").contains("it remembers results"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn hashes_count_only_once_the_heap_has_stopped_growing() {
+    let flags = format!("--target 1us --policy nist {}", fake("grows", "sha256"));
+    let sandbox = Sandbox::new();
+    sandbox.csv(&format!("recommend password {flags} -o a.json")).rows(1);
+    let results = Results::from_json(&sandbox.read("a.json")).unwrap();
+    let row = results.cases.iter().find(|row| row.case.algorithm == "pbkdf2-hmac-sha256").unwrap();
+    let log = sandbox.read("fake.log");
+    assert_eq!(log.matches("grows").count(), 5);
+    assert_eq!(log.matches("is grown").count(), row.measurement().unwrap().samples.len());
+}
+
 /// Whether the search gets past the minimum depends on the machine, so the target is raised until
 /// it does. With no limit it would go on to hundreds of MiB.
 #[cfg(target_os = "linux")]

@@ -13,7 +13,7 @@ FAULT, VICTIM, *REAL = sys.argv[1:]
 IN, OUT = sys.stdin.buffer, sys.stdout.buffer
 real = subprocess.Popen(REAL, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 sizes, runs, costs, tasks = {}, {}, {}, {}
-met, kept, refusals = set(), {}, []
+met, kept, refusals, heap = set(), {}, [], []
 # What a worker that is honest with another library may change in the handshakes that it times.
 OTHER_HANDSHAKES = {
     "resumes": {"resumed": b"true"},
@@ -145,6 +145,11 @@ def run(fields):
     if FAULT in ("logs", "jit"):
         with open(os.environ["FAKE_LOG"], "a") as log:
             print(os.getpid(), int(case), first, count, sizes[case], file=log)
+    if FAULT == "grows" and costs[case] > 100_000:
+        with open(os.environ["FAKE_LOG"], "a") as log:
+            print("grows" if len(heap) < 5 else "is grown", file=log)
+        if len(heap) < 5:
+            heap.append(b"x" * (8 << 20))
     if FAULT == "has-threads":
         with open(os.environ["FAKE_LOG"], "a") as log:
             print(os.sched_getaffinity(0), file=log)

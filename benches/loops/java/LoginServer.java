@@ -1,8 +1,13 @@
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -16,7 +21,7 @@ import org.bouncycastle.crypto.params.Argon2Parameters;
  * hash, and then the seconds that each login took.
  */
 final class LoginServer {
-  private static final Duration WARMUP = Duration.ofSeconds(4);
+  private static final Duration SPELL = Duration.ofSeconds(2);
 
   private final Argon2Parameters parameters;
 
@@ -37,6 +42,22 @@ final class LoginServer {
     return (System.nanoTime() - arrived) / 1e9;
   }
 
+  /** Until the heap has all of its pages, as in a server that has run for a while. */
+  private void warmUp(ExecutorService threads, int cores) throws Exception {
+    Callable<Double> login = () -> logIn(0);
+    long pagesBefore;
+    do {
+      pagesBefore = residentPages();
+      for (long end = System.nanoTime() + SPELL.toNanos(); System.nanoTime() < end; ) {
+        threads.invokeAll(Collections.nCopies(cores, login));
+      }
+    } while (residentPages() > 1.01 * pagesBefore);
+  }
+
+  private static long residentPages() throws IOException {
+    return Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
+  }
+
   private static Duration cpuTime() {
     return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
   }
@@ -47,12 +68,10 @@ final class LoginServer {
     }
     int[] costs = Arrays.stream(arguments[1].split(",")).mapToInt(Integer::parseInt).toArray();
     LoginServer server = new LoginServer(costs);
-    for (long end = System.nanoTime() + WARMUP.toNanos(); System.nanoTime() < end; ) {
-      server.logIn(0);
-    }
-
     int cores = Runtime.getRuntime().availableProcessors();
     ExecutorService threads = Executors.newFixedThreadPool(cores);
+    server.warmUp(threads, cores);
+
     List<Future<Double>> logins = new ArrayList<>();
     Duration before = cpuTime();
     long start = System.nanoTime();

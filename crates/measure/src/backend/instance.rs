@@ -153,6 +153,17 @@ impl Backend {
         self.spawn_from(&found.launch, found.native_names)
     }
 
+    /// The same, where so many processes stand for the threads of one, and so divide its heap.
+    pub(crate) fn spawn_one_of(&self, processes: u32) -> Result<Worker, Fault> {
+        let Found { launch, native_names, .. } = self.found()?;
+        match launch.divided_heap.filter(|_| processes > 1) {
+            Some(variable) => {
+                self.spawn_from(&launch.clone().with_env(variable(processes)), *native_names)
+            }
+            None => self.spawn(),
+        }
+    }
+
     pub(crate) fn with_worker<T>(
         &self,
         work: impl FnOnce(&mut Worker) -> Result<T, Fault>,

@@ -1,5 +1,6 @@
 //! Workers that stand for a running server: started once, warmed, and asked for hash after hash.
 
+use std::mem;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -20,6 +21,10 @@ const MOST_SPELLS: u32 = 8;
 /// A worker that was asked nothing, and uses a tenth of this time, is still compiling.
 const GLANCE: Duration = Duration::from_millis(20);
 const LONGEST_COMPILING: Duration = Duration::from_secs(2);
+/// A process that gains less in one hash has not waited long for it.
+const SOME_GROWTH_BYTES: u64 = 2 << 20;
+/// A library that leaks would never be done.
+const MOST_HASHES_THAT_GROW: u32 = 200;
 
 /// For one algorithm on one backend, with a process for each job.
 pub(super) struct LoginServer<'l> {
@@ -32,6 +37,7 @@ pub(super) struct LoginServer<'l> {
     usual_bytes: u64,
     /// The most memory that one of its hashes has needed.
     most_bytes: u64,
+    hashes_that_grew: u32,
 }
 
 impl<'l> LoginServer<'l> {
@@ -42,12 +48,14 @@ impl<'l> LoginServer<'l> {
     ) -> Result<Self, Fault> {
         let cheap = Case { parameters: plan.algorithm.trial_parameters(), ..plan.case.clone() };
         let checked = verifier.task_for(backend, plan.algorithm, &cheap, &Message::secret())?;
-        let mut workers: Vec<_> = (0..cheap.jobs).map(|_| backend.spawn()).try_collect()?;
+        let mut workers: Vec<_> =
+            (0..cheap.jobs).map(|_| backend.spawn_one_of(cheap.jobs)).try_collect()?;
         workers.iter_mut().try_for_each(|worker| worker.hello().map(drop))?;
         let found = backend.found()?;
         let (has_jit, usual_bytes) = (found.greeting.jit, found.launch.footprint.idle_bytes);
         let task = checked.task.clone();
-        let mut server = Self { plan, workers, task, has_jit, usual_bytes, most_bytes: 0 };
+        let mut server =
+            Self { plan, workers, task, has_jit, usual_bytes, most_bytes: 0, hashes_that_grew: 0 };
         server.warm()?;
         // Every timing hashes the same password, so a library that remembers it would seem quick.
         let output = server.workers[0].call(&checked.task, LAST_CALL)?;
@@ -63,38 +71,51 @@ impl<'l> LoginServer<'l> {
         self.memory(|it| it.now_bytes).unwrap_or(self.usual_bytes * self.processes() as u64)
     }
 
-    /// One hash in each worker at once. It counts only once all of the outputs are checked.
-    pub(super) fn time(&mut self, case: &Case) -> Result<(Measurement, Vec<Output>), Fault> {
-        let parameters = case.parameters.numbers();
-        if self.task.parameters == parameters {
-            return self.hash();
-        }
-        self.task.parameters = parameters;
-        let (held, peak_before) = (self.memory(|it| it.now_bytes), self.memory(|it| it.peak_bytes));
-        let (mut measurement, mut outputs) = self.hash()?;
+    /// One hash in each worker at once, as they would run it after many. It counts only once all of
+    /// the outputs are checked. The workers are not made to grow past `room_bytes`.
+    pub(super) fn time(
+        &mut self,
+        case: &Case,
+        room_bytes: u64,
+    ) -> Result<(Measurement, Vec<Output>), Fault> {
+        let last = mem::replace(&mut self.task.parameters, case.parameters.numbers());
+        let is_new = last != self.task.parameters;
+        let (mut held, peak_before) = (self.held_bytes(), self.memory(|it| it.peak_bytes));
+        let mut outputs = Vec::new();
+        let mut measurement = self.hash(&mut outputs)?;
         // A peak that has not risen is an earlier hash's.
-        let peak = self.memory(|it| it.peak_bytes).filter(|&peak| Some(peak) > peak_before);
+        let peak =
+            self.memory(|it| it.peak_bytes).filter(|&peak| is_new && Some(peak) > peak_before);
+        let peak_memory_bytes = peak.map(|peak| peak.saturating_sub(held));
+
         // A server has long since got that memory from the system, and compiled for that size.
         let bytes = self.plan.algorithm.memory_bytes(&case.parameters);
-        if self.has_jit || bytes > self.most_bytes {
-            self.most_bytes = self.most_bytes.max(bytes);
+        let mut is_cold = is_new && (self.has_jit || bytes > self.most_bytes);
+        self.most_bytes = self.most_bytes.max(bytes);
+        while mem::take(&mut is_cold) || self.is_still_growing(held, room_bytes) {
             self.let_compile();
-            let (warm, more_outputs) = self.hash()?;
-            measurement = warm;
-            outputs.extend(more_outputs);
+            held = self.held_bytes();
+            measurement = self.hash(&mut outputs)?;
         }
-        measurement.resources.peak_memory_bytes =
-            peak.zip(held).map(|(peak, held)| peak.saturating_sub(held));
+        measurement.resources.peak_memory_bytes = peak_memory_bytes;
         Ok((measurement, outputs))
     }
 
-    fn hash(&mut self) -> Result<(Measurement, Vec<Output>), Fault> {
+    /// A collector's heap may grow for dozens of hashes, and each of those waits for new pages.
+    fn is_still_growing(&mut self, held_before: u64, room_bytes: u64) -> bool {
+        let held = self.held_bytes();
+        let has_grown = held > held_before + SOME_GROWTH_BYTES * self.processes() as u64;
+        self.hashes_that_grew += u32::from(has_grown);
+        has_grown && held < room_bytes && self.hashes_that_grew <= MOST_HASHES_THAT_GROW
+    }
+
+    fn hash(&mut self, outputs: &mut Vec<Output>) -> Result<Measurement, Fault> {
         let prepared = self.prepare()?;
         let observed_ns = vec![self.run(&prepared)?.as_nanos() as u64];
         let sample = Sample { calls: prepared.len() as u64, observed_ns, ..Sample::default() };
         let (api, notes) = (prepared[0].api.clone(), prepared[0].notes.clone());
-        let measurement = Measurement { api, notes, samples: vec![sample], ..<_>::default() };
-        Ok((measurement, self.finish(prepared)?))
+        outputs.extend(self.finish(prepared)?);
+        Ok(Measurement { api, notes, samples: vec![sample], ..<_>::default() })
     }
 
     /// Cheap hashes load the library's code, and show a JIT what to compile.

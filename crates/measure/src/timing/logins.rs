@@ -105,8 +105,8 @@ impl<'l> Logins<'l> {
         let usual_bytes = backend.found()?.launch.footprint.idle_bytes * u64::from(case.jobs);
         let own_bytes = server.as_ref().map_or(usual_bytes, LoginServer::held_bytes);
         // Up to two other libraries check a new setting, and each may keep what it needed for that.
-        let spare =
-            self.room_bytes[&planned.case].checked_sub(own_bytes + 3 * hashes_bytes(planned, case));
+        let room_bytes = self.room_bytes[&planned.case];
+        let spare = room_bytes.checked_sub(own_bytes + 3 * hashes_bytes(planned, case));
         self.end_servers_beyond(spare.unwrap_or(0));
         if spare.is_none() {
             self.plan.all_backends.end_idle_workers();
@@ -115,7 +115,7 @@ impl<'l> Logins<'l> {
             Some(server) => server,
             None => LoginServer::start(planned, backend, &mut self.verifier)?,
         };
-        let (mut measurement, hashes) = server.time(case)?;
+        let (mut measurement, hashes) = server.time(case, room_bytes)?;
         let server = Some(server).filter(|_| spare.is_some() || !is_first);
         measurement.checked_by =
             self.verifier.confirm_hashes(backend, planned.algorithm, case, &hashes)?;

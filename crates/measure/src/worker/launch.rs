@@ -18,7 +18,12 @@ pub(crate) struct Launch {
     pub footprint: Footprint,
     /// The calls after which its JIT is done, if it greets as having one.
     pub warmup_calls: u32,
+    /// For a runtime that may fill a share of the machine's memory with garbage.
+    pub divided_heap: Option<DividedHeap>,
 }
+
+/// The variable and its value that give each of so many processes its part of the usual heap.
+type DividedHeap = fn(u32) -> (&'static str, OsString);
 
 /// Roughly what a worker holds, for keeping to `--memory`.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +48,7 @@ impl Launch {
             start: Duration::from_millis(4),
             footprint: Footprint::LEAST,
             warmup_calls: 200_000,
+            divided_heap: None,
         }
     }
 

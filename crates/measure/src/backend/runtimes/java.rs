@@ -83,9 +83,19 @@ impl<'s> Java<'s> {
             // GCM decryption gathers the pieces of a message in a buffer that doubles.
             footprint: Footprint { idle_bytes: 250 << 20, buffers: 4 },
             warmup_calls: 300_000,
+            divided_heap: Some(divided_heap),
             ..Launch::new(words).marking_replies()
         }
     }
+}
+
+/// A JVM may take a quarter of the memory. The user's own flags come later, and so win.
+fn divided_heap(processes: u32) -> (&'static str, OsString) {
+    const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
+    let mut flags =
+        OsString::from(format!("-XX:MaxRAMPercentage={:.3} ", 25.0 / f64::from(processes)));
+    flags.extend(env::var_os(VARIABLE));
+    (VARIABLE, flags)
 }
 
 pub(super) fn class_path(worker: PathBuf, jars: &[PathBuf]) -> Result<OsString, String> {
