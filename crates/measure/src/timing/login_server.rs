@@ -48,6 +48,8 @@ impl<'l> LoginServer<'l> {
     ) -> Result<Self, Fault> {
         let cheap = Case { parameters: plan.algorithm.trial_parameters(), ..plan.case.clone() };
         let checked = verifier.task_for(backend, plan.algorithm, &cheap, &Message::secret())?;
+        // It may have been a witness, and a small container has no room for two JVMs.
+        backend.end_idle_worker();
         let mut workers: Vec<_> =
             (0..cheap.jobs).map(|_| backend.spawn_one_of(cheap.jobs)).try_collect()?;
         workers.iter_mut().try_for_each(|worker| worker.hello().map(drop))?;
