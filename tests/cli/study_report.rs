@@ -151,6 +151,22 @@ fn rough_figures_come_with_the_time_that_would_settle_them() {
 }
 
 #[test]
+fn no_time_is_promised_where_every_pass_was_disturbed_alike() {
+    let mut results = replayed([[1.0; 3]; 2]);
+    results.settings.elapsed_ms = 120_000;
+    for record in &mut results.cases[..6] {
+        *record = changed(timed(record.case.clone(), 1e6), |measurement| {
+            for sample in &mut measurement.samples {
+                let later = sample.quiet_ns[1..].iter_mut().chain(&mut sample.quiet_cycles[1..]);
+                later.for_each(|batch| *batch += *batch / 5);
+            }
+        });
+    }
+    let text = finding(&results);
+    assert!(text.contains("even a day of measuring might not settle it"), "{text}");
+}
+
+#[test]
 fn the_page_opens_with_the_conclusion_and_the_curves_and_folds_the_evidence() {
     let page = saved(&[&replayed([[1.0; 3], [3.0; 3]])]).out("report a.json --format html");
     let parts = [

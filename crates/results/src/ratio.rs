@@ -46,6 +46,11 @@ impl Rule {
         Self { risk: self.risk.among(comparisons), ..self }
     }
 
+    /// With the intervals that endless passes would leave.
+    pub fn at_best(self) -> Self {
+        Self { risk: Risk::ANY, ..self }
+    }
+
     /// The speed of `row` over that of `baseline`, if both were measured.
     pub fn ratio(self, row: &Record, baseline: &Record) -> Option<Ratio> {
         Some(self.ratio_of(&Workload::of(row)?, &Workload::of(baseline)?))

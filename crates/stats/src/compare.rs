@@ -22,6 +22,8 @@ pub struct Risk(f64);
 
 impl Risk {
     pub const USUAL: Self = Self(0.01);
+    /// Nothing is allowed for chance, so an interval holds only what more passes cannot shrink.
+    pub const ANY: Self = Self(f64::INFINITY);
 
     /// So that all of these comparisons hold together (Bonferroni).
     pub fn among(self, comparisons: usize) -> Self {

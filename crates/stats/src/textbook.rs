@@ -74,6 +74,9 @@ impl Mean {
     /// The t interval that misses the truth with probability `risk`, around both this mean and
     /// `centre`, which may be the median.
     pub(crate) fn reach(self, centre: f64, risk: f64) -> Reach {
+        if risk.is_infinite() {
+            return Reach::both_ways(0.0);
+        }
         let t = StudentsT::new(0.0, 1.0, self.freedom).expect("there are degrees of freedom");
         let half = t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt();
         let offset = self.value - centre;

@@ -75,6 +75,17 @@ pub struct Lead {
     pub too_wide_by: Option<f64>,
     /// The same for a verdict other than `NoDifference`.
     pub too_wide_to_lead: Option<f64>,
+    /// The share of that width that more passes cannot shrink.
+    pub lasting_share: f64,
+}
+
+impl Lead {
+    /// How many times as many passes would make its interval narrower by this factor. The part that
+    /// is chance shrinks with their square root.
+    fn passes_to_narrow(self, by: f64) -> f64 {
+        let lasting = (by * self.lasting_share).powi(2);
+        if lasting < 1.0 { (by * by - lasting) / (1.0 - lasting) } else { f64::INFINITY }
+    }
 }
 
 impl<'a> Comparison<'a> {
@@ -105,11 +116,11 @@ impl<'a> Finding<'a> {
         let Evidence::Comparisons(all) = &self.evidence else { return None };
         let (mut for_all, mut for_one) = (1.0_f64, f64::INFINITY);
         for each in all.iter().filter(|each| each.verdict == Verdict::Inconclusive) {
-            for_all = for_all.max(each.lead?.too_wide_by?);
-            for_one = for_one.min(each.lead?.too_wide_to_lead?);
+            let lead = each.lead?;
+            for_all = for_all.max(lead.passes_to_narrow(lead.too_wide_by?));
+            for_one = for_one.min(lead.passes_to_narrow(lead.too_wide_to_lead?));
         }
-        // An interval narrows with the square root of the time.
-        Some(for_all.min(for_one).max(1.0).powi(2))
+        Some(for_all.min(for_one).max(1.0))
     }
 
     pub(super) fn not_testable(gap: Gap<'a>) -> Self {

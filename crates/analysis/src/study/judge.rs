@@ -9,7 +9,7 @@ use results::{Case, Estimate, Operation, Rule};
 use super::finding::{Comparison, Evidence, Finding, Gap, Lead, Verdict};
 use super::metric::{self, Side};
 use super::properties;
-use super::requirement::Requirement;
+use super::requirement::{Requirement, half_width};
 use super::source::{Entry, Source};
 use crate::Run;
 
@@ -138,7 +138,7 @@ impl Judge<'_> {
         among: usize,
         sure_among: usize,
     ) -> Comparison<'a> {
-        let best = |among| self.best_lead(requirement, among);
+        let best = |among| self.best_lead(requirement, Rule::WITHIN_RUN.among(among));
         let decided = || {
             let ((at, ratio), (_, together), (_, sure)) =
                 (best(1)?, best(among)?, best(sure_among)?);
@@ -150,7 +150,10 @@ impl Judge<'_> {
             let room = (ratio.value / requirement.least).min(requirement.most / ratio.value);
             let (too_wide_by, too_wide_to_lead) =
                 (requirement.too_wide_by(together), requirement.too_wide_to_lead(together));
-            let lead = Lead { ratio, figures, room, too_wide_by, too_wide_to_lead };
+            let (_, at_best) = self.best_lead(requirement, Rule::WITHIN_RUN.at_best())?;
+            let widths = half_width(at_best).zip(half_width(together));
+            let lasting_share = widths.map_or(0.0, |(lasting, whole)| lasting / whole);
+            let lead = Lead { ratio, figures, room, too_wide_by, too_wide_to_lead, lasting_share };
             let verdict = match self.is_published {
                 true => requirement.on_printed(ratio.value),
                 false => requirement.on_measured(ratio, together, sure),
@@ -161,7 +164,8 @@ impl Judge<'_> {
                 Verdict::Contradicted => ratio.value > requirement.most,
                 _ => false,
             };
-            let has_all = self.leads(requirement, 1).count() == requirement.pairs.len();
+            let has_all =
+                self.leads(requirement, Rule::WITHIN_RUN).count() == requirement.pairs.len();
             (has_all || (stands && !self.is_published)).then_some((at, verdict, Some(lead)))
         };
         let decided = decided().filter(|_| requirement.is_testable);
@@ -175,9 +179,9 @@ impl Judge<'_> {
     fn leads(
         &self,
         requirement: &Requirement,
-        among: usize,
+        rule: Rule,
     ) -> impl Iterator<Item = (usize, Estimate)> {
-        let rule = Rule::WITHIN_RUN.among(among * requirement.pairs.len());
+        let rule = rule.among(requirement.pairs.len());
         let pairs = requirement.pairs.iter().enumerate();
         pairs.filter_map(move |(at, pair)| {
             Some((at, metric::lead(self.claim, pair.0, pair.1, rule)?))
@@ -185,8 +189,8 @@ impl Judge<'_> {
     }
 
     /// The place of the pair that leads most, and the best lead, whichever pair truly has it.
-    fn best_lead(&self, requirement: &Requirement, among: usize) -> Option<(usize, Estimate)> {
-        let (places, leads): (Vec<_>, Vec<_>) = self.leads(requirement, among).unzip();
+    fn best_lead(&self, requirement: &Requirement, rule: Rule) -> Option<(usize, Estimate)> {
+        let (places, leads): (Vec<_>, Vec<_>) = self.leads(requirement, rule).unzip();
         let best = leads.iter().position_max_by(|a, b| a.value.total_cmp(&b.value))?;
         let interval = leads.iter().try_fold((0.0_f64, 0.0_f64), |(low, high), lead| {
             lead.interval.map(|own| (low.max(own.0), high.max(own.1)))

@@ -74,6 +74,6 @@ impl Requirement<'_, '_> {
 }
 
 /// As a logarithm.
-fn half_width(lead: Estimate) -> Option<f64> {
+pub(super) fn half_width(lead: Estimate) -> Option<f64> {
     lead.interval.map(|(low, high)| (high / low).ln() / 2.0)
 }
