@@ -75,15 +75,15 @@ pub struct Lead {
     pub too_wide_by: Option<f64>,
     /// The same for a verdict other than `NoDifference`.
     pub too_wide_to_lead: Option<f64>,
-    /// The share of that width that more passes cannot shrink.
-    pub lasting_share: f64,
+    /// Where it is undecided, the share of that width that more passes cannot shrink.
+    pub lasting_share: Option<f64>,
 }
 
 impl Lead {
     /// How many times as many passes would make its interval narrower by this factor. The part that
     /// is chance shrinks with their square root.
     fn passes_to_narrow(self, by: f64) -> f64 {
-        let lasting = (by * self.lasting_share).powi(2);
+        let lasting = (by * self.lasting_share.unwrap_or(0.0)).powi(2);
         if lasting < 1.0 { (by * by - lasting) / (1.0 - lasting) } else { f64::INFINITY }
     }
 }

@@ -150,14 +150,15 @@ impl Judge<'_> {
             let room = (ratio.value / requirement.least).min(requirement.most / ratio.value);
             let (too_wide_by, too_wide_to_lead) =
                 (requirement.too_wide_by(together), requirement.too_wide_to_lead(together));
-            let (_, at_best) = self.best_lead(requirement, Rule::WITHIN_RUN.at_best())?;
-            let widths = half_width(at_best).zip(half_width(together));
-            let lasting_share = widths.map_or(0.0, |(lasting, whole)| lasting / whole);
-            let lead = Lead { ratio, figures, room, too_wide_by, too_wide_to_lead, lasting_share };
             let verdict = match self.is_published {
                 true => requirement.on_printed(ratio.value),
                 false => requirement.on_measured(ratio, together, sure),
             };
+            let lasting_share = match verdict {
+                Verdict::Inconclusive => self.lasting_share(requirement, together),
+                _ => None,
+            };
+            let lead = Lead { ratio, figures, room, too_wide_by, too_wide_to_lead, lasting_share };
             // A pair that has no figures could only raise the best lead.
             let stands = match verdict {
                 Verdict::Holds => requirement.most.is_infinite(),
@@ -173,6 +174,11 @@ impl Judge<'_> {
         let [ours, theirs] = <[_; 2]>::from(requirement.pairs[at])
             .map(|side| side.iter().copied().cloned().collect());
         Comparison { verdict, ours, theirs, lead }
+    }
+
+    fn lasting_share(&self, requirement: &Requirement, lead: Estimate) -> Option<f64> {
+        let (_, at_best) = self.best_lead(requirement, Rule::WITHIN_RUN.at_best())?;
+        Some(half_width(at_best)? / half_width(lead)?)
     }
 
     /// Those of the pairs that have figures, each with its place.

@@ -87,8 +87,8 @@ fn cost_ns(comparison: &Comparison, too_wide_by: Option<f64>) -> f64 {
         let passes = entry.row?.record.measurement()?.samples.len();
         Some(passes as f64 * (entry.row?.ns() + PASS_NS))
     };
-    let at_best = too_wide_by.map(|by| (by.recip() + BENEFIT_OF_DOUBT).recip());
-    let growth = at_best.map_or(1.0, |by| (by * by - 1.0).max(1.0));
+    let with_luck = too_wide_by.map(|by| (by.recip() + BENEFIT_OF_DOUBT).recip());
+    let growth = with_luck.map_or(1.0, |by| (by * by - 1.0).max(1.0));
     growth * entries(comparison).filter_map(spent_ns).sum::<f64>()
 }
 

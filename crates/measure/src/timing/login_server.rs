@@ -82,7 +82,7 @@ impl<'l> LoginServer<'l> {
     ) -> Result<(Measurement, Vec<Output>), Fault> {
         let last = mem::replace(&mut self.task.parameters, case.parameters.numbers());
         let is_new = last != self.task.parameters;
-        let (mut held, peak_before) = (self.held_bytes(), self.memory(|it| it.peak_bytes));
+        let (held, peak_before) = (self.held_bytes(), self.memory(|it| it.peak_bytes));
         let mut outputs = Vec::new();
         let mut measurement = self.hash(&mut outputs)?;
         // A peak that has not risen is an earlier hash's.
@@ -92,12 +92,14 @@ impl<'l> LoginServer<'l> {
 
         // A server has long since got that memory from the system, and compiled for that size.
         let bytes = self.plan.algorithm.memory_bytes(&case.parameters);
-        let mut is_cold = is_new && (self.has_jit || bytes > self.most_bytes);
+        let is_cold = is_new && (self.has_jit || bytes > self.most_bytes);
         self.most_bytes = self.most_bytes.max(bytes);
-        while mem::take(&mut is_cold) || self.is_still_growing(held, room_bytes) {
+        let mut needs_another = is_cold || self.is_still_growing(held, room_bytes);
+        while needs_another {
             self.let_compile();
-            held = self.held_bytes();
+            let held = self.held_bytes();
             measurement = self.hash(&mut outputs)?;
+            needs_another = self.is_still_growing(held, room_bytes);
         }
         measurement.resources.peak_memory_bytes = peak_memory_bytes;
         Ok((measurement, outputs))

@@ -104,8 +104,8 @@ impl<'l> Logins<'l> {
         let server = place.map(|place| self.servers.remove(place));
         let usual_bytes = backend.found()?.launch.footprint.idle_bytes * u64::from(case.jobs);
         let own_bytes = server.as_ref().map_or(usual_bytes, LoginServer::held_bytes);
-        // Up to two other libraries check a new setting, and each may keep what it needed for that.
         let room_bytes = self.room_bytes[&planned.case];
+        // Up to two other libraries check a new setting, and each may keep what it needed for that.
         let spare = room_bytes.checked_sub(own_bytes + 3 * hashes_bytes(planned, case));
         self.end_servers_beyond(spare.unwrap_or(0));
         if spare.is_none() {
@@ -116,6 +116,7 @@ impl<'l> Logins<'l> {
             None => LoginServer::start(planned, backend, &mut self.verifier)?,
         };
         let (mut measurement, hashes) = server.time(case, room_bytes)?;
+        // Where memory is short, the server makes way for them.
         let server = Some(server).filter(|_| spare.is_some() || !is_first);
         measurement.checked_by =
             self.verifier.confirm_hashes(backend, planned.algorithm, case, &hashes)?;
