@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use results::{Measurement, Outcome, Record, Rule, Sample, Verdict};
+use results::{Machine, Measurement, Outcome, Record, Results, Rule, Sample, Settings, Verdict};
 
 use crate::rig::{Rig, measured, row, share, spread};
 
@@ -26,8 +26,9 @@ pub(crate) fn measure(rig: &Rig) {
     }
     let mut random = Rng::with_seed(1);
     let is_alarm = |(case, _)| {
-        let [one, other] = dealt(case, &mut random);
-        let verdict = Rule::WITHIN_RUN.ratio(&one, &other).unwrap().verdict;
+        let mut run = Results::new(Machine::default(), Settings::default());
+        run.set_cases(dealt(case, &mut random).into());
+        let verdict = Rule::WITHIN_RUN.ratio(&run.cases[0], &run.cases[1]).unwrap().verdict;
         matches!(verdict, Verdict::Faster | Verdict::Slower)
     };
     share(

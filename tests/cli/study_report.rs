@@ -185,6 +185,20 @@ fn the_page_opens_with_the_conclusion_and_the_curves_and_folds_the_evidence() {
 }
 
 #[test]
+fn the_conclusion_ranks_at_the_surest_size_and_says_roughly_how_the_largest_differs() {
+    let mut results = replayed([[1.0; 3], [300.0; 3]]);
+    let largest = results.cases[5].case.clone();
+    results.cases[5] = spread(largest, 400e6, 0.5);
+    let text = saved(&[&results]).out("report a.json --format md");
+    for words in [
+        "Encryption of 10 KB: Blowfish is fastest, at 50.0 ms. 3DES takes 1.06 times as long.",
+        "Encryption of 100 KB: 3DES takes about 8.0 times as long as Blowfish.",
+    ] {
+        assert!(text.contains(words), "{words}\n{text}");
+    }
+}
+
+#[test]
 fn the_conclusion_ranks_an_aead_beside_a_plain_cipher() {
     let mut results = replayed([[1.0; 3], [3000.0; 3]]);
     for row in results.cases.iter_mut().filter(|row| row.case.algorithm == "bf-cbc") {

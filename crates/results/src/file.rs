@@ -8,6 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Outcome;
+use crate::launches::learn_from_rivals;
 use crate::privacy::{shareable, shareable_setting};
 use crate::{Backend, METHOD, ModeExperiment, Record, Sample, read_text};
 
@@ -170,6 +171,11 @@ impl Results {
         }
     }
 
+    pub fn set_cases(&mut self, cases: Vec<Record>) {
+        self.cases = cases;
+        learn_from_rivals(&mut self.cases);
+    }
+
     /// Marks the run as incomplete, if something stopped it.
     pub fn end(&mut self, stopped_by: Option<Stop>) {
         (self.complete, self.stopped_by) = (stopped_by.is_none(), stopped_by);
@@ -196,6 +202,7 @@ impl Results {
         if let Some(case) = results.cases.iter().map(|row| &row.case).duplicates().next() {
             bail!("it is damaged: {:?} is there twice", case.to_string());
         }
+        learn_from_rivals(&mut results.cases);
         Ok(results)
     }
 

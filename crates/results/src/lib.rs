@@ -25,6 +25,7 @@ pub use baselines::Standing;
 pub use case::{Case, Data, Outcome, Record};
 pub use catalogue::{Parameters, Value};
 pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Stop, Tool};
+pub use launches::FromRivals;
 pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample, SentBytes, Work};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
 pub use privacy::{last_part, shareable, shareable_setting};

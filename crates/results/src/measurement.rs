@@ -3,6 +3,8 @@
 use protocol::Steps;
 use serde::{Deserialize, Serialize};
 
+use crate::FromRivals;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
 pub struct Measurement {
@@ -25,6 +27,8 @@ pub struct Measurement {
     pub resources: Resources,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sent_bytes: Option<SentBytes>,
+    #[serde(skip)]
+    pub from_rivals: FromRivals,
 }
 
 /// What each end of a handshake sends.

@@ -68,7 +68,7 @@ impl Rule {
             [our_times, their_times] = [ours, theirs]
                 .map(|side| side.sum_of(|own| own.series_apart(basis, self.same_processor)));
         }
-        let can_use_steps = pairing != Pairing::Apart && basis == Basis::Typical;
+        let can_use_steps = self.same_file && basis == Basis::Typical;
         let by_steps = can_use_steps.then(|| launches::ratio(theirs, ours, self.risk)).flatten();
         let by_times = || stats::ratio(&their_times, &our_times, pairing, self.risk);
         self.judge(basis, by_steps.unwrap_or_else(by_times), &our_times, &their_times)

@@ -65,7 +65,11 @@ impl Measurement {
             },
             // Of two launches in a row, one mostly escapes a busy core.
             Basis::Typical if self.work == Work::NewProcess => {
-                self.series_of(all, Centre::Median, Sample::fastest_batch_ns)
+                let launches = &self.without_stalls().samples;
+                let scale = self.from_rivals.scale.unwrap_or(1.0);
+                self.series_of(launches.iter(), Centre::Median, |own| {
+                    scale * own.fastest_batch_ns()
+                })
             }
             Basis::Typical => self.series_of(all, Centre::Median, |own| mean(&own.observed_ns)),
             Basis::Observed => self.series_of(all, Centre::Mean, |own| mean(&own.observed_ns)),

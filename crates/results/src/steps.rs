@@ -25,12 +25,14 @@ impl Measurement {
 
     /// The same calls, with only this step on the clock.
     pub fn of_step(&self, step: Step) -> Option<Self> {
-        let samples = || self.samples.iter().map(|sample| sample.of_step(step)).collect();
+        let samples =
+            || self.without_stalls().samples.iter().map(|own| own.of_step(step)).collect();
         self.has_steps().then(|| Self {
             samples: samples(),
             work: self.work,
             looks: self.looks,
             notes: self.notes.clone(),
+            from_rivals: self.from_rivals,
             ..Self::default()
         })
     }
@@ -50,9 +52,9 @@ impl Measurement {
         times.into_iter().map(|(step, ns)| StepTime { step, ns, share: ns / whole }).collect()
     }
 
-    /// Each pass's launches as one time, in which all of them count alike, less these steps.
-    pub(crate) fn launches_less(&self, left_out: &[Step]) -> Series {
-        self.launch_series(|ns, steps| ns.saturating_sub(sum(steps, left_out)))
+    /// Each pass's launches as one time, in which all of them count alike.
+    pub(crate) fn launches(&self) -> Series {
+        self.launch_series(|ns, _| ns)
     }
 
     /// The same for the sum of these steps alone.
@@ -65,10 +67,10 @@ impl Measurement {
             let launches = own.observed_ns.iter().zip(&own.observed_steps);
             geometric_mean(launches.map(|(&ns, steps)| part(ns, steps)))
         };
-        self.series_of(self.samples.iter(), Centre::Median, time)
+        self.series_of(self.without_stalls().samples.iter(), Centre::Median, time)
     }
 
-    fn observed_steps(&self) -> impl Iterator<Item = (u64, Steps)> {
+    pub(crate) fn observed_steps(&self) -> impl Iterator<Item = (u64, Steps)> {
         self.samples
             .iter()
             .flat_map(|own| own.observed_ns.iter().copied().zip(own.observed_steps.iter().copied()))

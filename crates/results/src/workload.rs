@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use stats::Series;
 
-use crate::{Basis, Case, Measurement, Record, Step, Work};
+use crate::{Basis, Case, Measurement, Record, Step};
 
 /// A neighbour is far easier to dodge in a short call than in one that is longer by more than this.
 const LIKE_SIZES: u64 = 2;
@@ -90,7 +90,6 @@ impl<'a> Workload<'a> {
     }
 
     pub(crate) fn is_launched_in_steps(&self) -> bool {
-        let mut all = self.0.iter().map(|part| &part.measurement);
-        all.all(|own| own.work == Work::NewProcess && own.has_steps())
+        self.0.iter().all(|part| part.measurement.is_launched_in_steps())
     }
 }

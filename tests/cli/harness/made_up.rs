@@ -59,7 +59,7 @@ pub(crate) fn run_of(cases: impl IntoIterator<Item = Record>) -> Results {
     let machine = Machine { label: "box".into(), processor: "Z80".into(), ..Machine::default() };
     let mut results = Results::new(machine, Default::default());
     results.tool.profile = "release".into();
-    results.cases = cases.into_iter().collect();
+    results.set_cases(cases.into_iter().collect());
     for label in results.cases.iter().map(|row| row.case.backend.clone()) {
         if results.backends.iter().all(|backend| backend.label != label) {
             results.backends.push(Backend { label, version: "1.0".into(), ..Backend::default() });

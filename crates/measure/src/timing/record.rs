@@ -52,7 +52,7 @@ pub(super) fn with_cases(
         Err(fault) => fault.clone().into(),
     };
     let record = |(plan, own): (&Planned, _)| Record::new(plan.case.clone(), outcome(plan, own));
-    results.cases = plan.planned.iter().zip(gathered).map(record).collect();
+    results.set_cases(plan.planned.iter().zip(gathered).map(record).collect());
     let specs = plan.planned.iter().map(|plan| &plan.backend).unique();
     results.backends = specs.map(|spec| plan.backend(spec).record()).collect();
     results
