@@ -4,7 +4,8 @@ use std::path::Path;
 
 use fastrand::Rng;
 use results::{
-    Case, Measurement, Operation, Outcome, Ratio, Record, Results, Rule, Sample, Scope, Step, Steps,
+    Basis, Case, Measurement, Operation, Outcome, Ratio, Record, Results, Rule, Sample, Scope,
+    Step, Steps, Workload,
 };
 use study_file::StudyFile;
 
@@ -139,6 +140,9 @@ fn the_times_of_rivals_agree_with_their_ratio_and_their_intervals_hold() {
         let run = run_of(sides.map(|(id, steps)| launches(id, "java", steps, 0.8, &mut random)));
         let quotient = ms(&run.cases[1]) / ms(&run.cases[0]);
         assert!((quotient - 1.1).abs() < 0.06, "{quotient}");
+        let [ecb, cbc] = [0, 1].map(|at| Workload::of_step(&run.cases[at], Step::Cipher).unwrap());
+        let quotient = cbc.series(Basis::Typical).value() / ecb.series(Basis::Typical).value();
+        assert!((quotient / Rule::WITHIN_RUN.ratio_of(&ecb, &cbc).value - 1.0).abs() < 1e-3);
         // In the median launch a neighbour adds 40%, and the steps' own noise 0.8%.
         let (time, truth) = (run.cases[0].measurement().unwrap().ns_per_call(), 141.12e6);
         misses += usize::from(time.is_surely_above(truth) || time.is_surely_below(truth));

@@ -32,7 +32,7 @@ impl Measurement {
             work: self.work,
             looks: self.looks,
             notes: self.notes.clone(),
-            from_rivals: self.from_rivals,
+            from_rivals: self.from_rivals.of_step(step),
             ..Self::default()
         })
     }

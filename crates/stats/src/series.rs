@@ -81,7 +81,7 @@ impl Series {
     }
 
     /// In the order of their numbers, so that those of two series line up.
-    pub(crate) fn passes_shared_with(&self, other: &Self) -> Self {
+    pub fn passes_shared_with(&self, other: &Self) -> Self {
         let theirs: HashSet<u32> = other.passes.iter().map(|&(pass, _)| pass).collect();
         let mut shared = self.clone();
         shared.passes.retain(|(pass, _)| theirs.contains(pass));

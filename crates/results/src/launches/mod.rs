@@ -2,13 +2,14 @@
 //! the cases in which the same code reads and writes as many bytes.
 
 mod ratio;
+mod scales;
 mod stalls;
 
-use itertools::Itertools;
-use stats::{Risk, median};
+use itertools::{Itertools, izip};
 
 pub(crate) use self::ratio::ratio;
-use crate::{Basis, Case, Measurement, Operation, Outcome, Record, Work, Workload};
+use self::scales::scales;
+use crate::{Case, Measurement, Operation, Outcome, Record, Step, Work, Workload};
 
 /// What its rivals tell of a case's launches. It follows from the samples, so it is not stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,6 +18,15 @@ pub struct FromRivals {
     usual_write_ns: Option<u64>,
     /// The factor that takes its median launch to one that was as disturbed as those of all rivals.
     pub(crate) scale: Option<f64>,
+    /// The same for the cipher's step.
+    cipher_scale: Option<f64>,
+}
+
+impl FromRivals {
+    pub(crate) fn of_step(self, step: Step) -> Self {
+        let scale = if step == Step::Cipher { self.cipher_scale } else { self.scale };
+        Self { scale, ..Self::default() }
+    }
 }
 
 impl Measurement {
@@ -33,11 +43,13 @@ pub(crate) fn learn_from_rivals(records: &mut [Record]) {
         let usual_writes =
             stalls::usual_writes(&rivals.iter().filter_map(|own| own.measurement()).collect_vec());
         for (own, usual_write_ns) in measurements(&mut rivals).zip(usual_writes) {
-            own.from_rivals = FromRivals { usual_write_ns, scale: None };
+            own.from_rivals = FromRivals { usual_write_ns, ..FromRivals::default() };
         }
-        let scales = scales(&rivals.iter().filter_map(|own| Workload::of(own)).collect_vec());
-        for (own, scale) in measurements(&mut rivals).zip(scales) {
-            own.from_rivals.scale = scale;
+        let calls = rivals.iter().filter_map(|own| Workload::of(own));
+        let ciphers = rivals.iter().filter_map(|own| Workload::of_step(own, Step::Cipher));
+        let [calls, ciphers] = [calls.collect_vec(), ciphers.collect_vec()].map(|all| scales(&all));
+        for (own, scale, cipher_scale) in izip!(measurements(&mut rivals), calls, ciphers) {
+            own.from_rivals = FromRivals { scale, cipher_scale, ..own.from_rivals };
         }
     }
 }
@@ -56,16 +68,4 @@ fn measurements<'r>(records: &'r mut [&mut Record]) -> impl Iterator<Item = &'r 
         Outcome::Measured(own) => Some(&mut **own),
         _ => None,
     })
-}
-
-/// Two medians of the same code can lie a fifth apart while their ratio is sure to 2%. So each
-/// figure is its ratio to one rival, times the median of all launches in that rival's terms.
-fn scales(rivals: &[Workload]) -> Vec<Option<f64>> {
-    let times = rivals.iter().map(|own| own.series(Basis::Typical)).collect_vec();
-    let most_launched = times.iter().position_max_by_key(|own| own.passes.len());
-    let to_reference = |own| Some(ratio(own, &rivals[most_launched?], Risk::USUAL)?.value);
-    let ratios = rivals.iter().map(to_reference).collect_vec();
-    let compared = times.iter().zip(&ratios).filter_map(|(own, &ratio)| Some((own, ratio?)));
-    let level = median(compared.flat_map(|(own, ratio)| own.values().map(move |ns| ns / ratio)));
-    times.iter().zip(ratios).map(|(own, ratio)| Some(level? * ratio? / own.value())).collect()
 }
