@@ -20,7 +20,7 @@ pub struct Ranking<'s, 'a> {
 
 impl<'s, 'a> Ranking<'s, 'a> {
     /// For each kind and operation: that of the size at which most is sure, and that of the largest
-    /// size if it is another.
+    /// size beyond it that has a sure lead.
     pub fn all(source: &'s Source<'a>) -> Vec<(Self, Option<Self>)> {
         let is_ranked = |entry: &&Entry| {
             !entry.round_trip && entry.time.is_some() && entry.case.operation != Operation::Export
@@ -37,6 +37,7 @@ impl<'s, 'a> Ranking<'s, 'a> {
         let surest_and_largest = |mut sizes: Vec<Self>| {
             let surest = sizes.swap_remove(sizes.iter().position_max_by_key(|own| telling(own))?);
             sizes.retain(|own| own.fastest.case.bytes > surest.fastest.case.bytes);
+            sizes.retain(|own| own.surely_slower().next().is_some());
             Some((surest, sizes.into_iter().max_by_key(|own| own.fastest.case.bytes)))
         };
         group_by(rankings, subject).into_iter().filter_map(surest_and_largest).collect()
