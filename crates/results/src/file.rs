@@ -8,8 +8,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Outcome;
-use crate::launches::learn_from_rivals;
 use crate::privacy::{shareable, shareable_setting};
+use crate::rivals::learn_from_rivals;
 use crate::{Backend, METHOD, ModeExperiment, Record, Sample, read_text};
 
 const FORMAT: &str = "cipherbench-results";

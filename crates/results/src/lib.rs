@@ -12,7 +12,10 @@ mod modes;
 mod privacy;
 mod ratio;
 mod reduce;
+mod rivals;
+mod scales;
 mod secrets;
+mod stalls;
 mod steps;
 pub mod study;
 mod summary;
@@ -25,8 +28,9 @@ pub use baselines::Standing;
 pub use case::{Case, Data, Outcome, Record};
 pub use catalogue::{Parameters, Value};
 pub use file::{Cache, MAX_CASES, Machine, Missing, Results, Settings, Stop, Tool};
-pub use launches::FromRivals;
-pub use measurement::{Counted, CpuTime, Measurement, Resources, Sample, SentBytes, Work};
+pub use measurement::{
+    Counted, CpuTime, FromRivals, Measurement, Resources, Sample, SentBytes, Work,
+};
 pub use modes::{Leak, ModeEffects, ModeExperiment, ModePictures};
 pub use privacy::{last_part, shareable, shareable_setting};
 pub use protocol::{MAX_RECORD_BYTES, Operation, Scope, Step, Steps};

@@ -1,9 +1,7 @@
 //! What was gathered for a measured case: its samples, and its costs other than time.
 
-use protocol::Steps;
+use protocol::{Step, Steps};
 use serde::{Deserialize, Serialize};
-
-use crate::FromRivals;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemas", derive(schemars::JsonSchema))]
@@ -29,6 +27,24 @@ pub struct Measurement {
     pub sent_bytes: Option<SentBytes>,
     #[serde(skip)]
     pub from_rivals: FromRivals,
+}
+
+/// In new processes, what a case's rivals tell of its launches. It is not stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FromRivals {
+    /// What a write takes that does not stall.
+    pub(crate) usual_write_ns: Option<u64>,
+    /// The factor that takes its median launch to one that was as disturbed as those of all rivals.
+    pub(crate) scale: Option<f64>,
+    /// The same for the cipher's step.
+    pub(crate) cipher_scale: Option<f64>,
+}
+
+impl FromRivals {
+    pub(crate) fn of_step(self, step: Step) -> Self {
+        let scale = if step == Step::Cipher { self.cipher_scale } else { self.scale };
+        Self { scale, ..Self::default() }
+    }
 }
 
 /// What each end of a handshake sends.

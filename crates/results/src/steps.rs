@@ -4,7 +4,7 @@ use protocol::{Step, Steps};
 use stats::{Centre, Series};
 use strum::VariantArray;
 
-use crate::{Measurement, Sample};
+use crate::{Measurement, Sample, Work};
 
 /// One step's part in a call.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +21,10 @@ impl Measurement {
                 == (own.observed_ns.len(), own.quiet_ns.len())
         };
         self.samples.iter().all(is_whole)
+    }
+
+    pub(crate) fn is_launched_in_steps(&self) -> bool {
+        self.work == Work::NewProcess && self.has_steps()
     }
 
     /// The same calls, with only this step on the clock.
@@ -70,7 +74,7 @@ impl Measurement {
         self.series_of(self.without_stalls().samples.iter(), Centre::Median, time)
     }
 
-    pub(crate) fn observed_steps(&self) -> impl Iterator<Item = (u64, Steps)> {
+    fn observed_steps(&self) -> impl Iterator<Item = (u64, Steps)> {
         self.samples
             .iter()
             .flat_map(|own| own.observed_ns.iter().copied().zip(own.observed_steps.iter().copied()))

@@ -1,39 +1,11 @@
-//! Calls in new processes. They are few and vary much, so a case's figure draws on its rivals too:
+//! Launches of new processes are few and vary much, so a case's figure draws on its rivals too:
 //! the cases in which the same code reads and writes as many bytes.
-
-mod ratio;
-mod scales;
-mod stalls;
 
 use itertools::{Itertools, izip};
 
-pub(crate) use self::ratio::ratio;
-use self::scales::scales;
-use crate::{Case, Measurement, Operation, Outcome, Record, Step, Work, Workload};
-
-/// What its rivals tell of a case's launches. It follows from the samples, so it is not stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct FromRivals {
-    /// What a write takes that does not stall.
-    usual_write_ns: Option<u64>,
-    /// The factor that takes its median launch to one that was as disturbed as those of all rivals.
-    pub(crate) scale: Option<f64>,
-    /// The same for the cipher's step.
-    cipher_scale: Option<f64>,
-}
-
-impl FromRivals {
-    pub(crate) fn of_step(self, step: Step) -> Self {
-        let scale = if step == Step::Cipher { self.cipher_scale } else { self.scale };
-        Self { scale, ..Self::default() }
-    }
-}
-
-impl Measurement {
-    pub(crate) fn is_launched_in_steps(&self) -> bool {
-        self.work == Work::NewProcess && self.has_steps()
-    }
-}
+use crate::launches::file_work;
+use crate::scales::scales;
+use crate::{FromRivals, Measurement, Outcome, Record, Step, Workload, stalls};
 
 pub(crate) fn learn_from_rivals(records: &mut [Record]) {
     let is_launched =
@@ -52,15 +24,6 @@ pub(crate) fn learn_from_rivals(records: &mut [Record]) {
             own.from_rivals = FromRivals { scale, cipher_scale, ..own.from_rivals };
         }
     }
-}
-
-/// Equal for rivals.
-fn file_work(case: &Case) -> Case {
-    let operation = match case.operation {
-        Operation::Decrypt => Operation::Encrypt,
-        other => other,
-    };
-    Case { operation, backend: case.backend.clone(), ..case.contest() }
 }
 
 fn measurements<'r>(records: &'r mut [&mut Record]) -> impl Iterator<Item = &'r mut Measurement> {

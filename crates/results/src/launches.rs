@@ -3,9 +3,8 @@
 
 use stats::{Estimate, Risk, Series, controlled_ratio};
 
-use super::file_work;
-use super::stalls::STALL;
-use crate::{Case, Measurement, Step, Workload};
+use crate::stalls::STALL;
+use crate::{Case, Measurement, Operation, Step, Workload};
 
 const FILES: [Step; 2] = [Step::Read, Step::Write];
 /// By how much each of two set-ups that the data cannot tell apart may still be off, as when one
@@ -37,6 +36,15 @@ pub(crate) fn ratio(over: &Workload, under: &Workload, risk: Risk) -> Option<Est
     let shared = if is_setup_shared { both(&files_and_setup) } else { files };
     let ratio = controlled_ratio(both(&Measurement::launches).each_ref(), shared.each_ref(), risk);
     ratio.interval.map(|_| ratio)
+}
+
+/// Equal for cases in which the same code reads and writes as many bytes.
+pub(crate) fn file_work(case: &Case) -> Case {
+    let operation = match case.operation {
+        Operation::Decrypt => Operation::Encrypt,
+        other => other,
+    };
+    Case { operation, backend: case.backend.clone(), ..case.contest() }
 }
 
 fn files_and_setup(launches: &Measurement) -> Series {

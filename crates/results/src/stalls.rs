@@ -9,7 +9,7 @@ use stats::{median, quantile};
 use crate::{Measurement, Step};
 
 /// A write that takes longer than the usual one by more than this factor has stalled.
-pub(super) const STALL: f64 = 2.0;
+pub(crate) const STALL: f64 = 2.0;
 /// Most writes may stall, so this share of the quickest shows what one takes without.
 const QUICKEST: f64 = 0.1;
 /// Below this, chance does not explain that all of a case's writes were slow.
@@ -17,7 +17,7 @@ const LEAST_CHANCE: f64 = 1e-4;
 
 /// The same for all, but none for a case whose writes are slow of their own accord, as where a
 /// worker encrypts as it writes.
-pub(super) fn usual_writes(rivals: &[&Measurement]) -> Vec<Option<u64>> {
+pub(crate) fn usual_writes(rivals: &[&Measurement]) -> Vec<Option<u64>> {
     let writes = rivals.iter().map(|own| own.writes_ns()).collect_vec();
     let all = writes.concat();
     let usual_ns = quantile(QUICKEST, all.iter().copied())
@@ -50,6 +50,7 @@ impl Measurement {
     }
 
     fn writes_ns(&self) -> Vec<f64> {
-        self.observed_steps().map(|(_, steps)| steps[Step::Write] as f64).collect()
+        let launches = self.samples.iter().flat_map(|sample| &sample.observed_steps);
+        launches.map(|steps| steps[Step::Write] as f64).collect()
     }
 }

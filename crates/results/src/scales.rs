@@ -7,11 +7,11 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use stats::{Risk, Series, median};
 
-use super::ratio;
+use crate::launches::ratio;
 use crate::{Basis, Workload};
 
 /// For each, that time over its own median. `None` where it shares no steps or passes with the rest.
-pub(super) fn scales(rivals: &[Workload]) -> Vec<Option<f64>> {
+pub(crate) fn scales(rivals: &[Workload]) -> Vec<Option<f64>> {
     let times = rivals.iter().map(|own| own.series(Basis::Typical)).collect_vec();
     let ratios = ratios_to_most_launched(rivals, &times);
     let compared = times.iter().zip(&ratios).filter_map(|(own, &ratio)| Some((own, ratio?)));
